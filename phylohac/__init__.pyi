@@ -1,0 +1,33 @@
+from .analyse.check import check as check
+from .analyse.clusters import cut as cut
+from .analyse.comparison import compare as compare
+from .analyse.consensus import consensus as consensus
+from .analyse.paths import cophenetic as cophenetic
+from .analyse.rf import rf_matrix as rf_matrix
+from .analyse.rooting import root as root
+from .errors import InputError as InputError
+from .errors import Note as Note
+from .formats.interop import as_tree as as_tree
+from .formats.interop import to_biopython as to_biopython
+from .formats.interop import to_ete3 as to_ete3
+from .formats.interop import to_linkage as to_linkage
+from .formats.newick import to_newick as to_newick
+from .formats.phyloxml import to_phyloxml as to_phyloxml
+from .formats.reading import read_alignment as read_alignment
+from .formats.reading import read_distances as read_distances
+from .formats.reading import read_table as read_table
+from .formats.reading import read_tree as read_tree
+from .formats.reading import read_trees as read_trees
+from .model.alignment import Alignment as Alignment
+from .model.matrix import DistanceMatrix as DistanceMatrix
+from .model.tree import Tree as Tree
+from .workflow.bootstrap import bootstrap as bootstrap
+from .workflow.examples import example as example
+from .workflow.export import write_distances as write_distances
+from .workflow.export import write_tree as write_tree
+from .workflow.inputs import distances as distances
+from .workflow.plot import plot as plot
+from .workflow.report import report as report
+from .workflow.trees import build_tree as build_tree
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What trees and matrices say: rooting, splits, comparison, clusters, support and checks."""

@@ -1,0 +1,1 @@
+"""Distances to a tree: one module an algorithm."""

@@ -1,0 +1,1 @@
+"""One tree layout, and the text drawing, figures and page that use it."""

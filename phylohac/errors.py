@@ -1,0 +1,90 @@
+"""What phylohac has to say about the data: errors that stop a job, and notes that do not."""
+
+import inspect
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+Entry = TypeVar("Entry")
+
+_muted: ContextVar[bool] = ContextVar("muted", default=False)
+
+
+class InputError(ValueError):
+    """Bad data. The message gives the rule, the offender and the remedy."""
+
+    def __init__(self, message: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))
+        return f"{place}: {self.message}" if place else self.message
+
+
+class UsageError(InputError):
+    """An option that is unknown, out of range or at odds with another, whatever the data."""
+
+
+class Note(UserWarning):
+    """Something to know about a result. A routine note casts no doubt on it."""
+
+    def __init__(self, message: str, routine: bool = False) -> None:
+        super().__init__(message)
+        self.routine = routine
+
+
+def note(message: str, *, routine: bool = False) -> None:
+    """Issue a Note against the line that called into the package."""
+    if _muted.get():
+        return
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("phylohac."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(Note(message, routine), stacklevel=level)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Drop this thread's notes, for work that the user did not ask for by name."""
+    token = _muted.set(True)
+    try:
+        yield
+    finally:
+        _muted.reset(token)
+
+
+@contextmanager
+def located(source: str) -> Iterator[None]:
+    """Name `source` in any InputError that names no file yet."""
+    try:
+        yield
+    except InputError as error:
+        if error.source is None and not isinstance(error, UsageError):
+            error.source = source
+        raise
+
+
+def listing(items: Sequence[object], most: int = 5) -> str:
+    """'a, b and c', or the first few and a count of the rest."""
+    shown = [str(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """'1 taxon', '2,000 taxa'."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def choose(table: Mapping[str, Entry], name: str, what: str) -> Entry:
+    """The entry that an option names, in any letter case."""
+    try:
+        return table[str(name).lower()]
+    except KeyError:
+        raise UsageError(f"unknown {what} {name!r}.\nChoose from {', '.join(table)}.") from None

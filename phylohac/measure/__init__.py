@@ -1,0 +1,1 @@
+"""An alignment or a feature table to distances."""

@@ -1,0 +1,114 @@
+"""The condensed layout: the upper triangle of a symmetric matrix, row by row, as in SciPy."""
+
+from itertools import pairwise
+from math import isqrt
+
+import numpy as np
+
+from phylohac.errors import InputError
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import map_tasks
+
+MAX_STORED_TAXA = 200_000
+PAIRS_A_TASK = 2_000_000
+ROWS_A_BLOCK = 128
+
+
+@kernel
+def pair_count(n: int) -> int:
+    return n * (n - 1) // 2
+
+
+@kernel
+def row_start(n: int, i: int) -> int:
+    """Where pair (i, i + 1) stands; pair (i, j) is j - i - 1 further on."""
+    return i * (2 * n - i - 1) // 2
+
+
+@kernel
+def row_after(values: Floats, n: int, i: int) -> Floats:
+    """A view of the pairs (i, j) with j > i."""
+    return values[row_start(n, i) : row_start(n, i + 1)]
+
+
+@kernel
+def pair_index(n: int, i: int, j: int) -> int:
+    """Where the pair of two different taxa stands, in either order."""
+    return row_start(n, min(i, j)) + abs(i - j) - 1
+
+
+def pair_at(n: int, index: int) -> tuple[int, int]:
+    """The inverse of `pair_index`, with the smaller taxon first."""
+    i = n - 2 - (isqrt(8 * (pair_count(n) - 1 - index) + 1) - 1) // 2
+    return i, index - row_start(n, i) + i + 1
+
+
+def empty_condensed(n: int) -> Floats:
+    """Room for the pairs of n taxa, after checking the limits."""
+    if n > MAX_STORED_TAXA:
+        raise InputError(f"a matrix may hold {MAX_STORED_TAXA:,} taxa, but this one has {n:,}.")
+    require_memory(8 * pair_count(n), f"a matrix of {n:,} taxa")
+    return np.empty(pair_count(n))
+
+
+def row_spans(n: int, pairs: int = PAIRS_A_TASK) -> list[tuple[int, int]]:
+    """Ranges of rows that hold about `pairs` pairs each. They depend on n alone."""
+    starts = {pair_at(n, index)[0] for index in range(0, pair_count(n), pairs)}
+    return list(pairwise([*sorted(starts | {0}), n]))
+
+
+@kernel
+def fill_rows(values: Floats, n: int, start: int, rows: Floats) -> None:
+    """Copy whole rows of the square matrix, from row `start` on, into `rows`."""
+    stop = start + len(rows)
+    # Eight columns at a time fill a cache line in each row, and keep eight reads in flight.
+    for first in range(0, start, 8):
+        for k in range(stop - start):
+            for j in range(first, min(first + 8, start)):
+                rows[k, j] = values[row_start(n, j) + start + k - j - 1]
+    for i in range(start, stop):
+        row = rows[i - start]
+        for j in range(start, i):
+            row[j] = rows[j - start, i]
+        row[i] = 0.0
+        source, target = row_after(values, n, i), row[i + 1 :]
+        for j in range(len(source)):
+            target[j] = source[j]
+
+
+@kernel
+def _take_rows(
+    values: Floats, n: int, kept: Ints, place: Ints, taken: Floats, span: tuple[int, int]
+) -> None:
+    buffer = np.empty((min(ROWS_A_BLOCK, n), n))
+    for start in range(span[0], span[1], ROWS_A_BLOCK):
+        rows = buffer[: min(ROWS_A_BLOCK, span[1] - start)]
+        fill_rows(values, n, start, rows)
+        for k in range(len(rows)):
+            at = place[start + k]
+            if at >= 0:
+                row, target, columns = rows[k], row_after(taken, len(kept), at), kept[at + 1 :]
+                for j in range(len(target)):
+                    target[j] = row[np.uint64(columns[j])]
+
+
+def take(values: Floats, n: int, kept: Ints) -> Floats:
+    """A new condensed matrix of the distinct taxa `kept`, in that order."""
+    taken = empty_condensed(len(kept))
+    place = np.full(n, -1)
+    place[kept] = np.arange(len(kept))
+    step = 4 * ROWS_A_BLOCK
+    spans = [(start, min(start + step, n)) for start in range(0, n, step)]
+    map_tasks(
+        prepared(_take_rows, 2 * n * n), spans, shared=(frozen(values), n, kept, place, taken)
+    )
+    return taken
+
+
+def frozen(values: Floats) -> Floats:
+    """A read-only view. Numba compiles anew for writable arrays, so inputs are always this."""
+    view = values.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,120 @@
+"""Distances between named taxa."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import isqrt
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from phylohac.errors import InputError, counted
+from phylohac.model.condensed import fill_rows, frozen, pair_count, pair_index, take
+from phylohac.model.names import checked_names, find_names, inverse, name_order, numbered
+from phylohac.model.units import UNKNOWN_UNITS, Units
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import prepared
+from phylohac.runtime.memory import require_memory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class DistanceMatrix:
+    """Finite, non-negative, symmetric distances between named taxa.
+
+    Parameters
+    ----------
+    values
+        A square array, a condensed one as SciPy's `pdist` gives, or a DataFrame. It is copied.
+    names
+        One for each row. By default a DataFrame's index, or 1, 2, 3...
+
+    Attributes
+    ----------
+    names
+        The taxa, in the input's order.
+    packed
+        The condensed distances with the taxa in name order. Algorithms work on this, which is
+        why no result depends on the order of rows.
+    order, rank
+        Taxon p of `packed` is `names[order[p]]`, and `names[i]` is taxon `rank[i]` of `packed`.
+    """
+
+    names: tuple[str, ...]
+    packed: Floats
+    order: Ints
+    units: Units
+
+    def __init__(self, values: Any, names: Iterable[object] | None = None) -> None:
+        array = np.asarray(values, dtype=np.float64)
+        if array.ndim == 2:
+            array = array[np.triu_indices(len(array), 1)]
+        n = (1 + isqrt(1 + 8 * len(array))) // 2
+        if pair_count(n) != len(array):
+            raise InputError("a condensed matrix holds n(n - 1)/2 distances.")
+        self.names = numbered(n) if names is None else checked_names(names)
+        self.order = name_order(self.names)
+        self.packed = frozen(take(array, n, self.order))
+        self.units = UNKNOWN_UNITS
+
+    @classmethod
+    def from_packed(
+        cls, packed: Floats, names: tuple[str, ...], order: Ints, units: Units = UNKNOWN_UNITS
+    ) -> Self:
+        """Adopt valid distances that are already in name order, with no check and no copy."""
+        matrix = cls.__new__(cls)
+        matrix.packed, matrix.names, matrix.order, matrix.units = (
+            frozen(packed),
+            names,
+            order,
+            units,
+        )
+        return matrix
+
+    @cached_property
+    def rank(self) -> Ints:
+        return inverse(self.order)
+
+    @cached_property
+    def _rank_of(self) -> dict[str, int]:
+        return dict(zip(self.names, self.rank.tolist(), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, pair: tuple[str, str]) -> float:
+        i, j = (
+            self._rank_of[name]
+            if name in self._rank_of
+            else int(self.rank[find_names([name], self.names, "the pair")[0]])
+            for name in pair
+        )
+        return 0.0 if i == j else float(self.packed[pair_index(len(self), i, j)])
+
+    def __repr__(self) -> str:
+        return f"<DistanceMatrix of {counted(len(self), 'taxon', 'taxa')}>"
+
+    def subset(self, kept: Ints) -> "DistanceMatrix":
+        """The matrix of the taxa at these indices of `names`."""
+        order = np.argsort(self.rank[kept])
+        packed = take(self.packed, len(self), self.rank[kept][order])
+        return self.from_packed(packed, tuple(self.names[at] for at in kept), order, self.units)
+
+    def to_condensed(self) -> Floats:
+        """A new condensed array in the order of `names`, as SciPy takes it."""
+        return take(self.packed, len(self), self.rank)
+
+    def to_numpy(self) -> Floats:
+        """A new square array in the order of `names`."""
+        n = len(self)
+        require_memory(12 * n * n, f"a square array of {n:,} taxa")
+        square = np.empty((n, n))
+        prepared(fill_rows, n * n)(frozen(self.to_condensed()), n, 0, square)
+        return square
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A new square DataFrame with the names on both axes."""
+        import pandas as pd
+
+        names = list(self.names)
+        return pd.DataFrame(self.to_numpy(), index=names, columns=names, copy=False)

@@ -1,0 +1,115 @@
+"""Names of taxa: what is allowed, their order, and how two sources' names are matched."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from phylohac.errors import InputError, listing
+from phylohac.runtime.arrays import Ints
+
+MAX_NAME_LENGTH = 10_000
+MAX_NAMES = 10_000_000
+
+_DIGITS = re.compile(r"[0-9]+")
+_OPEN_TREE_SUFFIX = re.compile(r"_ott[0-9]+$")
+
+
+def checked_names(names: Iterable[object]) -> tuple[str, ...]:
+    """The names as text, once each is known to be present, distinct and within the limits."""
+    texts = tuple(map(str, names))
+    if not texts:
+        raise InputError("there are no taxa.")
+    if len(texts) > MAX_NAMES:
+        raise InputError(f"the limit is {MAX_NAMES:,} taxa, but there are {len(texts):,}.")
+    if len(longest := max(texts, key=len)) > MAX_NAME_LENGTH:
+        raise InputError(
+            f"a name may have {MAX_NAME_LENGTH:,} characters, "
+            f"but {longest[:30]}... has {len(longest):,}."
+        )
+    distinct = set(texts)
+    if "" in distinct:
+        raise InputError(f"every taxon needs a name, but number {texts.index('') + 1} has none.")
+    if len(distinct) < len(texts):
+        repeated = [name for name, count in Counter(texts).items() if count > 1]
+        raise InputError(
+            f"names must be distinct, but there are duplicates of {listing(repeated)}.\n"
+            "Rename or remove the duplicates."
+        )
+    return texts
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    """The names of taxa that came without any."""
+    return tuple(map(str, range(1, count + 1)))
+
+
+def name_order(names: Sequence[str]) -> Ints:
+    """The indices that put names in natural order: t2 before t10, and otherwise by code point."""
+    keys = [f"{_DIGITS.sub(_sortable_number, name)}\0{name}" for name in names]
+    return np.array(sorted(range(len(names)), key=keys.__getitem__), dtype=np.int64)
+
+
+def _sortable_number(match: re.Match[str]) -> str:
+    digits = match[0].lstrip("0")
+    return f"0{chr(len(digits) + 1)}{digits}"
+
+
+def inverse(order: Ints) -> Ints:
+    """The place of each index in a permutation."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
+
+
+def loose_spelling(name: str) -> str:
+    """A name without its letter case, Unicode form, blank or underscore, and Open Tree suffix."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return _OPEN_TREE_SUFFIX.sub("", "_".join(folded.split()))
+
+
+def match_names(
+    wanted: Sequence[str], among: Sequence[str], spelling: Callable[[str], str] = loose_spelling
+) -> Ints:
+    """For each wanted name its index in `among`, or -1.
+
+    Exact matches come first. The rest match when `spelling` pairs just one from each side.
+    """
+    index = {name: at for at, name in enumerate(among)}
+    found = np.array([index.get(name, -1) for name in wanted], dtype=np.int64)
+    if (found >= 0).all():
+        return found
+    groups: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for at in np.flatnonzero(found < 0).tolist():
+        groups[spelling(wanted[at])][0].append(at)
+    for at in np.setdiff1d(np.arange(len(among)), found).tolist():
+        groups[spelling(among[at])][1].append(at)
+    for seekers, candidates in groups.values():
+        if len(seekers) == len(candidates) == 1:
+            found[seekers[0]] = candidates[0]
+    return found
+
+
+def near_miss(name: str, among: Sequence[str]) -> str | None:
+    """The name that was probably meant, to suggest and never to use. Linear in `among`."""
+    from difflib import get_close_matches
+
+    spellings = {loose_spelling(other): other for other in among}
+    close = get_close_matches(loose_spelling(name), spellings, n=1, cutoff=0.75)
+    return spellings[close[0]] if close else None
+
+
+def find_names(wanted: str | Iterable[str], among: Sequence[str], option: str) -> Ints:
+    """The indices of the names that a user gave to `option`, all of which must exist."""
+    names = [wanted] if isinstance(wanted, str) else list(dict.fromkeys(map(str, wanted)))
+    found = match_names(names, among)
+    if (found < 0).any():
+        name = names[int(found.argmin())]
+        meant = near_miss(name, among)
+        raise InputError(
+            f"{option} names {name}, which is not in the input.\n"
+            + (f"Did you mean {meant}?" if meant else f"Its names are {listing(among)}.")
+        )
+    return found

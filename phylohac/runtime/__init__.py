@@ -1,0 +1,1 @@
+"""Compiling, threads and clusters, progress, and the memory check."""

@@ -1,0 +1,107 @@
+"""Time one job beside its peer, and measure the memory of each."""
+
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+SECONDS_OF_REPEATS = 4.0
+MOST_REPEATS = 7
+
+
+@dataclass(frozen=True)
+class Setup:
+    seed: int
+    scale: float
+    """Multiplies the number of taxa."""
+    folder: Path
+    """Scratch space, removed afterwards."""
+
+    def taxa(self, usual: int) -> int:
+        return max(5, round(usual * self.scale))
+
+
+class Contest(NamedTuple):
+    ours: Callable[[], Any]
+    peer: Callable[[], Any]
+    agree: Callable[[Any, Any], bool]
+
+
+class Job(NamedTuple):
+    name: str
+    peer: str
+    target: float
+    prepare: Callable[[Setup], Contest]
+
+
+class SelfTimed(NamedTuple):
+    """The answer of a peer in another process that timed just the work, without its start-up."""
+
+    seconds: float
+    answer: Any
+
+
+class Measurement(NamedTuple):
+    seconds: float
+    peak_bytes: int
+    answer: Any
+
+
+def run_r(code: str) -> str:
+    """What a piece of R prints."""
+    return subprocess.run(
+        ["Rscript", "-e", code], check=True, capture_output=True, text=True
+    ).stdout
+
+
+def measure(work: Callable[[], Any]) -> Measurement:
+    """The best time of several runs, and the memory that one more adds to the process."""
+    seconds, answer = _timed(work)
+    if seconds > 5 * SECONDS_OF_REPEATS:
+        again, peak = _watched(work)
+        return Measurement(min(seconds, again), peak, answer)
+    _, peak = _watched(work)
+    deadline = time.perf_counter() + SECONDS_OF_REPEATS
+    for _ in range(MOST_REPEATS):
+        seconds = min(seconds, _timed(work)[0])
+        if time.perf_counter() > deadline:
+            break
+    return Measurement(seconds, peak, answer)
+
+
+def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.perf_counter()
+    answer = work()
+    return answer if isinstance(answer, SelfTimed) else (time.perf_counter() - started, answer)
+
+
+def _watched(work: Callable[[], Any]) -> tuple[float, int]:
+    process, finished = psutil.Process(), threading.Event()
+
+    def resident() -> int:
+        total = 0
+        for member in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
+
+    def watch() -> None:
+        while not finished.wait(0.002):
+            samples.append(resident())
+
+    samples = [resident()]
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        seconds, _answer = _timed(work)
+        samples.append(resident())
+    finally:
+        finished.set()
+        watcher.join()
+    return seconds, max(samples) - samples[0]

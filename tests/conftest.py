@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from phylohac.runtime.kernels import forcing
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def each_form(request):
+    """Run the test with every kernel interpreted, and again with every kernel compiled."""
+    with forcing(compiled=request.param == "compiled"):
+        yield request.param
