@@ -1,0 +1,294 @@
+"""Neighbour joining (Saitou and Nei 1987) and BIONJ (Gascuel 1997), with a pruned exact search.
+
+With m nodes left and u = (sum of a node's distances) / (m - 2), each step joins the pair with the
+least q = d(i, j) - u(i) - u(j). Each row of the matrix keeps a floor under its d(i, j) - u(j). A
+join lowers all floors by the largest rise in any u, which keeps them true for any input, so only
+rows whose floor could beat the best pair are read.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.build.tie_note import note_tie
+from phylohac.errors import InputError
+from phylohac.model.condensed import (
+    empty_condensed,
+    frozen,
+    pair_count,
+    pair_index,
+    row_after,
+    row_spans,
+    row_start,
+)
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.progress import stage
+
+# Values this close, as a share of the largest u, differ by rounding alone and count as tied.
+NOISE = 1e-13
+READS_A_SLICE = 30_000_000
+PAIRS_A_COPY = 20_000_000
+MAGNITUDE_BITS = 2**63 - 1
+
+
+class Table(NamedTuple):
+    """The nodes still to join, in name order. A new node takes its first child's slot."""
+
+    values: Floats
+    """Condensed distances between the slots."""
+    node: Ints
+    total: Floats
+    """The sum of each node's distances; minus infinity in an empty slot, whose q is then +inf."""
+    floor: Floats
+    excess: Floats
+    """BIONJ's variance of a pair is its distance plus both nodes' excess, so needs no matrix."""
+
+
+def neighbour_joining(matrix: DistanceMatrix, bionj: bool = False) -> Tree:
+    """The unrooted NJ or BIONJ tree, with any negative lengths kept.
+
+    Ties go to the first pair by name, but identical taxa join each other before anything else
+    joins one of them. It takes one copy of the matrix, and about quadratic time.
+    """
+    n = len(matrix)
+    nodes = n + max(n - 2, 1) if n > 1 else 1
+    parent, length = np.full(nodes, nodes - 1), np.full(nodes, np.nan)
+    parent[-1] = -1
+    if n == 2:
+        length[:2] = matrix.packed[0] / 2
+    elif n > 2 and _join_all(matrix, bionj, parent, length):
+        note_tie()
+    return Tree(matrix.names, parent, length, False, tip_key=matrix.rank, units=matrix.units)
+
+
+def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats) -> bool:
+    """Fill in the branches, and say whether a tie shaped them."""
+    n = live = len(matrix)
+    join_some, tied = prepared(_join_some, 60 * n * n), False
+    with stage("Joining neighbours", pair_count(n) - 3) as advance:
+        start = Table(matrix.packed, matrix.order, np.zeros(n), np.full(n, -np.inf), np.zeros(n))
+        table = _compacted(start, empty_condensed(n))
+        if not table.total.max() < 1e300:
+            raise InputError("these distances are too large to add up.\nUse larger units.")
+        noise = NOISE * float(table.total.max()) / (n - 2)
+        while live > 3:
+            # Empty slots are read too, so they are squeezed out once they are a quarter of all.
+            fewest = max(3, 3 * len(table.node) // 4 - 32)
+            before = live
+            live, tie = join_some(table, live, fewest, noise, bionj, parent, length)
+            tied |= tie
+            advance(pair_count(before) - pair_count(live))
+            if live == fewest > 3:
+                table = _compacted(table, table.values)
+    a, b, c = np.flatnonzero(table.total > -np.inf).tolist()
+    for tip, *others in (a, b, c), (b, a, c), (c, a, b):
+        near, far, across = (
+            table.values[pair_index(len(table.node), *pair)]
+            for pair in ((tip, others[0]), (tip, others[1]), others)
+        )
+        length[table.node[tip]] = (near + far - across) / 2
+    length[np.abs(length) <= noise] = 0.0
+    return tied
+
+
+def _compacted(table: Table, room: Floats) -> Table:
+    """The table without its empty slots, written to `room`, and with fresh, accurate totals."""
+    kept = np.flatnonzero(table.total > -np.inf)
+    values, total = room[: pair_count(len(kept))], np.zeros(len(kept))
+    copy_rows = prepared(_copy_rows, 3 * len(values))
+    for span in row_spans(len(kept), PAIRS_A_COPY):
+        copy_rows(frozen(table.values), len(table.node), kept, values, total, span)
+    return Table(values, table.node[kept], total, table.floor[kept], table.excess[kept])
+
+
+@kernel
+def _copy_rows(
+    source: Floats, width: int, kept: Ints, values: Floats, total: Floats, span: tuple[int, int]
+) -> None:
+    """Writing never overtakes reading, so `values` may be the start of `source`."""
+    for i in range(span[0], span[1]):
+        row, columns, totals = row_after(values, len(kept), i), kept[i + 1 :], total[i + 1 :]
+        base, running = row_start(width, kept[i]) - kept[i] - 1, total[i]
+        for j in range(len(row)):
+            distance = source[np.uint64(base + columns[j])]
+            row[j] = distance
+            totals[j] += distance
+            running += distance
+        total[i] = running
+
+
+@kernel
+def _join_some(
+    table: Table, live: int, fewest: int, noise: float, bionj: bool, parent: Ints, length: Floats
+) -> tuple[int, bool]:
+    """Join for a moment, or down to `fewest` nodes. Gives the nodes left, and any tie."""
+    values, node, total, floor, excess = table
+    width = len(node)
+    u, from_i, from_j = np.empty(width), np.empty(width), np.empty(width)
+    for k in range(width):
+        u[k] = total[k] / (live - 2)
+    reads, tied = 0, False
+    while live > fewest and reads < READS_A_SLICE:
+        i, j, rows_read = _best_pair(values, u, floor, noise)
+        _read_row(values, u, i, from_i)
+        _read_row(values, u, j, from_j)
+        if _has_rival(u, i, j, from_i, from_j, noise):
+            i, j, twins = _twins_first(values, u, i, j, from_i, from_j, noise)
+            tied |= not twins and abs(from_i[j]) > noise
+        gap, lean = from_i[j], u[i] - u[j]
+        variance, share = gap + excess[i] + excess[j], 0.5
+        if bionj and abs(variance) > noise:
+            share = min(max(0.5 + (excess[j] - excess[i] - lean) / (2 * variance), 0.0), 1.0)
+        shift = gap / 2 + (share - 0.5) * lean
+        excess[i] = share * excess[i] + (1 - share) * (excess[j] - share * variance) + shift
+
+        joined = len(parent) + 2 - live
+        parent[node[i]], length[node[i]] = joined, (gap + lean) / 2
+        parent[node[j]], length[node[j]] = joined, (gap - lean) / 2
+        node[i] = joined
+        live -= 1
+        _replace_pair(total, i, j, from_i, from_j, share, shift)
+        _lower_floors(total, live, i, u, floor)
+        _write_row(values, u, floor, i, from_i)
+        reads += (rows_read + 20) * width
+    return live, tied
+
+
+@kernel
+def _best_pair(values: Floats, u: Floats, floor: Floats, noise: float) -> tuple[int, int, int]:
+    """The first pair whose q is least but for noise, and the number of rows read to find it.
+
+    Rows that can only tie are read just until the first is found, or a star would take cubic time.
+    """
+    lowest, promising, rows_read = _least_difference(floor, u), 0, 2
+    while floor[promising] - u[promising] > lowest:
+        promising += 1
+    best = _least_in_row(values, u, floor, promising)
+    for i in range(len(u)):
+        if floor[i] - u[i] < best - noise / 2:
+            best = min(best, _least_in_row(values, u, floor, i))
+            rows_read += 1
+    i = 0
+    while floor[i] - u[i] > best + noise or _least_in_row(values, u, floor, i) > best + noise:
+        i += 1
+    j = i + 1
+    while values[row_start(len(u), i) + j - i - 1] - u[j] - u[i] > best + noise:
+        j += 1
+    return i, j, rows_read
+
+
+@kernel
+def _least_in_row(values: Floats, u: Floats, floor: Floats, i: int) -> float:
+    """The least q of node i with a later one. The row's floor is exact afterwards."""
+    floor[i] = _least_difference(row_after(values, len(u), i), u[i + 1 :])
+    return floor[i] - u[i]  # type: ignore[no-any-return]
+
+
+@kernel
+def _least_difference(a: Floats, b: Floats) -> float:
+    """The minimum of a - b, taken over integers that order alike, because that vectorises."""
+    least = np.float64(np.inf).view(np.int64)
+    for k in range(len(a)):
+        bits = np.float64(a[k] - b[k]).view(np.int64)
+        least = min(least, bits ^ ((bits >> 63) & MAGNITUDE_BITS))
+    return np.int64(least ^ ((least >> 63) & MAGNITUDE_BITS)).view(np.float64)
+
+
+@kernel
+def _read_row(values: Floats, u: Floats, i: int, row: Floats) -> None:
+    """Node i's distance to every slot. An empty slot gets any finite number."""
+    width, at = len(u), i - 1
+    for k in range(i):
+        row[k] = values[np.uint64(at)]
+        at += width - k - 2
+    row[i] = 0.0
+    source, target = row_after(values, width, i), row[i + 1 :]
+    for k in range(len(source)):
+        target[k] = source[k]
+
+
+@kernel
+def _write_row(values: Floats, u: Floats, floor: Floats, i: int, row: Floats) -> None:
+    """Store the new node's distances, and lower the floors that they undercut."""
+    width, at, own = len(u), i - 1, u[i]
+    for k in range(i):
+        values[np.uint64(at)] = row[k]
+        at += width - k - 2
+    for k in range(i):
+        floor[k] = min(floor[k], row[k] - own)
+    source, target = row[i + 1 :], row_after(values, width, i)
+    for k in range(len(source)):
+        target[k] = source[k]
+    _least_in_row(values, u, floor, i)
+
+
+@kernel
+def _has_rival(u: Floats, i: int, j: int, from_i: Floats, from_j: Floats, noise: float) -> bool:
+    """Whether a third node is as good a partner for i or for j, which are some way apart."""
+    limit_i, limit_j, partners = from_i[j] - u[j] + noise, from_i[j] - u[i] + noise, 0
+    for k in range(len(u)):
+        partners += (from_i[k] - u[k] <= limit_i) & (k != i) & (k != j)
+        partners += (from_j[k] - u[k] <= limit_j) & (k != i) & (k != j)
+    return partners > 0 and not _identical(u, from_i, from_j, noise)
+
+
+@kernel
+def _twins_first(
+    values: Floats, u: Floats, i: int, j: int, from_i: Floats, from_j: Floats, noise: float
+) -> tuple[int, int, bool]:
+    """A node identical to i or j, with that one, if there is any; the rows follow the pair.
+
+    On metric data such twins always tie for the best pair. On other data, joining just one of
+    them to a third node would pull identical sequences apart by their names.
+    """
+    candidate = np.empty(len(u))
+    for own, row in (i, from_i), (j, from_j):
+        for k in range(own + 1, len(u)):
+            if abs(row[k]) <= noise and abs(u[k] - u[own]) <= noise:
+                _read_row(values, u, k, candidate)
+                if _identical(u, row, candidate, noise):
+                    _read_row(values, u, own, from_i)
+                    _read_row(values, u, k, from_j)
+                    return own, k, True
+    return i, j, False
+
+
+@kernel
+def _identical(u: Floats, one: Floats, other: Floats, noise: float) -> bool:
+    k = 0
+    while k < len(u) and (abs(one[k] - other[k]) <= noise or u[k] == -np.inf):
+        k += 1
+    return k == len(u)
+
+
+@kernel
+def _replace_pair(
+    total: Floats, i: int, j: int, from_i: Floats, from_j: Floats, share: float, shift: float
+) -> None:
+    """Turn `from_i` into the new node's distances, and bring the totals up to date."""
+    total[i] = total[j] = -np.inf
+    own = 0.0
+    for k in range(len(total)):
+        distance = share * from_i[k] + (1 - share) * from_j[k] - shift
+        total[k] += distance - from_i[k] - from_j[k]
+        from_i[k] = distance if total[k] > -np.inf else 0.0
+    for k in range(len(total)):
+        own += from_i[k]
+    total[i] = own
+
+
+@kernel
+def _lower_floors(total: Floats, live: int, i: int, u: Floats, floor: Floats) -> None:
+    """Renew u, and take its largest rise off every floor."""
+    rise = -np.inf
+    u[i] = np.inf
+    for k in range(len(u)):
+        renewed = total[k] / (live - 2)
+        if renewed - u[k] > rise:
+            rise = renewed - u[k]
+        u[k] = renewed
+    for k in range(len(u)):
+        floor[k] -= rise
