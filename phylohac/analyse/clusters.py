@@ -1,0 +1,140 @@
+"""Cut a tree into clusters."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from phylohac.analyse.elbow import recommend
+from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy, threshold_hierarchy
+from phylohac.analyse.paths import distances_among
+from phylohac.analyse.separation import count_parted_pairs
+from phylohac.analyse.thresholds import check_units, checked_request
+from phylohac.errors import counted, note
+from phylohac.formats.numbers import format_number
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import inverse
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Ints
+from phylohac.runtime.settings import Progress, running
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SINGLE_LINKAGE_ADVICE = (
+    "-m single keeps every such pair together, which is what outbreak laboratories usually mean."
+)
+
+
+class Cut(NamedTuple):
+    labels: Ints
+    """The number of each tip's cluster, in the order of the tree's names."""
+    k: int
+    threshold: float | None
+    """None for a cut by number of clusters."""
+    line: float
+    """The merge distance at which a figure draws it."""
+
+
+def cut(
+    tree: Tree,
+    k: int | None = None,
+    at: float | Iterable[float] | None = None,
+    *,
+    distances: DistanceMatrix | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> "pd.Series[int] | pd.DataFrame":
+    """Each taxon's cluster. Clusters are numbered from 1 by their first member in name order.
+
+    Parameters
+    ----------
+    tree
+        For `k`, a linkage tree or an ultrametric one; for `at`, any tree with branch lengths.
+    k
+        The number of clusters. With neither `k` nor `at`, the one that `recommend_k` gives.
+    at
+        A threshold in the input's units, or several. Merges at exactly that distance are kept. A
+        tree without merge distances is cut into the largest clades whose tips all lie within it,
+        after rooting at the midpoint if it is unrooted.
+    distances
+        Those that the tree was built from. With them, a note counts the pairs within a threshold
+        that end in different clusters, and a recommended k comes with silhouettes.
+
+    Returns
+    -------
+    A Series indexed by name; for a list of thresholds, a DataFrame with a column `cluster_T` each.
+    """
+    import pandas as pd
+
+    with running(threads, progress):
+        cuts = cut_tree(tree, k, at, distances)
+    index = pd.Index(tree.names, name="name")
+    if isinstance(at, Iterable) and cuts[0].threshold is not None:
+        return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
+    return pd.Series(cuts[0].labels, index, name="cluster")
+
+
+def column_name(cut: Cut) -> str:
+    """What tells a cut from those at other thresholds."""
+    return "cluster" if cut.threshold is None else f"cluster_{format_number(cut.threshold)}"
+
+
+def cut_tree(
+    tree: Tree,
+    k: int | None = None,
+    at: float | Iterable[float] | None = None,
+    distances: DistanceMatrix | None = None,
+) -> list[Cut]:
+    """What `cut` does, without pandas: one Cut for each threshold, or a single one by number."""
+    if thresholds := checked_request(k, at):
+        hierarchy = threshold_hierarchy(tree)
+        for threshold in thresholds:
+            check_units(threshold, tree.units, hierarchy.heights[0])
+        return [_cut_at(hierarchy, threshold, distances) for threshold in thresholds]
+    if k is not None:
+        return [_cut_into(merge_hierarchy(tree), k)]
+    hierarchy = merge_hierarchy(tree, "a cut without --at")
+    advice = recommend(hierarchy, distances)
+    note(str(advice), routine=advice.stands_out)
+    return [_cut_into(hierarchy, advice.k)]
+
+
+def _cut_into(hierarchy: Hierarchy, k: int) -> Cut:
+    low, high = hierarchy.span_of(k)
+    slack = hierarchy.widened(low) - low
+    if k < len(hierarchy.tree) and high - low <= slack:
+        more = hierarchy.ks[np.count_nonzero(hierarchy.heights[:-1] >= high - slack)]
+        note(
+            f"-k {k} falls among several merges that count at {low:g}, so their order chose "
+            f"these clusters.\nThe nearest cuts that part no such merges are "
+            f"-k {hierarchy.k_at(low)} and -k {more}."
+        )
+    return Cut(hierarchy.labels(k), k, None, low if k == 1 else (low + high) / 2)
+
+
+def _cut_at(hierarchy: Hierarchy, threshold: float, distances: DistanceMatrix | None) -> Cut:
+    k, tree = hierarchy.k_at(threshold), hierarchy.tree
+    labels, limit = hierarchy.labels(k), hierarchy.widened(threshold)
+    if tree.name != "single":
+        _note_open_bands(tree, threshold, limit)
+        if distances is not None:
+            matrix, rank = distances_among(tree.names, distances)
+            if parted := count_parted_pairs(matrix, labels[inverse(rank)], limit):
+                note(
+                    f"{counted(parted, 'pair')} within {threshold:g} of each other "
+                    f"{'ends' if parted == 1 else 'end'} in different clusters.\n"
+                    + SINGLE_LINKAGE_ADVICE
+                )
+    return Cut(labels, k, threshold, threshold)
+
+
+def _note_open_bands(tree: Tree, threshold: float, limit: float) -> None:
+    if tree.height is None or tree.height_max is None:
+        return
+    tops = tree.height_max[(tree.height <= limit) & (tree.height_max > limit)]
+    if len(tops):
+        note(
+            f"--at {threshold:g} falls inside the band of {counted(len(tops), 'tied merge')}, "
+            f"so a cluster holds groups up to {tops.max():g} apart."
+        )

@@ -1,0 +1,180 @@
+"""Distances along a tree, and how well they follow the distances that it was built from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.errors import InputError, counted, listing, note
+from phylohac.model.condensed import PAIRS_A_TASK, empty_condensed, frozen, row_after
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import inverse, match_names, name_order
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.settings import Progress, running
+
+NOISE = 1e-12
+
+
+class _Paths(NamedTuple):
+    """Taxa i and j, in name order, are `reach[i] + reach[j] + turn[their last ancestor]` apart."""
+
+    reach: Floats
+    turn: Floats
+    parent: Ints
+    first: Ints
+    size: Ints
+    tips: Ints
+    """The tips from left to right."""
+    taxa: Ints
+    """Their places in name order."""
+
+
+def cophenetic(
+    tree: Tree, *, threads: int | None = None, progress: Progress | None = None
+) -> DistanceMatrix:
+    """The length of the path between every two tips. Quadratic in time and memory.
+
+    In a linkage tree that is the distance at which the two were merged. A path that negative
+    branches make shorter than nothing counts as 0, with a note.
+    """
+    if not tree.has_lengths:
+        raise InputError("path lengths need a length on every branch, but this tree lacks some.")
+    order = name_order(tree.names)
+    paths, packed = _paths_of(tree, inverse(order)), empty_condensed(len(tree))
+    write = prepared(_write_rows, len(tree) ** 2)
+    with running(threads, progress):
+        negative = map_tasks(write, _spans(len(tree)), shared=(paths, packed), label="Path lengths")
+    if sum(negative):
+        note(f"negative branches make {counted(sum(negative), 'path')} negative; each counts as 0.")
+    return DistanceMatrix.from_packed(packed, tree.names, order, tree.units)
+
+
+def cophenetic_correlation(
+    tree: Tree,
+    matrix: DistanceMatrix,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> float | None:
+    """Pearson's correlation between the distances along the tree and those of the matrix.
+
+    It is None where it is undefined: without branch lengths, or when either kind of distance is
+    the same for every pair. Quadratic time, and no second matrix.
+    """
+    n = len(tree)
+    if n < 3 or not tree.has_lengths:
+        return None
+    with running(threads, progress):
+        matrix, rank = distances_among(tree.names, matrix)
+        paths = _paths_of(tree, rank)
+        # Sums are taken around typical values, so that they do not cancel.
+        centre = float(np.median(matrix.packed[: n - 1])), _typical_path(paths)
+        moments = np.empty((5, n))
+        shared = paths, matrix.packed, centre, moments
+        map_tasks(prepared(_sum_moments, n * n), _spans(n), shared=shared, label="Cophenetic fit")
+    x, y, xx, yy, xy = moments.sum(axis=1) / len(matrix.packed)
+    spread_x, spread_y = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0.0))
+    if spread_x <= NOISE * abs(centre[0]) or spread_y <= NOISE * abs(centre[1]):
+        return None
+    return float(np.clip((xy - x * y) / spread_x / spread_y, -1.0, 1.0))
+
+
+def distances_among(names: tuple[str, ...], matrix: DistanceMatrix) -> tuple[DistanceMatrix, Ints]:
+    """The part of the matrix that holds these taxa, and each one's place in its `packed`."""
+    if names == matrix.names:
+        return matrix, matrix.rank
+    found = match_names(names, matrix.names)
+    if absent := [names[at] for at in np.flatnonzero(found < 0)]:
+        raise InputError(f"every taxon must be in the distances, but they lack {listing(absent)}.")
+    if len(found) == len(matrix):
+        return matrix, matrix.rank[found]
+    part = matrix.subset(found)
+    return part, part.rank
+
+
+def _paths_of(tree: Tree, rank: Ints) -> _Paths:
+    reach = np.zeros(len(tree))
+    if tree.height is not None and tree.is_ultrametric:
+        turn = tree.height + 0.0  # Exact, where sums of branch lengths would round.
+    else:
+        reach[rank], turn = tree.depth[: len(tree)], -2 * tree.depth
+    walk = tree.walk
+    tips = walk.tip_order
+    return _Paths(frozen(reach), turn, tree.parent, walk.first, walk.size, tips, rank[tips])
+
+
+def _spans(n: int) -> list[tuple[int, int]]:
+    step = max(1, 2 * PAIRS_A_TASK // n)
+    return [(start, min(start + step, n)) for start in range(0, n, step)]
+
+
+def _typical_path(paths: _Paths) -> float:
+    """The median distance from the first taxon to the others."""
+    turns = np.empty(len(paths.tips))
+    place = int(paths.taxa.argmin())
+    prepared(_meet, len(turns))(paths, place, True, turns)
+    return float(np.median((paths.reach[0] + paths.reach + turns)[1:]))
+
+
+@kernel
+def _meet(paths: _Paths, place: int, afresh: bool, turns: Floats) -> None:
+    """Set `turns[j]` to the turn of the path from the tip at `place` to taxon j.
+
+    Unless `afresh`, they hold for the tip to its left, so only the clade of the two changes.
+    """
+    node, start, stop = paths.tips[place], place, place
+    while paths.parent[node] >= 0 and (afresh or start == place):
+        node = paths.parent[node]
+        first, last = paths.first[node], paths.first[node] + paths.size[node]
+        for at in range(first, start):
+            turns[paths.taxa[at]] = paths.turn[node]
+        for at in range(stop, last):
+            turns[paths.taxa[at]] = paths.turn[node]
+        start, stop = first, last
+
+
+@kernel
+def _write_rows(paths: _Paths, packed: Floats, span: tuple[int, int]) -> int:
+    """Write the rows of the tips in `span`, and count the paths that are really negative."""
+    n, negative = len(paths.tips), 0
+    turns = np.empty(n)
+    for place in range(span[0], span[1]):
+        _meet(paths, place, place == span[0], turns)
+        i = paths.taxa[place]
+        own, reach, turn = paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
+        row = row_after(packed, n, i)
+        for j in range(len(row)):
+            path = own + reach[j] + turn[j]
+            negative += path < -NOISE * abs(own)
+            row[j] = path if path > 0.0 else 0.0
+    return negative
+
+
+@kernel
+def _sum_moments(
+    paths: _Paths,
+    packed: Floats,
+    centre: tuple[float, float],
+    moments: Floats,
+    span: tuple[int, int],
+) -> None:
+    """Each row's sums of x, y, xx, yy and xy, where x is the distance and y the path."""
+    n = len(paths.tips)
+    turns = np.empty(n)
+    for place in range(span[0], span[1]):
+        _meet(paths, place, place == span[0], turns)
+        i = paths.taxa[place]
+        own, reach, turn = paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
+        row = row_after(packed, n, i)
+        sum_x = sum_y = sum_xx = sum_yy = sum_xy = 0.0
+        for j in range(len(row)):
+            x, y = row[j] - centre[0], own + reach[j] + turn[j] - centre[1]
+            sum_x += x
+            sum_y += y
+            sum_xx += x * x
+            sum_yy += y * y
+            sum_xy += x * y
+        moments[0, i], moments[1, i], moments[2, i] = sum_x, sum_y, sum_xx
+        moments[3, i], moments[4, i] = sum_yy, sum_xy

@@ -1,0 +1,131 @@
+"""Principal coordinates: a map whose distances follow those of the matrix."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from phylohac.errors import UsageError
+from phylohac.model.condensed import row_after, row_spans
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.runtime.arrays import Floats
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.progress import stage
+from phylohac.runtime.settings import Progress, running
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_TAXA_FOR_ALL_AXES = 500
+USUAL_PASSES = 40
+NOISE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Ordination:
+    """The taxa as points.
+
+    Attributes
+    ----------
+    names, points
+        One row of coordinates for each name, in the input's order.
+    eigenvalues
+        Largest first: all of them up to 500 taxa, and otherwise those of the axes.
+    share
+        Each axis's part of the variance, from 0 to 1. The whole is the sum of the positive
+        eigenvalues when all are known, and otherwise the sum of all, which is the trace. The two
+        are equal for Euclidean distances.
+    """
+
+    names: tuple[str, ...]
+    points: Floats
+    eigenvalues: Floats
+    share: Floats
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """The points, indexed by name, in columns PCo1, PCo2..."""
+        import pandas as pd
+
+        columns = [f"PCo{axis + 1}" for axis in range(len(self.share))]
+        return pd.DataFrame(self.points, pd.Index(self.names, name="name"), columns)
+
+
+def pcoa(
+    matrix: DistanceMatrix,
+    axes: int = 2,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Ordination:
+    """Principal coordinates analysis, or classical scaling, as R's `cmdscale`.
+
+    Above 500 taxa only the leading axes are found, in a few dozen passes over the matrix and with
+    no copy of it. Each axis points toward its farthest taxon, whatever the order of rows. An axis
+    without a positive eigenvalue is all zeros.
+    """
+    if not 1 <= axes < MOST_TAXA_FOR_ALL_AXES:
+        raise UsageError(f"axes must be from 1 to {MOST_TAXA_FOR_ALL_AXES - 1}, not {axes}.")
+    with running(threads, progress):
+        is_small = len(matrix) <= MOST_TAXA_FOR_ALL_AXES
+        values, vectors, variance = _all_axes(matrix) if is_small else _leading_axes(matrix, axes)
+    points, share = np.zeros((len(matrix), axes)), np.zeros(axes)
+    for axis in np.flatnonzero(values[:axes] > NOISE * variance):
+        vector = vectors[:, axis]
+        farthest = vector[np.abs(vector).round(9).argmax()]
+        points[:, axis] = vector * np.copysign(np.sqrt(values[axis]), farthest)
+        share[axis] = values[axis] / variance
+    return Ordination(matrix.names, points[matrix.rank], values, share)
+
+
+def _all_axes(matrix: DistanceMatrix) -> tuple[Floats, Floats, float]:
+    """The eigenvalues and vectors of Gower's centred matrix, and the variance in all."""
+    squares = np.zeros((len(matrix), len(matrix)))
+    squares[np.triu_indices(len(matrix), 1)] = matrix.packed**2
+    squares += squares.T
+    means = squares.mean(axis=0)
+    values, vectors = np.linalg.eigh((means + means[:, None] - means.mean() - squares) / 2)
+    return values[::-1], vectors[:, ::-1], float(values[values > 0].sum())
+
+
+def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, float]:
+    """The same for the largest eigenvalues only, by Lanczos's method: it needs just products."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    n, spans = len(matrix), row_spans(len(matrix))
+    multiply = prepared(_multiply_squares, USUAL_PASSES * len(matrix.packed))
+
+    def times_squares(vector: Floats) -> Floats:
+        return sum(map_tasks(multiply, spans, shared=(matrix.packed, vector)), np.zeros(n))
+
+    trace = float(times_squares(np.ones(n)).sum() / (2 * n))
+    if trace == 0:
+        return np.zeros(axes), np.zeros((n, axes)), 0.0
+    with stage("Principal coordinates", USUAL_PASSES) as advance:
+
+        def times_centred(vector: Floats) -> Floats:
+            advance(1)
+            product = times_squares(vector.ravel() - vector.mean())
+            return (product.mean() - product) / (2 * trace)
+
+        operator = LinearOperator((n, n), times_centred, dtype=np.float64)
+        start = np.random.default_rng(1).standard_normal(n)
+        values, vectors = eigsh(operator, axes, which="LA", v0=start, tol=1e-10)
+    values *= trace
+    return values[::-1], vectors[:, ::-1], max(trace, float(values.sum()))
+
+
+@kernel
+def _multiply_squares(packed: Floats, vector: Floats, span: tuple[int, int]) -> Floats:
+    """What the pairs in these rows add to the matrix of squared distances times `vector`."""
+    n = len(vector)
+    product = np.zeros(n)
+    for i in range(span[0], span[1]):
+        row, later, target = row_after(packed, n, i), vector[i + 1 :], product[i + 1 :]
+        own, total = vector[i], 0.0
+        for j in range(len(row)):
+            square = row[j] * row[j]
+            total += square * later[j]
+            target[j] += square * own
+        product[i] += total
+    return product

@@ -1,0 +1,50 @@
+"""What a user may ask of a cut, and the mistakes of unit that a threshold can plainly be."""
+
+from collections.abc import Iterable
+from math import isfinite
+from numbers import Integral, Real
+
+from phylohac.errors import InputError, UsageError
+from phylohac.model.units import Units
+
+
+def checked_request(k: int | None, at: float | Iterable[float] | None) -> list[float]:
+    """The distinct thresholds, once the request is known to make sense for some tree."""
+    given = [] if at is None else [at] if isinstance(at, Real | float | str) else list(at)
+    if k is not None and given:
+        raise UsageError("-k and --at are two ways to choose a cut.\nGive just one of them.")
+    if k is not None and (not isinstance(k, Integral) or k < 1):
+        raise UsageError(f"-k must be a whole number from 1 to the number of taxa, not {k!r}.")
+    for threshold in given:
+        if not (isinstance(threshold, Real) and isfinite(threshold) and threshold >= 0):
+            raise UsageError(
+                f"a threshold must be a distance, finite and not negative, but --at is {threshold}."
+            )
+    return list(dict.fromkeys(abs(float(threshold)) for threshold in given))
+
+
+def check_units(threshold: float, units: Units, last_merge: float) -> None:
+    """Refuse a count of differences on per-site distances, or a similarity on distances."""
+    if units.model_assumed and threshold >= 1:
+        raise InputError(
+            f"--at {threshold:g} looks like a number of differences, "
+            f"but these distances are {units.name or 'per site'}.\n"
+            "Add --model snps to count differences, or name the model if that is what you meant."
+        )
+    if units.similarity_top and (meant := _meant_on_similarities(threshold, last_merge)):
+        raise InputError(
+            "a threshold is a distance, and these similarities became distances from 0 to 1, "
+            f"but --at is {threshold:g}.\n{meant}"
+        )
+
+
+def _meant_on_similarities(threshold: float, last_merge: float) -> str:
+    if threshold > 100:
+        return "For 95% similarity use --at 0.05."
+    if threshold >= 50:
+        return f"For {threshold:g}% similarity use --at {1 - threshold / 100:.10g}."
+    if threshold >= max(1.0, last_merge):  # Ward's merges can pass 1.
+        return f"For a difference of {threshold:g}% use --at {threshold / 100:.10g}."
+    if last_merge < 0.5 < threshold:
+        return f"For a similarity of {threshold:g} use --at {1 - threshold:.10g}."
+    return ""
