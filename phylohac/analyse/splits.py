@@ -1,0 +1,272 @@
+"""The distinct splits or clades of many trees, found exactly and in near-linear time.
+
+A *group* is a clade when trees are taken as rooted. Otherwise it is a split, which goes by its
+side without the first taxon. A hash of its members proposes that a group was seen before, and a
+check of the members decides.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from phylohac.errors import InputError, listing
+from phylohac.model.names import match_names
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Bools, Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import require_memory
+from phylohac.runtime.progress import stage
+
+NODES_A_STEP = 2_000_000
+
+# What is known of a group: its hash, the first tree that has it, where its members stand in that
+# tree's order of taxa, how many trees have it, and the last of those.
+HASH, TREE, FIRST, SIZE, COUNT, LAST = range(6)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The groups of some trees on the same n taxa.
+
+    Groups 0 to n - 1 are the taxa themselves, in the order of `names`. The others are numbered
+    from n as they are first met.
+    """
+
+    names: tuple[str, ...]
+    ids: Ints
+    """The group of the branch above each node, tree after tree; -1 where it holds every taxon.
+    Branches in a row with no fork between them, as at an unrooted tree's root, share a group."""
+    start: Ints
+    """Where each tree begins in `ids`, and where the last one ends."""
+    _facts: Ints
+    _place: Ints
+
+    def __len__(self) -> int:
+        return len(self._facts)
+
+    @property
+    def counts(self) -> Ints:
+        """How many trees have each group."""
+        return self._facts[:, COUNT]
+
+    @property
+    def sizes(self) -> Ints:
+        return self._facts[:, SIZE]
+
+    def of(self, tree: int) -> Ints:
+        """The group of each node of the tree with this index."""
+        return self.ids[self.start[tree] : self.start[tree + 1]]
+
+    def members(self, group: int) -> Ints:
+        """The group's taxa, as ascending indices of `names`. Linear in the number of taxa."""
+        if group < len(self.names):
+            return np.array([group])
+        tree, first, size = self._facts[group, [TREE, FIRST, SIZE]]
+        place = self._place[tree]
+        return np.flatnonzero((first <= place) & (place < first + size))
+
+
+def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
+    """Number the clades, or else the splits, of trees that all have the first one's taxa."""
+    names, n = trees[0].names, len(trees[0])
+    taxa = taxon_numbers(trees)
+    start = np.cumsum([0, *(len(tree.parent) for tree in trees)])
+    nodes = int(start[-1])
+    most = nodes - n * len(trees)
+    require_memory(24 * nodes + 80 * most, f"matching the branches of {len(trees):,} trees")
+    parents = np.concatenate([tree.parent for tree in trees])
+    ids, place = np.empty(nodes, dtype=np.int64), np.empty_like(taxa)
+    facts = np.empty((n + most, 6), dtype=np.int64)
+    facts[:n, SIZE], facts[:n, COUNT] = 1, len(trees)
+    slots = np.zeros(2 << most.bit_length(), dtype=np.uint32)
+    number, keys = prepared(_number_trees, 12 * nodes), _hash_keys(n)
+    found, step = n, max(1, NODES_A_STEP // (2 * n))
+    with stage("Matching branches", len(trees)) as advance:
+        for first in range(0, len(trees), step):
+            span = first, min(first + step, len(trees))
+            found = number(
+                parents, start, taxa, keys, rooted, span, found, slots, facts, place, ids
+            )
+            advance(span[1] - first)
+    return Groups(names, ids, start, facts[:found], place)
+
+
+def shared_branches(tree: Tree, other: Tree, rooted: bool) -> Bools:
+    """For each node of `tree`, whether `other` has its clade or split. Tips and the root count."""
+    groups = find_groups([tree, other], rooted)
+    ids = groups.of(0)
+    return (ids < 0) | (groups.counts[ids] == 2)
+
+
+def taxon_numbers(trees: Sequence[Tree]) -> Ints:
+    """A row for each tree: the index of each of its tips among the first tree's names."""
+    names, n = trees[0].names, len(trees[0])
+    if all(tree.names == names for tree in trees):
+        return np.tile(np.arange(n), (len(trees), 1))
+    index = dict(zip(names, range(n), strict=True))
+    if all(len(tree) == n for tree in trees):
+        every = chain.from_iterable(tree.names for tree in trees)
+        try:
+            return np.fromiter(map(index.__getitem__, every), np.int64).reshape(len(trees), n)
+        except KeyError:
+            pass
+    return np.array([_respelled(tree, names, at) for at, tree in enumerate(trees, 1)])
+
+
+def _respelled(tree: Tree, names: tuple[str, ...], number: int) -> Ints:
+    found = match_names(tree.names, names)
+    extra = [tree.names[at] for at in np.flatnonzero(found < 0)]
+    absent = [names[at] for at in np.setdiff1d(np.arange(len(names)), found)]
+    if extra or absent:
+        faults = [f"lacks {listing(absent)}"] * bool(absent)
+        faults += [f"adds {listing(extra)}"] * bool(extra)
+        raise InputError(
+            "the trees must all have the same taxa,\n"
+            f"but beside the first, tree {number:,} {', and '.join(faults)}."
+        )
+    return found
+
+
+def _hash_keys(n: int) -> Ints:
+    """Well-mixed bits for each taxon, by the finaliser of SplitMix64."""
+    keys = np.arange(1, n + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    keys = (keys ^ (keys >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> 27)) * np.uint64(0x94D049BB133111EB)
+    return ((keys ^ (keys >> 31)) >> 1).astype(np.int64)
+
+
+@kernel
+def hang(parent: Ints, tip: int, hung: Ints, branch: Ints) -> None:
+    """Root a tree on a tip's branch, so that its splits become clades without that tip.
+
+    `hung` receives the parents of one node more, in which tips keep their numbers. The branch
+    above node v is then the one above `branch[v]`; the old root's entry is the new root.
+    """
+    nodes = len(parent)
+    # The tip's ancestors turn over, so they take the last numbers, the nearest one last of all.
+    below, node, number, lower = tip, parent[tip], nodes - 1, nodes
+    for other in range(nodes):
+        branch[other] = -1
+    while node >= 0:
+        branch[node], hung[number] = number, lower
+        below, node, lower, number = node, parent[node], number, number - 1
+    turned = number + 1
+    for node in range(nodes - 1, -1, -1):
+        if branch[node] < 0:
+            branch[node], hung[number] = number, branch[parent[node]]
+            number -= 1
+    hung[tip], hung[nodes] = nodes, -1
+    for node in range(nodes):
+        if branch[node] >= turned:
+            branch[node] = nodes if node == below else branch[node] - 1
+
+
+@kernel
+def _number_trees(
+    parents: Ints,
+    start: Ints,
+    taxa: Ints,
+    keys: Ints,
+    rooted: bool,
+    span: tuple[int, int],
+    found: int,
+    slots: Ints,
+    facts: Ints,
+    place: Ints,
+    ids: Ints,
+) -> int:
+    """Fill in `ids` for a span of trees, and return how many groups are known after it."""
+    n = len(keys)
+    for tree in range(span[0], span[1]):
+        parent, taxon = parents[start[tree] : start[tree + 1]], taxa[tree]
+        hung, branch = np.empty(len(parent) + 1, np.int64), np.arange(len(parent))
+        if not rooted:
+            for tip in range(n):
+                if taxon[tip] == 0:
+                    hang(parent, tip, hung, branch)
+            parent = hung
+        size, hashes, first = _measure(parent, taxon, keys)
+        order, known = np.empty(n, np.int64), np.zeros(n, np.int64)
+        for tip in range(n):
+            order[first[tip]], place[tree, taxon[tip]] = taxon[tip], first[tip]
+        group = np.empty(len(parent), np.int64)
+        for node in range(len(parent)):
+            if size[node] == 0 or size[node] == n:
+                group[node] = -1
+            elif size[node] == 1:
+                group[node] = order[first[node]]
+            elif size[node] == n - 1 and not rooted:
+                group[node] = 0
+            else:
+                slot = _slot_of(
+                    hashes[node], first[node], size[node], order, known, slots, facts, place
+                )
+                if slots[slot] == 0:
+                    slots[slot], new = found, facts[found]
+                    new[HASH], new[TREE], new[FIRST] = hashes[node], tree, first[node]
+                    new[SIZE], new[COUNT], new[LAST] = size[node], 1, tree
+                    found += 1
+                group[node] = slots[slot]
+                fact = facts[group[node]]
+                if fact[LAST] != tree:
+                    fact[COUNT], fact[LAST] = fact[COUNT] + 1, tree
+                    known[first[node]] = group[node]
+        for node in range(len(branch)):
+            ids[start[tree] + node] = group[branch[node]]
+    return found
+
+
+@kernel
+def _measure(parent: Ints, taxon: Ints, keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each node's number of tips, their hash, and where they begin in an order of the tips."""
+    nodes = len(parent)
+    size, hashes = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
+    first = np.zeros(nodes, np.int64)
+    for tip in range(len(taxon)):
+        size[tip], hashes[tip] = 1, keys[taxon[tip]]
+    for node in range(nodes - 1):
+        above = parent[node]
+        first[node] = size[above]
+        size[above] += size[node]
+        hashes[above] ^= hashes[node]
+    for node in range(nodes - 2, -1, -1):
+        first[node] += first[parent[node]]
+    return size, hashes, first
+
+
+@kernel
+def _slot_of(
+    hashed: int,
+    first: int,
+    size: int,
+    order: Ints,
+    known: Ints,
+    slots: Ints,
+    facts: Ints,
+    place: Ints,
+) -> int:
+    """The slot of the group `order[first : first + size]`, or the empty one where it belongs.
+
+    `known` gives the largest group met before that begins at each place of `order`. One that was
+    met in the candidate's tree is a run there too, and is checked at one stroke.
+    """
+    slot = hashed & (len(slots) - 1)
+    while slots[slot] != 0:
+        group = slots[slot]
+        if facts[group, HASH] == hashed and facts[group, SIZE] == size:
+            tree, low, at = facts[group, TREE], facts[group, FIRST], first
+            while at < first + size:
+                part = known[at]
+                if part != 0 and facts[part, TREE] == tree:
+                    begins, length = facts[part, FIRST], facts[part, SIZE]
+                else:
+                    begins, length = place[tree, order[at]], 1
+                if begins < low or begins + length > low + size:
+                    break
+                at += length
+            if at == first + size:
+                break
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot

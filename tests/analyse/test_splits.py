@@ -1,0 +1,55 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from phylohac.analyse import splits
+from phylohac.analyse.splits import find_groups, shared_branches
+from phylohac.errors import InputError
+from tests.analyse.trees import as_group, below, groups_of, ladder, random_tree, taxa
+
+
+def check_against_sets(trees, rooted):
+    groups = find_groups(trees, rooted)
+    n, everyone = len(groups.names), frozenset(groups.names)
+    sets = [
+        as_group([groups.names[at] for at in groups.members(group)], everyone, rooted)
+        for group in range(len(groups))
+    ]
+    expected = Counter(group for tree in trees for group in groups_of(tree, rooted))
+    assert len(groups) - n == len(expected)
+    assert dict(zip(sets[n:], groups.counts[n:], strict=True)) == expected
+    for at, tree in enumerate(trees):
+        for members, group in zip(below(tree), groups.of(at), strict=True):
+            if group < 0:
+                assert members == everyone
+            else:
+                assert sets[group] == as_group(members, everyone, rooted)
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+@pytest.mark.parametrize("n", [1, 2, 3, 5, 8, 30])
+def test_groups_are_the_distinct_sets(each_form, n, rooted):
+    trees = [random_tree(taxa(n), seed % 25, widest=3, lone=0.15) for seed in range(40)]
+    check_against_sets(trees, rooted)
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+def test_equal_hashes_do_not_merge_groups(monkeypatch, rooted):
+    monkeypatch.setattr(splits, "_hash_keys", lambda n: np.arange(n) % 2)
+    monkeypatch.setattr(splits, "NODES_A_STEP", 100)
+    check_against_sets([random_tree(taxa(8), seed, lone=0.1) for seed in range(60)], rooted)
+
+
+def test_shared_branches():
+    tree, other = ladder("ABCDE"), ladder("EDCAB")
+    assert shared_branches(tree, other, rooted=True)[5:].tolist() == [False, False, False, True]
+    assert shared_branches(tree, other, rooted=False).all()
+
+
+def test_other_spellings_match_and_other_taxa_are_named():
+    tree = ladder("ABCDE")
+    assert shared_branches(tree, replace(tree, names=tuple("abcde")), rooted=True).all()
+    with pytest.raises(InputError, match="tree 3 lacks E, and adds F"):
+        find_groups([tree, tree, ladder("ABCDF")], rooted=True)
