@@ -1,9 +1,21 @@
 """Aligned sequences."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from string import ascii_letters
+from typing import Self
 
-from phylohac.errors import counted
+import numpy as np
+
+from phylohac.errors import InputError, counted, note
+from phylohac.model.names import checked_names
 from phylohac.runtime.arrays import Bytes
+
+_MEANINGS = dict(zip(f"{ascii_letters}-?.*~!", f"{ascii_letters.upper()}-?.*--", strict=True))
+_LETTERS = bytes(ord(_MEANINGS.get(chr(byte), "\0")) for byte in range(256))
+_BLANKS = b" \t\n\r\xa0"
+_DOT = ord(".")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -14,6 +26,34 @@ class Alignment:
     letters: Bytes
     """One read-only row a sequence, in upper-case ASCII, with match characters filled in."""
 
+    @classmethod
+    def from_sequences(
+        cls, names: Iterable[object], sequences: Iterable[str | bytes], dots_repeat: bool = False
+    ) -> Self:
+        """An alignment of one sequence for each name, in any letter case. Blanks are dropped.
+
+        A dot stands for the first sequence's letter if `dots_repeat` says so, or if most of the
+        other sequences' letters are dots. Otherwise it is a gap.
+        """
+        texts, letters, lengths = checked_names(names), bytearray(), []
+        for name, sequence in zip(texts, sequences, strict=True):
+            row = letters_of(sequence, name)
+            letters += row
+            lengths.append(len(row))
+        return cls.from_letters(texts, letters, lengths, dots_repeat)
+
+    @classmethod
+    def from_letters(
+        cls, names: tuple[str, ...], letters: bytearray, lengths: Sequence[int], dots_repeat: bool
+    ) -> Self:
+        """Adopt checked names, and what `letters_of` gave for their sequences, end to end."""
+        _require_one_length(names, lengths)
+        rows = np.frombuffer(letters, dtype=np.uint8).reshape(len(names), -1)
+        if _DOT in letters:
+            _fill_dots(rows, dots_repeat or _dots_seem_to_repeat(rows))
+        rows.flags.writeable = False
+        return cls(names, rows)
+
     @property
     def n_sites(self) -> int:
         return int(self.letters.shape[1])
@@ -23,3 +63,44 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment of {counted(len(self), 'sequence')}, {counted(self.n_sites, 'site')}>"
+
+
+def letters_of(sequence: str | bytes, name: str) -> bytes:
+    """Part of the named sequence, in upper case and without blanks."""
+    data = sequence.encode("latin-1", "backslashreplace") if isinstance(sequence, str) else sequence
+    letters = data.translate(_LETTERS, _BLANKS)
+    if 0 in letters:
+        text = sequence if isinstance(sequence, str) else data.decode("latin-1")
+        stray = next(x for x in text if x not in _MEANINGS and x not in _BLANKS.decode("latin-1"))
+        raise InputError(
+            f"a DNA or protein sequence holds letters and - ? . *, but {name} holds {stray!r}."
+        )
+    return letters
+
+
+def _require_one_length(names: Sequence[str], lengths: Sequence[int]) -> None:
+    usual = Counter(lengths).most_common(1)[0][0]
+    if odd := [at for at, length in enumerate(lengths) if length != usual]:
+        raise InputError(
+            "the sequences of an alignment must be of one length,\n"
+            f"but {names[odd[0]]} has {counted(lengths[odd[0]], 'site')} "
+            f"and {names[lengths.index(usual)]} has {usual:,}.\n"
+            "Align them first, with a program such as MAFFT or MUSCLE."
+        )
+    if not usual:
+        raise InputError("the sequences are empty.")
+
+
+def _dots_seem_to_repeat(rows: Bytes) -> bool:
+    if _DOT in rows[0]:
+        return False
+    repeat = 2 * sum(int(np.count_nonzero(row == _DOT)) for row in rows) > rows[1:].size
+    note(f"a dot is read as {'the letter of the first sequence' if repeat else 'a gap'}.")
+    return repeat
+
+
+def _fill_dots(rows: Bytes, repeat: bool) -> None:
+    gap = np.uint8(ord("-"))
+    filling = np.where(rows[0] == _DOT, gap, rows[0]) if repeat else gap
+    for row in rows:
+        np.copyto(row, filling, where=row == _DOT)

@@ -1,0 +1,87 @@
+"""Decimal numbers read inside a kernel, to the same bits as Python's `float` gives."""
+
+import numpy as np
+
+from phylohac.runtime.kernels import kernel
+
+UNSURE = np.inf
+"""Stands for the rare number that is left to `float`."""
+
+_ZERO, _NINE, _POINT, _PLUS, _MINUS, _SMALL_E, _CAPITAL_E = b"09.+-eE"
+_MANTISSA_FULL = 10**17
+_REACH = 60
+
+
+def _power_in_two_parts(exponent: int) -> tuple[float, float]:
+    """The double nearest to a power of ten, and what it falls short by."""
+    top, bottom = 10 ** max(exponent, 0), 10 ** max(-exponent, 0)
+    near_top, near_bottom = (top / bottom).as_integer_ratio()
+    return top / bottom, (top * near_bottom - near_top * bottom) / (bottom * near_bottom)
+
+
+_POWERS = np.array([_power_in_two_parts(exponent) for exponent in range(-_REACH, _REACH + 1)])
+
+
+@kernel
+def read_decimal(data: bytes, start: int) -> tuple[float, int]:
+    """The number at `start` and where it ends, or NaN and `start`. It must not end the data."""
+    at = start + (data[start] == _MINUS or data[start] == _PLUS)
+    mantissa, exponent, first_digit = 0, 0, at
+    while _ZERO <= data[at] <= _NINE:
+        if mantissa < _MANTISSA_FULL:
+            mantissa = 10 * mantissa + data[at] - _ZERO
+        else:
+            exponent += 1
+        at += 1
+    if data[at] == _POINT:
+        at, first_digit = at + 1, first_digit + 1
+        while _ZERO <= data[at] <= _NINE:
+            if mantissa < _MANTISSA_FULL:
+                mantissa = 10 * mantissa + data[at] - _ZERO
+                exponent -= 1
+            at += 1
+    if at == first_digit:
+        return np.nan, start
+    if data[at] == _SMALL_E or data[at] == _CAPITAL_E:
+        written, at = _read_exponent(data, at)
+        exponent += written
+    value = _scaled(mantissa, exponent)
+    return (-value if data[start] == _MINUS and 0 < value < UNSURE else value), at
+
+
+@kernel
+def _read_exponent(data: bytes, start: int) -> tuple[int, int]:
+    at = start + 1 + (data[start + 1] == _MINUS or data[start + 1] == _PLUS)
+    exponent, end = 0, start
+    while _ZERO <= data[at] <= _NINE:
+        exponent = min(10 * exponent + data[at] - _ZERO, _MANTISSA_FULL)
+        at = end = at + 1
+    return (-exponent if data[start + 1] == _MINUS else exponent), end
+
+
+@kernel
+def _scaled(mantissa: int, exponent: int) -> float:
+    """mantissa * 10**exponent, rounded once.
+
+    The product is taken in twice the precision of a double (Dekker's method). Where both ends of
+    its margin of error round alike, that is the correctly rounded value.
+    """
+    if abs(exponent) > _REACH:
+        return UNSURE
+    power, power_rest = _POWERS[exponent + _REACH, 0], _POWERS[exponent + _REACH, 1]
+    whole = float(mantissa)
+    product = whole * power
+    a, b = _upper_half(whole), _upper_half(power)
+    rest = ((a * b - product) + a * (power - b) + (whole - a) * b) + (whole - a) * (power - b)
+    rest += whole * power_rest + (mantissa - int(whole)) * power
+    margin = product * 1e-28
+    dropped_digits = power if mantissa >= _MANTISSA_FULL else 0.0
+    low, high = product + (rest - margin), product + (rest + margin + dropped_digits)
+    return float(low) if low == high else UNSURE
+
+
+@kernel
+def _upper_half(value: float) -> float:
+    """The first 26 bits, so that products of halves are exact."""
+    spread = value * (2.0**27 + 1)
+    return spread - (spread - value)

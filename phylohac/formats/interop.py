@@ -1,0 +1,196 @@
+"""Trees and alignments to and from the objects of ete3, Biopython and SciPy."""
+
+from collections.abc import Iterable
+from math import isnan, nan
+from typing import Any
+
+import numpy as np
+
+from phylohac.errors import UsageError
+from phylohac.formats.ete import child_lists, collector_paused, ete3
+from phylohac.formats.inner_labels import support_by_node
+from phylohac.formats.merges import linkage_of, tree_of_linkage
+from phylohac.formats.newick import parse_newick
+from phylohac.formats.nodes import Listed, children_first, tree_of
+from phylohac.model.alignment import Alignment
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Floats
+
+# Set on what we export, whose rooting, inner names and scale of support then need no guessing.
+_OURS = "from_phylohac"
+
+
+def as_tree(thing: Any, names: Iterable[object] | None = None) -> Tree:
+    """Another library's tree as a Tree, in time linear in its nodes.
+
+    Parameters
+    ----------
+    thing
+        An ete3 node, a Bio.Phylo tree or clade, a SciPy linkage matrix, or the text of one Newick
+        tree. A Tree is returned as it is. The lengths and support of 1 that ete3 gives to nodes
+        that have none are left out.
+    names
+        For a linkage matrix, the name of each leaf. By default 1, 2, 3...
+    """
+    if (linkage := _as_linkage(thing)) is not None:
+        return tree_of_linkage(linkage, names)
+    if names is not None:
+        raise UsageError("names= is for a linkage matrix; other trees have names of their own.")
+    if isinstance(thing, Tree):
+        return thing
+    if isinstance(thing, str) and ("(" in thing or ";" in thing):
+        if len(trees := parse_newick(thing)) > 1:
+            raise UsageError(f"one tree is needed, but the text holds {len(trees):,}.")
+        return trees[0]
+    with collector_paused():
+        if hasattr(thing, "clades") or hasattr(thing, "clade"):
+            return _from_biopython(thing)
+        if hasattr(thing, "children") and hasattr(thing, "dist"):
+            return _from_ete3(thing)
+    raise UsageError(
+        "a tree must come from phylohac, ete3 or Bio.Phylo, or be a SciPy linkage matrix,\n"
+        f"but this is of type {type(thing).__name__}. To read a file, use read_tree."
+    )
+
+
+def _as_linkage(thing: Any) -> Floats | None:
+    if not isinstance(thing, np.ndarray | list | tuple):
+        return None
+    try:
+        array = np.asarray(thing, dtype=np.float64)
+    except (TypeError, ValueError):
+        return None
+    return array if array.ndim == 2 and array.shape[1] == 4 else None
+
+
+def _from_ete3(root: Any) -> Tree:
+    """ete3's defaults are known by identity: a 1.0 that was read or computed is another object."""
+    defaults, ours = ete3().coretype.tree, hasattr(root, _OURS)
+
+    def given(value: float | None, default: float) -> float:
+        return nan if value is default or value is None else value
+
+    nodes = [
+        Listed(
+            level,
+            is_tip,
+            str(node.name or ""),
+            given(node.dist, defaults.DEFAULT_DIST),
+            given(node.support, defaults.DEFAULT_SUPPORT),
+        )
+        for node, level, is_tip in children_first(root, lambda node: node.children)
+    ]
+    if root.up is not None or not nodes[-1].length:
+        nodes[-1] = nodes[-1]._replace(length=nan)
+    # A pickled copy loses that identity, but not the support of 1 that no tip can have.
+    if nodes[0].support == 1 and all(node.support == 1 for node in nodes):
+        nodes = [node._replace(support=nan) for node in nodes]
+    return tree_of(nodes, root.rooted if ours else None, "", all_names=ours, percent=ours)
+
+
+def _from_biopython(thing: Any) -> Tree:
+    """Biopython calls every tree from Newick unrooted, so only PhyloXML's word is taken for it."""
+    is_clade, ours = hasattr(thing, "clades"), hasattr(thing, _OURS)
+    nodes = [
+        Listed(
+            level,
+            is_tip,
+            _clade_name(clade, is_tip),
+            nan if clade.branch_length is None else float(clade.branch_length),
+            _clade_support(clade),
+        )
+        for clade, level, is_tip in children_first(thing.root, lambda clade: clade.clades)
+    ]
+    stated = not is_clade and (ours or thing.rooted or hasattr(thing, "rerootable"))
+    rooted = bool(thing.rooted) if stated else None
+    return tree_of(
+        nodes, rooted, "" if is_clade else thing.name or "", all_names=ours, percent=ours
+    )
+
+
+def _clade_name(clade: Any, is_tip: bool) -> str:
+    if clade.name or not is_tip:
+        return str(clade.name or "")
+    return next(map(str, getattr(clade, "taxonomies", [])), "")
+
+
+def _clade_support(clade: Any) -> float:
+    several = getattr(clade, "confidences", None)
+    confidence = clade.confidence if several is None else next(iter(several), None)
+    return nan if confidence is None else float(confidence)
+
+
+def to_ete3(tree: Tree) -> Any:
+    """The tree as an `ete3.Tree`, in time linear in its nodes.
+
+    Support is 0 to 100, and the root has the attribute `rooted`. ete3 has no missing values, so
+    a node without a length or support has its default of 1.
+    """
+    node_class = ete3().Tree
+    with collector_paused():
+        nodes = [node_class(name=name) for name in _node_names(tree)]
+        nodes[-1].dist = 0.0
+        for node, length in zip(nodes, tree.length.tolist(), strict=True):
+            if not isnan(length):
+                node.dist = length
+        for at, support in support_by_node(tree).items():
+            nodes[at].support = support
+        for node, children in child_lists(tree, nodes):
+            node.children = children
+            for child in children:
+                child.up = node
+    nodes[-1].rooted = tree.rooted
+    setattr(nodes[-1], _OURS, True)
+    return nodes[-1]
+
+
+def to_biopython(tree: Tree) -> Any:
+    """The tree as a `Bio.Phylo` tree, in time linear in its nodes. Confidence is 0 to 100."""
+    from Bio.Phylo import Newick
+
+    with collector_paused():
+        clades = [
+            Newick.Clade(None if isnan(length) else length, name)
+            for length, name in zip(tree.length.tolist(), _node_names(tree), strict=True)
+        ]
+        for at, support in support_by_node(tree).items():
+            clades[at].confidence = support
+        for clade, children in child_lists(tree, clades):
+            clade.clades = children
+    exported = Newick.Tree(clades[-1], rooted=tree.rooted, name=tree.name or None)
+    setattr(exported, _OURS, True)
+    return exported
+
+
+def _node_names(tree: Tree) -> list[str | None]:
+    return [*tree.names, *map(tree.labels.get, range(len(tree), len(tree.parent)))]
+
+
+def to_linkage(tree: Tree) -> Floats:
+    """The tree as SciPy's linkage matrix Z, in which leaf i is `tree.names[i]`.
+
+    Parameters
+    ----------
+    tree
+        A linkage tree, or any rooted ultrametric one. A node with k children becomes k - 1 rows
+        at one height.
+
+    Returns
+    -------
+    numpy.ndarray
+        n - 1 rows of two clusters, the distance at which they merge, and the size of their union.
+    """
+    return linkage_of(tree)
+
+
+def as_alignment(thing: Any) -> Alignment | None:
+    """An Alignment, either kind of Biopython alignment, or a list of SeqRecords; otherwise None."""
+    if isinstance(thing, Alignment):
+        return thing
+    if hasattr(thing, "coordinates") and hasattr(thing, "sequences"):
+        names = [getattr(record, "id", str(at)) for at, record in enumerate(thing.sequences, 1)]
+        return Alignment.from_sequences(names, [thing[row] for row in range(len(thing))])
+    is_list = isinstance(thing, list | tuple) and thing and all(hasattr(x, "seq") for x in thing)
+    if is_list or hasattr(thing, "get_alignment_length"):
+        return Alignment.from_sequences([x.id for x in thing], [bytes(x.seq) for x in thing])
+    return None

@@ -1,0 +1,129 @@
+"""Newick: a tree in nested parentheses, `((A:1,B:1)95:2,C:3);`.
+
+Read: one tree or many, with line breaks and comments anywhere, NHX, labels in either kind of quote
+with `''` or `\\'` inside, and no final semicolon. Support is an inner label or stands in a comment.
+Underscores are kept.
+
+Written: exact lengths, and quotes only where they are needed. Support is the inner label, or an
+NHX comment on a node that has a name. A comment precedes the tree only where a reader would
+otherwise mistake its rooting, its support or its inner names.
+"""
+
+import re
+from collections.abc import Iterable
+from math import isnan
+from typing import TextIO
+
+from phylohac.errors import InputError, note
+from phylohac.formats.ete import newick_of
+from phylohac.formats.inner_labels import reads_as_support, support_by_node
+from phylohac.formats.newick_reader import ALL_NAMES, PERCENT, trees_in
+from phylohac.formats.nodes import rooted_by_shape
+from phylohac.formats.numbers import format_number
+from phylohac.model.tree import Tree
+
+NEEDS_QUOTES = re.compile(r"[^\w.-]")
+
+_UNWRITABLE = re.compile("[\0\n\r]")
+# Lines of prose, a count of trees or a column's header, above a line that opens a tree.
+_TITLE = re.compile(
+    rb"""(?:(?![ \t]*"?[(\[])(?:[^()\[\n;]|\([^()\n]*\)|;(?!\s*[\n(]))*+\n)++(?=[ \t]*"?[(\[])"""
+)
+_IN_A_CELL = re.compile(rb'^[ \t]*"((?:\[[^]\n]*\] ?)*\(.*[);])"[ \t,;]*$', re.MULTILINE)
+_FIRST_TIP_HAS_LENGTH = re.compile(rb"[^(]*[(\s]*+(?:'[^']*')*[^,():]*:")
+_LENGTH_WITH_POINT = re.compile(rb":\s*-?[0-9]*\.[0-9]")
+_QUOTED_OR_DECIMAL_COMMA = re.compile(
+    rb"('[^']*')|(:\s*-?[0-9]++),(?=[0-9]++(?:[eE][-+]?[0-9]+)?\s*[,);\[])|(\)[0-9]++),(?=[0-9]+:)"
+)
+_BARE_TIP = re.compile(rb"[(,][^(),:']+[,)]")
+
+
+def parse_newick(text: str | bytes) -> list[Tree]:
+    """The trees in Newick text, in time linear in its length. Bytes are UTF-8.
+
+    Successive trees with the same tips share one tuple of names.
+    """
+    data = text.encode() if isinstance(text, str) else text
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not (trees := trees_in(_with_decimal_points(_without_wrapping(data)), {})):
+        raise InputError("there is no tree. A Newick tree looks like ((A,B),C);")
+    return trees
+
+
+def _without_wrapping(data: bytes) -> bytes:
+    """The text without a title, or the quotes that a spreadsheet puts around a cell."""
+    if title := _TITLE.match(data):
+        data = b"\n" * title[0].count(b"\n") + data[title.end() :]
+    if re.match(rb'\s*"[(\[]', data):
+        return _IN_A_CELL.sub(lambda cell: cell[1].replace(b'""', b'"'), data)
+    return data
+
+
+def _with_decimal_points(data: bytes) -> bytes:
+    """As it stands, (A:0,1,B:0,2) is four tips, two of them numbers without a length."""
+    if not _FIRST_TIP_HAS_LENGTH.match(data) or _LENGTH_WITH_POINT.search(data):
+        return data
+    if not re.search(rb":\s*-?[0-9]++,[0-9]++(?:[eE][-+]?[0-9]+)?\s*[,);\[]", data):
+        return data
+    mended = _QUOTED_OR_DECIMAL_COMMA.sub(lambda x: x[1] or (x[2] or x[3]) + b".", data)
+    if mended == data or _BARE_TIP.search(re.sub(rb"'[^']*'", b"name", mended)):
+        return data
+    note("the branch lengths are read with decimal commas.")
+    return mended
+
+
+def to_newick(tree: Tree) -> str:
+    """The tree as one line of Newick that reads back exactly.
+
+    Parameters
+    ----------
+    tree
+        Of any depth. The cost is linear in its nodes.
+
+    Returns
+    -------
+    str
+        The text up to the semicolon. Lengths and support appear only where the tree has them.
+    """
+    rooting = "" if tree.rooted == rooted_by_shape(tree) else rooting_comment(tree)
+    return rooting + without_rooting(tree, [quoted(name) for name in tree.names], NEEDS_QUOTES)
+
+
+def write(trees: Iterable[Tree], file: TextIO) -> None:
+    for tree in trees:
+        file.write(to_newick(tree) + "\n")
+
+
+def rooting_comment(tree: Tree) -> str:
+    return "[&R] " if tree.rooted else "[&U] "
+
+
+def quoted(name: str, special: re.Pattern[str] = NEEDS_QUOTES) -> str:
+    """The name as one word of Newick or NEXUS."""
+    if not special.search(name):
+        return name
+    if _UNWRITABLE.search(name):
+        raise InputError(f"a name in this format must be one line of text, but one is {name!r}.")
+    return "'" + name.replace("'", "''") + "'"
+
+
+def without_rooting(tree: Tree, tips: list[str], special: re.Pattern[str]) -> str:
+    """The Newick text with these tip labels. Inner names are quoted where `special` finds something."""
+    texts = tips + [""] * (tree.root + 1 - len(tree))
+    for node, label in tree.labels.items():
+        texts[node] = quoted(label, special)
+    support = support_by_node(tree)
+    all_names = any(map(reads_as_support, tree.labels.values()))
+    in_comments = [node for node in support if all_names or node in tree.labels]
+    comments = {node: f"[&&NHX:B={format_number(support[node])}]" for node in in_comments}
+    for node in support.keys() - comments:
+        texts[node] = format_number(support[node])
+    texts = [
+        text if isnan(length) else f"{text}:{format_number(length)}"
+        for text, length in zip(texts, tree.length.tolist(), strict=True)
+    ]
+    for node, comment in comments.items():
+        texts[node] += comment
+    seems_proportion = 0 < max(support.values(), default=0) <= 1
+    return ALL_NAMES * all_names + PERCENT * seems_proportion + newick_of(tree, texts)

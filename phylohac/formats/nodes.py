@@ -1,0 +1,128 @@
+"""From a list of nodes, children first, to a Tree: the last step of every tree reader."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from phylohac.errors import InputError
+from phylohac.formats.inner_labels import interpret
+from phylohac.model.names import checked_names, numbered
+from phylohac.model.tree import ULTRAMETRIC_TOLERANCE, Tree
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+
+Node = TypeVar("Node")
+
+
+class Listed(NamedTuple):
+    """A node as a file or another library has it. A number that is absent is NaN."""
+
+    level: int
+    is_tip: bool
+    label: str
+    length: float
+    support: float
+
+
+def tree_of(
+    nodes: Sequence[Listed], rooted: bool | None, name: str, *, all_names: bool, percent: bool
+) -> Tree:
+    """The tree of nodes listed children first. `interpret` explains the last two arguments."""
+    names = tip_names([node.label for node in nodes if node.is_tip])
+    inner = [node for node in nodes if not node.is_tip]
+    labels, stated = [node.label for node in inner], np.array([node.support for node in inner])
+    length = np.array([node.length for node in nodes], dtype=np.float64)
+    if np.isinf(length).any():
+        raise InputError("a branch length must be finite, but one is infinite.")
+    meaning = interpret(labels, stated, all_names=all_names, percent=percent)
+    level = np.array([node.level for node in nodes])
+    return assemble(level, length, names, np.arange(len(names)), meaning, rooted, name)
+
+
+def children_first(
+    root: Node, children: Callable[[Node], Sequence[Node]]
+) -> Iterator[tuple[Node, int, bool]]:
+    """Each node of a linked tree, the number of its ancestors, and whether it is a tip."""
+    pending = [(root, 0, False)]
+    while pending:
+        node, level, opened = pending.pop()
+        if opened or not (below := children(node)):
+            yield node, level, not opened
+        else:
+            pending.append((node, level, True))
+            pending.extend((child, level + 1, False) for child in reversed(below))
+
+
+def tip_names(labels: Sequence[str]) -> tuple[str, ...]:
+    """The checked names, or numbers if no tip has one."""
+    return checked_names(labels if any(labels) else numbered(len(labels)))
+
+
+def assemble(
+    level: Ints,
+    length: Floats,
+    names: tuple[str, ...],
+    place: Ints,
+    inner: tuple[Floats | None, dict[int, str]],
+    rooted: bool | None,
+    name: str,
+) -> Tree:
+    """The tree of nodes listed children first, each with its number of ancestors.
+
+    `place` says where each of `names` comes among the listed tips. `inner` holds the support and
+    the names of the inner nodes, numbered as listed. With `rooted` None the shape decides.
+    """
+    n, nodes = len(names), len(level)
+    parent, above = np.empty(nodes, dtype=np.int64), np.empty(nodes)
+    seems_rooted = prepared(_link, 3 * nodes)(level, length, place, parent, above)
+    support, labels = inner
+    if support is not None:
+        support = np.concatenate([np.full(n, np.nan), support])
+    labels = {n + node: label for node, label in labels.items()}
+    rooted = seems_rooted if rooted is None else rooted
+    return Tree(names, parent, above, bool(rooted), support, labels, place, name=name)
+
+
+def rooted_by_shape(tree: Tree) -> bool:
+    """What a reader takes the tree for when its file does not say."""
+    return bool(prepared(_seems_rooted, 2 * len(tree.parent))(tree.parent, tree.length, len(tree)))
+
+
+@kernel
+def _link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) -> bool:
+    """Read backwards, a node's parent is the last node seen one level up."""
+    tips, inner = len(place), len(level)
+    tip_at, last_seen = np.empty(tips, dtype=np.int64), np.empty(inner + 1, dtype=np.int64)
+    for tip in range(tips):
+        tip_at[place[tip]] = tip
+    last_seen[0] = -1
+    for at in range(len(level) - 1, -1, -1):
+        is_tip = 1 if at == 0 or level[at - 1] <= level[at] else 0
+        tips, inner = tips - is_tip, inner - 1 + is_tip
+        node = tip_at[tips] if is_tip else inner
+        parent[node], above[node] = last_seen[level[at]], length[at]
+        last_seen[level[at] + 1] = node
+    return _seems_rooted(parent, above, len(place))
+
+
+@kernel
+def _seems_rooted(parent: Ints, length: Floats, tips: int) -> bool:
+    """Whether the first fork has two children, or all tips are equally deep."""
+    children = np.zeros(len(parent), dtype=np.int64)
+    for node in range(len(parent) - 1):
+        children[parent[node]] += 1
+    fork = len(parent) - 1
+    while children[fork] == 1:  # An only child is the node just before its parent.
+        fork -= 1
+    if children[fork] <= 2:
+        return True
+    depth = np.empty(len(parent))
+    depth[-1], least, most = 0.0, np.inf, -np.inf
+    for node in range(len(parent) - 2, -1, -1):
+        depth[node] = depth[parent[node]] + length[node]
+    for tip in range(tips):
+        if np.isnan(depth[tip]):
+            return False
+        least, most = min(least, depth[tip]), max(most, depth[tip])
+    return bool(most - least <= ULTRAMETRIC_TOLERANCE * max(most, -least))

@@ -1,0 +1,128 @@
+"""PHYLIP alignments: the numbers of sequences and of sites, then the named sequences.
+
+The file does not say whether it is sequential or interleaved, nor whether a name ends at a blank
+(relaxed), after ten characters (strict) or at two blanks (PAML). Every reading is tried against the
+declared numbers, and those that fit must agree. Of several alignments, the first is read.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from phylohac.errors import InputError, counted, note
+from phylohac.formats.interleaved import letters_at, numbered_lines
+from phylohac.formats.source import Source
+from phylohac.model.alignment import Alignment
+
+Lines = list[tuple[int, str]]
+Splitter = Callable[[str], tuple[str, str]]
+
+_HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})((?:[ \t]+[A-Za-z]{1,2})*)\s*")
+
+
+class _Row(NamedTuple):
+    name: str
+    letters: bytes
+
+
+def read(source: Source) -> Alignment:
+    lines = list(numbered_lines(source))
+    headers = [(at, found) for at, (_, x) in enumerate(lines) if (found := _HEADER.fullmatch(x))]
+    if not headers:
+        raise InputError("a PHYLIP alignment begins with its numbers of sequences and of sites.")
+    start, header = headers[0]
+    n, sites = int(header[1]), int(header[2])
+    body = lines[start + 1 : headers[1][0] if headers[1:] else None]
+    if not 0 < n <= len(body):
+        raise InputError(
+            f"the header declares {counted(n, 'sequence')}, "
+            f"but there follow {counted(len(body), 'line')}.",
+            line=lines[start][0],
+        )
+    rows = _agreed_reading(body, n, sites, header[3].upper().split())
+    if headers[1:]:
+        note(f"{source.name} holds {len(headers):,} alignments; the first is used.")
+    return Alignment.from_sequences(*zip(*rows, strict=True), dots_repeat=True)
+
+
+def _agreed_reading(body: Lines, n: int, sites: int, options: list[str]) -> list[_Row]:
+    layouts = [_sequential, _interleaved]
+    if len(body) == n or "S" in options:
+        layouts = [_sequential]
+    elif "I" in options:
+        layouts = [_interleaved]
+    readings, misfits = [], []
+    for layout in layouts:
+        # Names that end at different places leave different numbers of letters, so one fits.
+        for split in _relaxed, _strict, _paml:
+            rows: list[_Row] = []
+            try:
+                rows.extend(_fitting(layout(body, n, sites, split), sites))
+            except InputError as error:
+                misfits.append((len(rows), error))
+            else:
+                readings.append(rows)
+                break
+    if not readings:
+        raise max(misfits, key=lambda misfit: misfit[0])[1]
+    if readings[0] != readings[-1]:
+        raise InputError(
+            "this alignment can be read as sequential or as interleaved, with different results.\n"
+            "Add S or I to its first line."
+        )
+    return readings[0]
+
+
+def _fitting(rows: Iterator[tuple[int, _Row]], sites: int) -> Iterator[_Row]:
+    for line, row in rows:
+        if len(row.letters) != sites:
+            raise InputError(
+                f"the header declares {counted(sites, 'site')}, "
+                f"but {row.name[:60]} has {len(row.letters):,}.\n"
+                "Check that the file is whole, and that blanks follow each name.",
+                line=line,
+            )
+        yield row
+
+
+def _sequential(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[tuple[int, _Row]]:
+    at = 0
+    for found in range(n):
+        if at == len(body):
+            raise InputError(f"the header declares {n:,} sequences, but there are {found:,}.")
+        first_line, (name, text) = body[at][0], split(body[at][1])
+        letters = bytearray(letters_at(text, name, first_line))
+        at += 1
+        # Once each sequence has just one line left, a short one must not swallow the next.
+        while len(letters) < sites and len(body) - at > n - found - 1:
+            letters += letters_at(body[at][1], name, body[at][0])
+            at += 1
+        yield first_line, _Row(name, bytes(letters))
+    if at < len(body):
+        raise InputError(
+            f"the header declares {counted(n, 'sequence')}, but more follow.", line=body[at][0]
+        )
+
+
+def _interleaved(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[tuple[int, _Row]]:
+    for row, (first_line, line) in enumerate(body[:n]):
+        name, text = split(line)
+        later = body[row + n :: n]
+        # Some programs repeat the names in every block.
+        named = all(split(other)[0] == name for _, other in later)
+        parts = [letters_at(split(other)[1] if named else other, name, at) for at, other in later]
+        yield first_line, _Row(name, b"".join([letters_at(text, name, first_line), *parts]))
+
+
+def _relaxed(line: str) -> tuple[str, str]:
+    name, *rest = line.split(None, 1)
+    return name, "".join(rest)
+
+
+def _strict(line: str) -> tuple[str, str]:
+    return line[:10].strip(), line[10:]
+
+
+def _paml(line: str) -> tuple[str, str]:
+    name, *rest = re.split(r"  |\t", line.strip(), maxsplit=1)
+    return name, "".join(rest)
