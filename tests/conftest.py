@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
 
 from phylohac.runtime.kernels import forcing
 
@@ -19,3 +20,18 @@ def each_form(request):
     """Run the test with every kernel interpreted, and again with every kernel compiled."""
     with forcing(compiled=request.param == "compiled"):
         yield request.param
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run a phylohac command in this process, in an empty folder."""
+    from phylohac.cli.main import COMMANDS, application
+
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, input=None):
+        words = [str(argument) for argument in arguments]
+        app = application([name for name in COMMANDS if words[:1] == [name]] or COMMANDS)
+        return CliRunner().invoke(app, words, input=input, catch_exceptions=False)
+
+    return invoke

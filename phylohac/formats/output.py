@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeAlias
+
+from phylohac.errors import InputError
 
 Destination: TypeAlias = str | os.PathLike[str] | TextIO
 
@@ -46,3 +49,28 @@ def writing(destination: Destination) -> Iterator[TextIO]:
         xopen(draft, "wt", encoding="utf-8", newline="", threads=0) as file,
     ):
         yield file
+
+
+def require_writable(destination: str | os.PathLike[str], *inputs: object) -> None:
+    """Fail before the work if the result could not be written, or would replace an input."""
+    path = Path(destination)
+    if path.is_dir():
+        raise InputError("the output must be a file, but this is a folder.", str(path))
+    if path.is_file():
+        if any(_is_same_file(path, source) for source in inputs):
+            raise InputError("this is an input, so it is not replaced.\nName another.", str(path))
+    elif path.exists():
+        return
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"cannot write here: there is no folder {path.parent}.", str(path))
+    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise InputError("cannot write here: permission denied.", str(path))
+
+
+def _is_same_file(path: Path, source: object) -> bool:
+    with suppress(OSError, ValueError):
+        if isinstance(source, str | os.PathLike):
+            status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+            return os.path.samestat(path.stat(), status)
+    return False

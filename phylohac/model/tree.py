@@ -55,6 +55,11 @@ class Tree:
         kind = "rooted" if self.rooted else "unrooted"
         return f"<Tree {self.name or ''}{' ' * bool(self.name)}{kind}, {counted(len(self), 'tip')}>"
 
+    def _repr_html_(self) -> str:
+        from phylohac.draw.notebook import tree_html
+
+        return tree_html(self)
+
     @property
     def root(self) -> int:
         return len(self.parent) - 1

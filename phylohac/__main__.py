@@ -1,0 +1,3 @@
+from phylohac.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Agglomerative clustering: the formulas, and the algorithms that apply them."""

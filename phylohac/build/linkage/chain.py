@@ -1,0 +1,205 @@
+"""The nearest-neighbour chain (Murtagh 1983), holding rows only for the clusters it has touched.
+
+It is quadratic on any input, and asks for each taxon's distances once, so they need not be stored.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from phylohac.build.linkage.formulas import Linkage, combine, height_of, pair_key, share
+from phylohac.build.linkage.stage import NEVER, Stage, fetch_row, fill_keys, nearest_of
+from phylohac.build.merges import Merges
+from phylohac.runtime import progress
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import free_memory, require_memory
+
+RowReader: TypeAlias = Callable[[int, Floats], None]
+RowSource: TypeAlias = Callable[[Ints], RowReader]
+"""Given some of the clusters, a function that fills a row with the i-th one's totals to them."""
+
+COMPACT_BELOW = 0.85
+MERGES_BEFORE_FORECAST = 2_000
+TOO_MANY_ROWS = "The data has too little tree-like structure; -m single needs no such memory."
+
+
+def stored_rows(stage: Stage) -> RowSource:
+    n = len(stage.mass)
+    whole, fetch = np.empty(n), prepared(fetch_row, n * n)
+
+    def among(kept: Ints) -> RowReader:
+        def read(i: int, row: Floats) -> None:
+            fetch(stage.values, stage.to_square, int(kept[i]), whole)
+            row[:] = whole[kept]
+
+        return read
+
+    return among
+
+
+class _Table:
+    """The live clusters as columns, with a row for each that is merged or on the chain."""
+
+    def __init__(self, linkage: Linkage, stage: Stage, source: RowSource) -> None:
+        n = len(stage.mass)
+        self.linkage, self.source = linkage, source
+        self.first, self.mass, self.within = np.arange(n), stage.mass.copy(), stage.within.copy()
+        self.born, self.row_of = np.zeros(n, np.int64), np.full(n, -1)
+        self.keys, self.columns = np.empty(n), np.arange(n)
+        # Pages of this are only taken as rows come into use.
+        self.space = np.empty(min(n * n, int(0.9 * free_memory()) // 8))
+        self.holder, self.held = np.full(n, -1), 0
+        self._nearest, self._patch, self._merge = (
+            prepared(_nearest, 4 * n * n),
+            prepared(_patch, n * n),
+            prepared(_merge, n * n),
+        )
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        width = len(self.first)
+        self.rows = self.space[: len(self.space) // width * width].reshape(-1, width)
+        self.read = self.source(self.first)
+
+    def nearest(self, x: int) -> tuple[float, int, bool]:
+        if self.row_of[x] < 0:
+            if self.held == len(self.rows):
+                self.require_rows(2 * self.held + 1)
+            self.read(x, self.rows[self.held])
+            self._patch(self.rows, self.holder, self.held, x)
+            self.row_of[x], self.holder[self.held] = self.held, x
+            self.held += 1
+        row = self.rows[self.row_of[x]]
+        return self._nearest(
+            self.linkage, row, x, self.mass, self.within, self.born, self.keys, self.columns
+        )
+
+    def merge(self, x: int, y: int) -> float:
+        """Merge y into x, and give their key."""
+        self.held -= 1
+        self.born[y] = NEVER
+        return self._merge(
+            self.linkage,
+            self.rows,
+            self.holder,
+            self.row_of,
+            self.held,
+            self.mass,
+            self.within,
+            x,
+            y,
+        )
+
+    def compact(self) -> Ints:
+        """Drop the columns of clusters that are gone, and give each column's new number."""
+        alive = self.born != NEVER
+        kept, renumbered, old_rows = np.flatnonzero(alive), np.cumsum(alive) - 1, self.rows
+        self.first, self.mass, self.within = self.first[kept], self.mass[kept], self.within[kept]
+        self.born, self.row_of = self.born[kept], self.row_of[kept]
+        self.holder[: self.held] = renumbered[self.holder[: self.held]]
+        self._lay_out()
+        for row in range(self.held):
+            self.rows[row] = old_rows[row][kept]
+        return renumbered
+
+    def require_rows(self, count: float) -> None:
+        if count > len(self.rows):
+            size = 8 * count * len(self.first)
+            require_memory(size, "building this tree without a matrix", TOO_MANY_ROWS)
+            raise MemoryError
+
+
+def follow_chains(linkage: Linkage, stage: Stage, source: RowSource, merges: Merges) -> bool:
+    """Finish `merges` for a reducible linkage, and say whether a tie shaped them."""
+    n, tied = len(stage.mass), False
+    table, chain = _Table(linkage, stage, source), [0]
+    found: list[tuple[float, int, int, float]] = []
+    with progress.stage("Clustering", n * n) as advance:
+        for alive in range(n, 1, -1):
+            while (best := table.nearest(chain[-1]))[1] not in chain[-2:-1]:
+                chain.append(int(best[1]))
+            if best[0] > 0 and not tied:
+                tied = best[2] or table.nearest(chain[-2])[2]
+            x, y = sorted((chain.pop(), chain.pop()))
+            found.append((best[0], int(table.first[x]), int(table.first[y]), table.merge(x, y)))
+            # Going on from the new cluster finishes one clade at a time, which keeps few rows.
+            chain = chain or [x]
+            if len(found) == MERGES_BEFORE_FORECAST:
+                table.require_rows(table.held / len(found) * n / 4)
+            if alive - 1 < COMPACT_BELOW * len(table.first):
+                chain = table.compact()[chain].tolist()
+            advance(2 * alive - 1)
+    _record_in_order(linkage, found, stage.node.tolist(), merges)
+    return tied
+
+
+def _record_in_order(
+    linkage: Linkage, found: list[tuple[float, int, int, float]], node: list[int], merges: Merges
+) -> None:
+    """Sort the merges as the closest-pair rule would have made them, children first."""
+    latest = [(-1.0, 0, 0)] * len(node)
+    turns = []
+    for key, x, y, _ in found:
+        latest[x] = max((key, x, y), latest[x], latest[y])
+        turns.append(latest[x])
+    in_order = sorted(range(len(found)), key=turns.__getitem__)
+    for new, at in enumerate(in_order, len(merges.parent) - len(found)):
+        _, x, y, key = found[at]
+        merges.parent[node[x]] = merges.parent[node[y]] = node[x] = new
+        merges.height[new] = height_of(linkage, key)
+
+
+@kernel
+def _nearest(
+    linkage: Linkage,
+    row: Floats,
+    x: int,
+    mass: Floats,
+    within: Floats,
+    born: Ints,
+    keys: Floats,
+    columns: Ints,
+) -> tuple[float, int, bool]:
+    born[x] = 1
+    fill_keys(linkage, row, False, x, mass, within, born, keys)
+    born[x] = 0
+    return nearest_of(linkage, keys[: len(row)], columns)
+
+
+@kernel
+def _patch(rows: Floats, holder: Ints, held: int, x: int) -> None:
+    """A fresh row knows only single taxa; the clusters' own rows know their totals to it."""
+    for row in range(held):
+        rows[held, holder[row]] = rows[row, x]
+
+
+@kernel
+def _merge(
+    linkage: Linkage,
+    rows: Floats,
+    holder: Ints,
+    row_of: Ints,
+    last: int,
+    mass: Floats,
+    within: Floats,
+    x: int,
+    y: int,
+) -> float:
+    """The last row moves into the place of y's."""
+    merged, gone, moved = rows[row_of[x]], rows[row_of[y]], rows[last]
+    factor, total = share(linkage, 2), merged[y]
+    key = pair_key(linkage, total, mass[x], mass[y], within[x], within[y])
+    within[x] = factor * factor * (within[x] + within[y] + total)
+    mass[x] = mass[x] + mass[y] if linkage.by_size else 1.0
+    for j in range(len(merged)):
+        merged[j] = combine(linkage, factor * merged[j], factor * gone[j])
+    for row in range(last + 1):
+        rows[row, x] = merged[holder[row]]
+    if row_of[y] != last:
+        for j in range(len(gone)):
+            gone[j] = moved[j]
+        holder[row_of[y]] = holder[last]
+        row_of[holder[last]] = row_of[y]
+    return key

@@ -1,0 +1,187 @@
+"""Merge the closest clusters again and again, from a queue of lower bounds (Muellner 2011)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.build.linkage.formulas import Linkage, tie_ceiling
+from phylohac.build.linkage.phase import Clusters, Rows, join, watched_by
+from phylohac.build.linkage.stage import Stage, nearest_of
+from phylohac.build.linkage.survey import Neighbours
+from phylohac.build.linkage.tournament import Tournament, play_all, set_key
+from phylohac.build.merges import Merges
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel
+
+HORIZON_MARGIN = 1 - 1e-9
+
+
+class Tally(NamedTuple):
+    alive: int
+    next_node: int
+    tied: bool
+    """Whether a tie between non-zero distances has shaped the tree."""
+    reads: int
+    horizon: float
+    """Below this key the neighbour lists miss no pair; zero once the phase is over."""
+
+
+class Groups(NamedTuple):
+    """The clusters that tied pairs connect, as a union-find forest with a chain for each set."""
+
+    leader: Ints
+    following: Ints
+    last: Ints
+    members: Ints
+
+
+@kernel
+def merge_greedily(
+    linkage: Linkage,
+    stage: Stage,
+    neighbours: Neighbours,
+    clusters: Clusters,
+    rows: Rows,
+    queue: Tournament,
+    merges: Merges,
+    tally: Tally,
+    fewest: int,
+    most_reads: int,
+) -> Tally:
+    """Merge until `most_reads` values are read, or the phase ends.
+
+    It ends at `fewest` clusters, at the horizon, or when half the rows are in use. A cluster's
+    key is a lower bound on the pairs that it watches, and exact while its nearest is unchanged.
+    """
+    n, born = len(stage.mass), clusters.born
+    alive, node, tied, reads, horizon = tally
+    keys, others = np.zeros(2 * n), np.empty(n, np.int64)
+    leader, following, last, listed, group = np.empty((5, n), np.int64)
+    for x in range(n):
+        others[x], leader[x] = x, -1
+    groups, examined = Groups(leader, following, last, listed), 0.0
+    play_all(queue)
+    while reads < most_reads:
+        x = queue.winner[1]
+        key, y = queue.key[x], queue.nearest[x]
+        crowded = len(rows.holder) > 0 and rows.holder[len(rows.holder) // 2] >= 0
+        if alive <= fewest or crowded or not tie_ceiling(linkage, key) < horizon * HORIZON_MARGIN:
+            return Tally(alive, node, tied, reads, 0.0)
+        if born[y] > born[x]:
+            reads += _refresh(linkage, stage, neighbours, clusters, rows, queue, x, keys, others)
+            continue
+        count = 0
+        if linkage.merge_ties or not (tied or key == 0 or key == examined):
+            count, more = _find_ties(
+                linkage, stage, neighbours, clusters, rows, queue, groups, keys, others
+            )
+            examined, reads = key, reads + more
+        if not linkage.merge_ties:
+            for at in range(count):
+                tied |= following[listed[at]] >= 0 and leader[listed[at]] != listed[at]
+                leader[listed[at]] = -1
+            count = _connect(groups, 0, x, y)
+        for at in range(count):
+            size = _take_group(groups, listed[at], group)
+            if size:
+                first = group[0]
+                highest = join(linkage, stage, clusters, rows, group[:size], merges, node)
+                alive, node = alive - size + 1, node + 1
+                for gone in group[1:size]:
+                    set_key(queue, gone, np.inf)
+                reads += _refresh(
+                    linkage, stage, neighbours, clusters, rows, queue, first, keys, others
+                )
+                if linkage.centred and not linkage.ward:
+                    horizon = min(horizon, neighbours.horizon - 2 * clusters.slack[first])
+                elif linkage.ward and highest > horizon:  # Only a wide band can do this.
+                    horizon = 0.0
+    return Tally(alive, node, tied, reads, horizon)
+
+
+@kernel
+def _refresh(
+    linkage: Linkage,
+    stage: Stage,
+    neighbours: Neighbours,
+    clusters: Clusters,
+    rows: Rows,
+    queue: Tournament,
+    x: int,
+    keys: Floats,
+    others: Ints,
+) -> int:
+    start, stop, reads = watched_by(linkage, stage, neighbours, clusters, rows, x, keys, others)
+    key, queue.nearest[x], queue.contested[x] = nearest_of(
+        linkage, keys[start:stop], others[start:stop]
+    )
+    set_key(queue, x, key)
+    return reads
+
+
+@kernel
+def _find_ties(
+    linkage: Linkage,
+    stage: Stage,
+    neighbours: Neighbours,
+    clusters: Clusters,
+    rows: Rows,
+    queue: Tournament,
+    groups: Groups,
+    keys: Floats,
+    others: Ints,
+) -> tuple[int, int]:
+    """Connect every pair that ties with the closest; give the clusters listed and the reads."""
+    n, count, reads, slot = len(queue.key), 0, 0, 1
+    ceiling = tie_ceiling(linkage, queue.key[queue.winner[1]])
+    while slot:
+        x = queue.winner[slot]
+        if queue.key[x] <= ceiling:
+            if slot < n:
+                slot *= 2
+                continue
+            if queue.contested[x] or clusters.born[queue.nearest[x]] > clusters.born[x]:
+                start, stop, more = watched_by(
+                    linkage, stage, neighbours, clusters, rows, x, keys, others
+                )
+                reads += more
+                for at in range(start, stop):
+                    if keys[at] <= ceiling:
+                        count = _connect(groups, count, x, others[at])
+            else:
+                count = _connect(groups, count, x, queue.nearest[x])
+        while slot % 2:
+            slot //= 2
+        slot += slot > 0
+    return count, reads
+
+
+@kernel
+def _connect(groups: Groups, count: int, x: int, y: int) -> int:
+    """Put x and y in one group, led by its first cluster; give the new number listed."""
+    leader, following, last, members = groups
+    for z in (x, y):
+        if leader[z] < 0:
+            leader[z], following[z], last[z], members[count] = z, -1, z, z
+            count += 1
+    while leader[x] != x:
+        leader[x] = leader[leader[x]]
+        x = leader[x]
+    while leader[y] != y:
+        leader[y] = leader[leader[y]]
+        y = leader[y]
+    x, y = min(x, y), max(x, y)
+    if x != y:
+        leader[y], following[last[x]], last[x] = x, y, last[y]
+    return count
+
+
+@kernel
+def _take_group(groups: Groups, x: int, group: Ints) -> int:
+    """Move the group that x leads, if any, into `group`; give its size."""
+    size = 0
+    if groups.leader[x] == x:
+        while x >= 0:
+            group[size], groups.leader[x] = x, -1
+            size, x = size + 1, groups.following[x]
+    return size

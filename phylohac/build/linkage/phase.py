@@ -1,0 +1,211 @@
+"""Clusters as they grow during a phase, over a stage that is only read.
+
+A cluster goes by its first member, one of the stage's clusters. Each pair is watched by the one
+that was born later, so a merge never changes what an older cluster has to watch.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.build.linkage.formulas import (
+    Linkage,
+    combine,
+    denoised,
+    empty_total,
+    height_of,
+    pair_key,
+    share,
+)
+from phylohac.build.linkage.stage import NEVER, Stage, as_total, fetch_row, fill_keys
+from phylohac.build.linkage.survey import Neighbours
+from phylohac.build.merges import Merges
+from phylohac.model.condensed import pair_index, row_after
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel
+
+
+class Clusters(NamedTuple):
+    mass: Floats
+    within: Floats
+    node: Ints
+    born: Ints
+    """Its node once it is merged, and NEVER once it has gone into another."""
+    slack: Floats
+    """How much nearer to anything its centre can be than its members are."""
+    last_member: Ints
+    next_member: Ints
+    """For each member the next in its cluster, or -1; likewise `owner` and `weight`."""
+    owner: Ints
+    weight: Floats
+
+
+class Rows(NamedTuple):
+    """The totals from merged clusters to all others, in a phase that has no neighbour lists."""
+
+    totals: Floats
+    holder: Ints
+    """The cluster in each row, or -1."""
+    row_of: Ints
+
+
+def new_clusters(stage: Stage) -> Clusters:
+    n = len(stage.mass)
+    return Clusters(
+        stage.mass.copy(),
+        stage.within.copy(),
+        stage.node.copy(),
+        born=-np.arange(n),
+        slack=np.zeros(n),
+        last_member=np.arange(n),
+        next_member=np.full(n, -1),
+        owner=np.arange(n),
+        weight=np.ones(n),
+    )
+
+
+def new_rows(count: int, n: int) -> Rows:
+    return Rows(np.empty((count, n)), np.full(count, -1), np.full(n, -1))
+
+
+@kernel
+def total_between(
+    linkage: Linkage, stage: Stage, clusters: Clusters, rows: Rows, x: int, y: int
+) -> tuple[float, int]:
+    """The total of two clusters, and the number of values that were read for it."""
+    if rows.row_of[x] >= 0:
+        return rows.totals[rows.row_of[x], y], 1
+    if rows.row_of[y] >= 0:
+        return rows.totals[rows.row_of[y], x], 1
+    n, weight, following = len(stage.mass), clusters.weight, clusters.next_member
+    total, reads = empty_total(linkage), 0
+    while x >= 0:
+        member = y
+        while member >= 0:
+            value = as_total(stage.values[pair_index(n, x, member)], stage.to_square)
+            total = combine(linkage, total, weight[x] * weight[member] * value)
+            member = following[member]
+            reads += 1
+        x = following[x]
+    return total, reads
+
+
+@kernel
+def watched_by(
+    linkage: Linkage,
+    stage: Stage,
+    neighbours: Neighbours,
+    clusters: Clusters,
+    rows: Rows,
+    x: int,
+    keys: Floats,
+    others: Ints,
+) -> tuple[int, int, int]:
+    """Put the pairs that x watches in `keys` and `others`; give their range and the reads.
+
+    Without neighbour lists `others` is always 0, 1, 2... With them, pairs that have no listed
+    members are left out, and `keys` beyond n marks the clusters already met.
+    """
+    n, mass, within, born = len(stage.mass), clusters.mass, clusters.within, clusters.born
+    if len(rows.holder):
+        if rows.row_of[x] >= 0:
+            fill_keys(linkage, rows.totals[rows.row_of[x]], False, x, mass, within, born, keys)
+            return 0, n, n
+        totals = row_after(stage.values, n, x)
+        fill_keys(linkage, totals, stage.to_square, x, mass, within, born, keys[x + 1 :])
+        return x + 1, n, n - x
+    count, reads, member, met = 0, 0, x, keys[n:]
+    while member >= 0:
+        for at in range(neighbours.start[member], neighbours.start[member + 1]):
+            y = clusters.owner[neighbours.others[at]]
+            if born[y] < born[x] and not met[y]:
+                met[y], others[count] = True, y
+                count += 1
+        reads += neighbours.start[member + 1] - neighbours.start[member]
+        member = clusters.next_member[member]
+    for at in range(count):
+        y = others[at]
+        total, more = total_between(linkage, stage, clusters, rows, x, y)
+        keys[at] = denoised(pair_key(linkage, total, mass[x], mass[y], within[x], within[y]))
+        met[y] = False
+        reads += more
+    return 0, count, reads
+
+
+@kernel
+def join(
+    linkage: Linkage,
+    stage: Stage,
+    clusters: Clusters,
+    rows: Rows,
+    group: Ints,
+    merges: Merges,
+    node: int,
+) -> float:
+    """Merge the group into its first cluster as `node`; give the largest key inside it."""
+    mass, within, factor = clusters.mass, clusters.within, share(linkage, len(group))
+    lowest, highest, new_mass, new_within, slack = np.inf, 0.0, 0.0, 0.0, 0.0
+    for x in group:
+        new_mass += factor * mass[x]
+    for at, x in enumerate(group):
+        part = factor * mass[x] / new_mass
+        new_within += factor * factor * within[x]
+        slack += part * clusters.slack[x]
+        for y in group[:at]:
+            total, _ = total_between(linkage, stage, clusters, rows, x, y)
+            key = pair_key(linkage, total, mass[x], mass[y], within[x], within[y])
+            lowest, highest = min(lowest, key), max(highest, key)
+            new_within += factor * factor * total
+            slack += part * (factor * mass[y] / new_mass) * key
+    merges.height[node] = height_of(linkage, lowest)
+    merges.height_max[node] = height_of(linkage, highest)
+    if len(rows.holder):
+        _join_rows(linkage, stage, rows, group)
+    first = group[0]
+    for x in group:
+        merges.parent[clusters.node[x]] = node
+        _adopt(clusters, first, x, factor)
+    mass[first], within[first] = new_mass if linkage.by_size else 1.0, new_within
+    clusters.node[first] = clusters.born[first] = node
+    clusters.slack[first] = slack
+    return highest
+
+
+@kernel
+def _adopt(clusters: Clusters, first: int, x: int, factor: float) -> None:
+    member = x if x != first or factor != 1.0 else -1
+    while member >= 0:
+        clusters.owner[member] = first
+        clusters.weight[member] *= factor
+        member = clusters.next_member[member]
+    if x != first:
+        clusters.next_member[clusters.last_member[first]] = x
+        clusters.last_member[first] = clusters.last_member[x]
+        clusters.born[x] = NEVER
+
+
+@kernel
+def _join_rows(linkage: Linkage, stage: Stage, rows: Rows, group: Ints) -> None:
+    """Row 0 is scratch. Rows are taken lowest first, so the ones in use stay close together."""
+    totals, holder, row_of = rows
+    first, factor, target = group[0], share(linkage, len(group)), 1
+    while holder[target] >= 0:
+        target += 1
+    merged = totals[target]
+    for j in range(len(merged)):
+        merged[j] = empty_total(linkage)
+    for x in group:
+        row = totals[max(row_of[x], 0)]
+        if row_of[x] < 0:
+            fetch_row(stage.values, stage.to_square, x, row)
+            for held in range(1, len(holder)):
+                if holder[held] >= 0:
+                    row[holder[held]] = totals[held, x]
+        for j in range(len(merged)):
+            merged[j] = combine(linkage, merged[j], factor * row[j])
+    for x in group:
+        holder[max(row_of[x], 0)], row_of[x] = -1, -1
+    for held in range(1, len(holder)):
+        if holder[held] >= 0:
+            totals[held, first] = merged[holder[held]]
+    holder[target], row_of[first] = first, target

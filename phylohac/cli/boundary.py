@@ -1,0 +1,71 @@
+"""The one error boundary: notes and errors become a few lines on stderr, and an exit status."""
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from phylohac.draw.layout import printable
+from phylohac.errors import InputError, Note, UsageError
+
+BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
+
+
+@contextmanager
+def reporting(quiet: bool) -> Iterator[None]:
+    said: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in said and not (quiet and getattr(message, "routine", False)):
+            said.add(str(message))
+            _say("note" if isinstance(message, Note) else "warning", str(message))
+
+    class LogAsNotes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            show(Note(record.getMessage(), routine=True))
+
+    log, handler = logging.getLogger("phylohac"), LogAsNotes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", Note)
+            warnings.showwarning = show
+            yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _abandon_stdout()
+    except KeyboardInterrupt:
+        raise typer.Exit(INTERRUPTED) from None
+    except InputError as error:
+        raise _failure(
+            str(error), BAD_USAGE if isinstance(error, UsageError) else BAD_DATA
+        ) from None
+    except OSError as error:
+        if error.filename is None:
+            _abandon_stdout()
+        place = f"{error.filename}: " if error.filename else ""
+        raise _failure(f"{place}{(error.strerror or str(error)).lower()}.", BAD_DATA) from None
+    except MemoryError:
+        raise _failure("the job needs more memory than this process may use.", BAD_DATA) from None
+    finally:
+        log.removeHandler(handler)
+
+
+def _failure(message: str, status: int) -> typer.Exit:
+    _say("error", message)
+    return typer.Exit(status)
+
+
+def _say(kind: str, message: str) -> None:
+    print(f"{kind}: " + "\n  ".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def _abandon_stdout() -> None:
+    """Python flushes stdout as it exits, which would fail a second time."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,66 @@
+"""The `phylohac` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import phylohac
+from phylohac.cli.command import as_command
+
+COMMANDS = (
+    "demo",
+    "example",
+    "tree",
+    "dist",
+    "compare",
+    "cut",
+    "check",
+    "plot",
+    "report",
+    "convert",
+    "consensus",
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"phylohac {phylohac.__version__}")
+        raise typer.Exit
+
+
+def _overview(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Build, compare, cut and draw distance-based trees. Try: phylohac demo"""
+
+
+def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="phylohac",
+        callback=_overview,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in commands:
+        module = import_module(f"phylohac.cli.commands.{name}")
+        app.command(name)(as_command(getattr(module, name)))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    # ete3 tries scipy.stats, which takes most of a second, and does well without it.
+    sys.modules.setdefault("scipy.stats", None)  # type: ignore[arg-type]
+    # Only the command that runs is imported.
+    application([name for name in COMMANDS if sys.argv[1:2] == [name]] or COMMANDS)(
+        prog_name="phylohac"
+    )
