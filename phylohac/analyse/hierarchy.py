@@ -78,7 +78,12 @@ class Hierarchy:
 
 def merge_hierarchy(tree: Tree, purpose: str = "-k") -> Hierarchy:
     """The cuts of a linkage tree or an ultrametric one; `purpose` is named if it is neither."""
-    return _hierarchy(tree, merge_heights(tree, purpose))
+    try:
+        heights = merge_heights(tree, purpose)
+    except InputError as error:
+        error.message += "\nA cut with --at works on any tree with branch lengths."
+        raise
+    return _hierarchy(tree, heights)
 
 
 def threshold_hierarchy(tree: Tree) -> Hierarchy:

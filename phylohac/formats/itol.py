@@ -1,0 +1,68 @@
+"""A colour strip for iTOL, the Interactive Tree Of Life: its DATASET_COLORSTRIP template.
+
+The header gives the separator, a label and a legend. After DATA, each line is a tip's name, a
+colour and the text to show on hover. The format has no quoting: a line that starts with `#` is a
+comment, and `a|b` means the last common ancestor of two tips.
+"""
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from phylohac.errors import InputError, listing, note
+from phylohac.formats.output import Destination, writing
+from phylohac.formats.palette import COLOURS, NEUTRAL, colour_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_UNWRITABLE = re.compile(r"^#|[\t\r\n]")
+
+
+def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:
+    """Write each taxon's cluster, as `cut` gives it, for dropping onto the tree in iTOL."""
+    if clusters.ndim != 1:
+        raise InputError("an iTOL strip shows one cut, but this is a table.\nChoose a column.")
+    known = clusters.dropna()
+    names = list(map(str, known.index))
+    write_strip(names, known.tolist(), str(clusters.name or "cluster"), destination)
+
+
+def write_strip(
+    names: Sequence[str], groups: Sequence[Any], title: str, destination: Destination
+) -> None:
+    """Colour each name by its group. There is a legend while each group has its own colour."""
+    colours = {group: colour_of(at) for at, group in enumerate(sorted(set(groups)), 1)}
+    rows: list[Sequence[Hashable]] = [
+        ("DATASET_LABEL", title),
+        ("COLOR", NEUTRAL),
+        ("COLOR_BRANCHES", 1),
+    ]
+    if len(colours) <= len(COLOURS):
+        rows += [
+            ("LEGEND_TITLE", title),
+            ("LEGEND_SHAPES", *[1] * len(colours)),
+            ("LEGEND_COLORS", *colours.values()),
+            ("LEGEND_LABELS", *colours),
+        ]
+    unwritable = dict.fromkeys(filter(_UNWRITABLE.search, names))
+    with writing(destination) as file:
+        file.write("DATASET_COLORSTRIP\nSEPARATOR TAB\n")
+        file.writelines("\t".join(map(_one_field, row)) + "\n" for row in rows)
+        file.write("DATA\n")
+        file.writelines(
+            f"{name}\t{colours[group]}\t{_one_field(group)}\n"
+            for name, group in zip(names, groups, strict=True)
+            if name not in unwritable
+        )
+    if unwritable:
+        note(
+            "an iTOL file cannot hold a name that starts with # or has a tab or line break, "
+            f"so it leaves out {listing([repr(name) for name in unwritable])}."
+        )
+    if barred := [name for name in names if "|" in name]:
+        note(f"iTOL reads a|b as the ancestor of a and b, so it may not colour {listing(barred)}.")
+
+
+def _one_field(value: Hashable) -> str:
+    return " ".join(str(value).split())

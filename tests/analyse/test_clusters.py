@@ -1,0 +1,209 @@
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.cluster.hierarchy import fcluster
+from scipy.sparse.csgraph import connected_components
+
+import phylohac as ph
+from phylohac.analyse.hierarchy import merge_hierarchy
+from phylohac.formats.newick import parse_newick
+from phylohac.model.units import Units
+from tests.analyse.matrices import LINKAGES, counts, named, partition, points, shuffled
+from tests.support import DATASETS, expected
+
+
+def tree_of(newick):
+    return parse_newick(newick)[0]
+
+
+@pytest.mark.parametrize("method", ["complete", "upgma", "single"])
+def test_thresholds_agree_with_r(method, each_form):
+    matrix = ph.distances(ph.read_table(DATASETS / "points.tsv"), metric="euclidean")
+    tree = ph.build_tree(matrix, method)
+    for wanted in expected("cuts")["points"]["methods"][method]:
+        assert ph.cut(tree, at=wanted["height"]).tolist() == wanted["assignment"]
+
+
+def test_numbers_of_clusters_and_silhouettes_agree_with_r():
+    table = ph.read_table(DATASETS / "mtcars.csv")
+    matrix = ph.distances(table, metric="euclidean", standardize=True)
+    tree = ph.build_tree(matrix, "ward")
+    means = {each.k: each.silhouette for each in ph.recommend_k(tree, matrix).candidates}
+    for wanted in expected("cuts")["mtcars"]["ward"]:
+        assert partition(ph.cut(tree, k=wanted["k"])) == partition(wanted["assignment"])
+        assert means[wanted["k"]] == pytest.approx(wanted["mean_silhouette"], rel=1e-12)
+
+
+@pytest.mark.parametrize("method", [*LINKAGES, "diana"])
+@pytest.mark.parametrize("data", [points, counts])
+def test_every_k_undoes_the_last_merges_and_numbers_by_name(method, data):
+    matrix = data(25, seed=1)
+    tree, other = ph.build_tree(matrix, method), ph.build_tree(shuffled(matrix), method)
+    by_name = [f"t{at}" for at in range(25)]
+    groups = {tip: frozenset([tip]) for tip in range(25)}
+    for node, (left, right, *_) in enumerate(ph.to_linkage(tree), 25):
+        groups[node] = groups.pop(int(left)) | groups.pop(int(right))
+        clusters = ph.cut(tree, k=len(groups))
+        assert partition(clusters) == set(groups.values())
+        assert clusters[by_name].unique().tolist() == list(range(1, len(groups) + 1))
+        assert ph.cut(other, k=len(groups)).to_dict() == clusters.to_dict()
+    assert ph.cut(tree, k=25).nunique() == 25
+
+
+@pytest.mark.parametrize("method", ["centroid", "median"])
+def test_an_inverted_node_counts_with_the_largest_height_below_it(method):
+    tree = ph.build_tree(points(40, seed=2), method)
+    merges = ph.to_linkage(tree)
+    assert (np.diff(merges[:, 2]) < 0).any()
+    for height in merges[:, 2]:
+        wanted = partition(fcluster(merges, height, "distance"))
+        assert partition(ph.cut(tree, at=height)) == wanted
+        assert partition(ph.cut(tree_of(ph.to_newick(tree)), at=height)[list(tree.names)]) == wanted
+
+
+@pytest.mark.parametrize("ties", ["name", "merge"])
+@pytest.mark.parametrize("seed", range(3))
+def test_single_linkage_gives_connected_components(ties, seed):
+    matrix = counts(30, seed)
+    tree = ph.build_tree(matrix, "single", ties=ties)
+    for threshold in range(4):
+        _, wanted = connected_components(matrix.to_numpy() <= threshold)
+        assert partition(ph.cut(tree, at=threshold)) == partition(wanted)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_complete_linkage_cluster_is_wider_than_the_threshold(seed):
+    matrix = counts(30, seed)
+    tree = ph.build_tree(matrix, "complete")
+    for threshold in range(7):
+        labels = ph.cut(tree, at=threshold).to_numpy()
+        assert matrix.to_numpy()[labels == labels[:, None]].max() <= threshold
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_unrooted_tree_gives_the_largest_clades_within_the_threshold(seed, each_form):
+    matrix = points(20, seed)
+    tree = ph.build_tree(matrix, "nj")
+    rooted = ph.root(tree, midpoint=True)
+    along = ph.cophenetic(rooted).to_numpy()
+    clades = [frozenset(rooted.walk.tips_of(node).tolist()) for node in range(rooted.root + 1)]
+    for threshold in np.quantile(along, [0.1, 0.3, 0.6, 1], method="nearest"):
+        narrow = [c for c in clades if along[np.ix_([*c], [*c])].max() <= threshold + 1e-13]
+        wanted = {clade for clade in narrow if not any(clade < other for other in narrow)}
+        clusters = ph.cut(tree, at=threshold)
+        assert partition(clusters) == wanted
+        again = ph.cut(ph.build_tree(shuffled(matrix), "nj"), at=threshold)
+        assert again.to_dict() == clusters.to_dict()
+
+
+def test_a_rooted_tree_keeps_its_root_and_may_have_lone_children():
+    tree = tree_of("(a:1,((b:1):1,(c:1,d:9):1):1);")
+    assert ph.cut(tree, at=9.9).tolist() == [1, 2, 3, 4]
+    assert ph.cut(tree, at=10).tolist() == [1, 2, 3, 3]
+    assert ph.cut(tree, at=12).tolist() == [1, 2, 2, 2]
+
+
+def test_an_ultrametric_tree_from_a_file_is_cut_like_its_linkage():
+    tree = ph.build_tree(points(20, seed=3))
+    read = tree_of(ph.to_newick(tree))
+    for k in range(1, 21):
+        assert ph.cut(read, k=k).to_dict() == ph.cut(tree, k=k).to_dict()
+
+
+def test_a_merge_at_the_threshold_is_kept_despite_rounding():
+    tree = ph.build_tree(named(np.array([0.1 + 0.2, 1, 1])))
+    assert ph.cut(tree, at=0.3).nunique() == 2
+    assert ph.cut(tree, at=0.3 - 1e-10).nunique() == 3
+    similar = ph.build_tree(named(np.array([1 - 0.999999, 0.1, 0.1])))
+    assert ph.cut(replace(similar, units=Units(similarity_top=1)), at=1e-6).nunique() == 2
+
+
+def test_several_thresholds_give_a_column_each():
+    matrix = counts(12, seed=1)
+    tree = ph.build_tree(matrix)
+    table = ph.cut(tree, at=[5, 0.1, 2.0])
+    assert list(table.columns) == ["cluster_5", "cluster_0.1", "cluster_2"]
+    assert tuple(table.index) == matrix.names
+    pd.testing.assert_series_equal(table["cluster_2"], ph.cut(tree, at=2), check_names=False)
+
+
+def test_parted_pairs_are_counted(each_form):
+    matrix = counts(30, seed=1)
+    tree = ph.build_tree(matrix, "complete")
+    labels = ph.cut(tree, at=2).to_numpy()
+    parted = np.triu((matrix.to_numpy() <= 2) & (labels != labels[:, None])).sum()
+    with pytest.warns(ph.Note, match=rf"^{parted} pairs within 2 .*\n-m single"):
+        ph.cut(tree, at=2, distances=shuffled(matrix))
+    with warnings.catch_warnings(action="error"):
+        ph.cut(tree, at=100, distances=matrix)
+
+
+def test_a_polytomy_names_the_nearest_k():
+    matrix = ph.read_distances(DATASETS / "layouts" / "simple_list.txt")
+    tree = ph.build_tree(matrix, ties="merge")
+    assert merge_hierarchy(tree).ks.tolist() == [1, 2, 4]
+    assert ph.cut(tree, k=2).tolist() == [1, 1, 1, 2]
+    with pytest.raises(ph.InputError, match=r"3 groups merge at once at 2\.\n.*-k 2 and -k 4"):
+        ph.cut(tree, k=3)
+    with pytest.warns(ph.Note, match="band of 1 tied merge.* up to 4 apart"):
+        assert ph.cut(tree, at=3).tolist() == [1, 1, 1, 2]
+
+
+def test_a_k_among_equal_merges_gets_a_note():
+    tree = tree_of("(((a:1,b:1):2,(c:1,d:1):2):1,e:4);")
+    with pytest.warns(ph.Note, match=r"count at 2,.*\n.*-k 3 and -k 5"):
+        assert ph.cut(tree, k=4).tolist() == [1, 1, 2, 3, 4]
+
+
+def test_one_taxon_is_one_cluster():
+    tree = ph.build_tree(ph.DistanceMatrix([[0]], ["only"]))
+    for request in [{}, {"k": 1}, {"at": 0}]:
+        assert ph.cut(tree, **request).to_dict() == {"only": 1}
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"k": 0}, "from 1 to the number of taxa"),
+        ({"k": 2.5}, "whole number"),
+        ({"k": 7}, "which is 6"),
+        ({"at": -1}, "not negative"),
+        ({"at": [1, float("nan")]}, "finite"),
+        ({"k": 2, "at": 1}, "just one"),
+    ],
+)
+def test_a_bad_request_is_refused(asked, message):
+    with pytest.raises(ph.InputError, match=message):
+        ph.cut(ph.build_tree(points(6, seed=1)), **asked)
+
+
+@pytest.mark.parametrize("asked", [{"k": 2}, {}])
+def test_k_needs_merge_distances(asked):
+    with pytest.raises(ph.InputError, match=r"(?s)linkage tree.*--at"):
+        ph.cut(ph.build_tree(points(6, seed=1), "nj"), **asked)
+
+
+def test_a_threshold_needs_lengths():
+    with pytest.raises(ph.InputError, match="length on every branch"):
+        ph.cut(tree_of("((a,b),c);"), at=1)
+
+
+@pytest.mark.parametrize(
+    ("units", "threshold", "meant"),
+    [
+        (Units(model_assumed=True), 1, "--model snps"),
+        (Units(similarity_top=100), 95, "--at 0.05"),
+        (Units(similarity_top=100), 99.99, "--at 0.0001"),
+        (Units(similarity_top=100), 3, "--at 0.03"),
+        (Units(similarity_top=1), 0.95, "--at 0.05"),
+    ],
+)
+def test_a_threshold_in_other_units_says_what_was_meant(units, threshold, meant):
+    tree = ph.build_tree(named(np.array([0.01, 0.2, 0.2])))
+    assert ph.cut(tree, at=threshold).nunique() == 1
+    assert ph.cut(replace(tree, units=units), at=0.05).nunique() == 2
+    with pytest.raises(ph.InputError, match=rf"{meant}\b"):
+        ph.cut(replace(tree, units=units), at=threshold)
