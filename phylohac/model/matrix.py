@@ -1,15 +1,17 @@
 """Distances between named taxa."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import isqrt
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from phylohac.errors import InputError, counted
-from phylohac.model.condensed import fill_rows, frozen, pair_count, pair_index, take
-from phylohac.model.names import checked_names, find_names, inverse, name_order, numbered
+from phylohac.errors import counted
+from phylohac.model.arrays import raw_from_array
+from phylohac.model.condensed import fill_rows, frozen, pair_index, take
+from phylohac.model.names import find_names, inverse
+from phylohac.model.raw import RawDistances
+from phylohac.model.tidy import TidyOptions, tidy
 from phylohac.model.units import UNKNOWN_UNITS, Units
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import prepared
@@ -28,6 +30,8 @@ class DistanceMatrix:
         A square array, a condensed one as SciPy's `pdist` gives, or a DataFrame. It is copied.
     names
         One for each row. By default a DataFrame's index, or 1, 2, 3...
+    values_are, triangle, symmetrize, fill, exclude, no_negative
+        As `values` and the other options of `read_distances`. NaN is a missing pair.
 
     Attributes
     ----------
@@ -45,17 +49,27 @@ class DistanceMatrix:
     order: Ints
     units: Units
 
-    def __init__(self, values: Any, names: Iterable[object] | None = None) -> None:
-        array = np.asarray(values, dtype=np.float64)
-        if array.ndim == 2:
-            array = array[np.triu_indices(len(array), 1)]
-        n = (1 + isqrt(1 + 8 * len(array))) // 2
-        if pair_count(n) != len(array):
-            raise InputError("a condensed matrix holds n(n - 1)/2 distances.")
-        self.names = numbered(n) if names is None else checked_names(names)
-        self.order = name_order(self.names)
-        self.packed = frozen(take(array, n, self.order))
-        self.units = UNKNOWN_UNITS
+    def __init__(
+        self,
+        values: Any,
+        names: Iterable[object] | None = None,
+        *,
+        values_are: str | None = None,
+        triangle: str | None = None,
+        symmetrize: str | None = None,
+        fill: float | str | None = None,
+        exclude: Sequence[str] = (),
+        no_negative: bool = False,
+    ) -> None:
+        options = TidyOptions(values_are, triangle, symmetrize, fill, exclude, no_negative)
+        self.packed, self.names, self.order, self.units = tidy(
+            raw_from_array(values, names), options
+        )
+
+    @classmethod
+    def from_raw(cls, raw: RawDistances, options: TidyOptions) -> Self:
+        """Check and repair what a reader found."""
+        return cls.from_packed(*tidy(raw, options))
 
     @classmethod
     def from_packed(

@@ -1,0 +1,178 @@
+"""Where input comes from: a path, standard input or an open file, as text that can be reread."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, TextIO, TypeAlias
+
+from phylohac.errors import InputError, located
+from phylohac.runtime.memory import require_memory
+
+Origin: TypeAlias = "str | os.PathLike[str] | IO[Any] | Source"
+
+HEAD_BYTES = 2**20
+BYTES_BETWEEN_CHECKS = 2**24
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SAVE_AS_UTF8 = "this is not text in UTF-8, UTF-16 or the Windows encoding.\nSave it as UTF-8 text."
+
+
+class Source:
+    """One input, whatever its compression, encoding and line ends. A workbook reads as TSV."""
+
+    def __init__(self, name: str, path: Path, cleanup: ExitStack) -> None:
+        self.name = name
+        self._stored = self._path = path
+        self._cleanup = cleanup
+        if self._start().startswith(WORKBOOK_SIGNATURES):
+            from phylohac.formats.workbook import copy_first_table
+
+            self._path = _scratch_file(cleanup)
+            copy_first_table(path, self._path)
+        self._encoding = _encoding_of(self._start())
+
+    @cached_property
+    def head(self) -> str:
+        """The first megabyte or so, which may end in the middle of a line."""
+        with self.open() as stream:
+            return stream.read(HEAD_BYTES)
+
+    def open(self) -> TextIO:
+        """A fresh stream from the start, in which every line ends in a line feed."""
+        return self._cleanup.enter_context(io.TextIOWrapper(self._bytes(), self._encoding))
+
+    def read(self) -> str:
+        """The whole text."""
+        require_memory(2 * self._path.stat().st_size, "reading this file", "Use a smaller file.")
+        with self.open() as stream:
+            return "".join(iter(lambda: stream.read(BYTES_BETWEEN_CHECKS), ""))
+
+    def read_utf8(self) -> bytes:
+        """The whole text, for a kernel to read."""
+        return self.read().encode("utf-8")
+
+    def checksum(self) -> str:
+        """The SHA-256 of the file as it is stored, in hexadecimal."""
+        import hashlib
+
+        with self._stored.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def _bytes(self) -> IO[bytes]:
+        return io.BufferedReader(_Unpacked(self._path))
+
+    def _start(self) -> bytes:
+        with self._bytes() as stream:
+            return stream.read(HEAD_BYTES)
+
+
+class _Unpacked(io.RawIOBase):
+    """A file's bytes. An archive stops once what it has given would not fit in memory again."""
+
+    def __init__(self, path: Path) -> None:
+        from xopen import xopen
+
+        # Opened by number, the file has no extension that could belie its contents.
+        self._file = os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
+        self._stream: Any = xopen(self._file, "rb", threads=0)
+        self._given = 0
+        self._next_check = path.stat().st_size + BYTES_BETWEEN_CHECKS
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self._stream.readinto(buffer)
+        except MemoryError:
+            raise
+        except Exception as error:  # Each compression library has its own classes of error.
+            raise InputError(f"the file is damaged or cut short ({error}).") from error
+        self._given += count
+        if self._given > self._next_check:
+            self._next_check += BYTES_BETWEEN_CHECKS
+            require_memory(self._given, "unpacking more of this archive", "Use a smaller file.")
+        return count
+
+    def close(self) -> None:
+        self._stream.close()
+        self._file.close()
+        super().close()
+
+
+@contextmanager
+def open_source(origin: Origin) -> Iterator[Source]:
+    """Open a path, "-" for standard input, or an open file. Errors inside are given its name."""
+    if isinstance(origin, Source):
+        with _blamed_on(origin.name):
+            yield origin
+        return
+    name = _name_of(origin)
+    with _blamed_on(name), ExitStack() as cleanup:
+        try:
+            source = Source(name, _rereadable(origin, cleanup), cleanup)
+        except OSError as error:
+            raise InputError(f"cannot read the file: {error.strerror or error}.") from error
+        if not source.head.strip() and len(source.head) < HEAD_BYTES:
+            raise InputError("the file is empty.")
+        yield source
+
+
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    with located(name):
+        try:
+            yield
+        except UnicodeError as error:
+            raise InputError(SAVE_AS_UTF8) from error
+        except MemoryError:
+            raise InputError("this needs more memory than the process may use.") from None
+
+
+def _name_of(origin: str | os.PathLike[str] | IO[Any]) -> str:
+    if isinstance(origin, str | os.PathLike):
+        return "standard input" if origin == "-" else os.fspath(origin)
+    if not hasattr(origin, "read"):
+        raise InputError(f"expected a path or an open file, not a {type(origin).__name__}.")
+    name = getattr(origin, "name", None)
+    return name if isinstance(name, str) else "the open file"
+
+
+def _rereadable(origin: str | os.PathLike[str] | IO[Any], cleanup: ExitStack) -> Path:
+    """The path of a regular file; what can be read only once is first copied into one."""
+    if not isinstance(origin, str | os.PathLike):
+        stream = origin
+    elif origin == "-":
+        stream = getattr(sys.stdin, "buffer", sys.stdin)
+    elif Path(origin).is_file():
+        return Path(origin)
+    else:
+        stream = cleanup.enter_context(Path(origin).open("rb"))  # noqa: SIM115
+    copy = _scratch_file(cleanup)
+    with copy.open("wb") as file:
+        while piece := stream.read(HEAD_BYTES):
+            file.write(piece.encode("utf-8") if isinstance(piece, str) else piece)
+    return copy
+
+
+def _scratch_file(cleanup: ExitStack) -> Path:
+    from tempfile import TemporaryDirectory
+
+    return Path(cleanup.enter_context(TemporaryDirectory(prefix="phylohac-"))) / "input"
+
+
+def _encoding_of(start: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(start) == HEAD_BYTES:  # End after two ASCII bytes, so that no character is split.
+        whole = re.match(rb"(?s:..)*[\x00-\x7f]{2}", start[-4096:])
+        start = start[:-4096] + (whole[0] if whole else b"")
+    # Data is heavy with punctuation, which the default threshold takes for a wrong decoding.
+    best = from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+    if best is None or "\0" in str(best):
+        raise InputError(SAVE_AS_UTF8)
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding

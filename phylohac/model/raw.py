@@ -1,0 +1,127 @@
+"""Distances as a reader found them, before any check."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phylohac.errors import InputError
+from phylohac.model.condensed import MAX_STORED_TAXA, empty_condensed, pair_count
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.memory import require_memory
+
+
+def require_room(n: int) -> None:
+    """Refuse a table of n taxa that is past the limits."""
+    if n > MAX_STORED_TAXA:
+        raise InputError(f"a matrix may hold {MAX_STORED_TAXA:,} taxa, but this one has {n:,}.")
+    require_memory(8 * pair_count(n), f"a matrix of {n:,} taxa")
+
+
+class Half:
+    """The cells on one side of the diagonal, row by row. Memory is taken as rows arrive."""
+
+    def __init__(self, n: int, upper: bool) -> None:
+        self.n, self.upper = n, upper
+        self.clear()
+
+    def __bool__(self) -> bool:
+        return self._cells is not None
+
+    def clear(self) -> None:
+        self._cells: Floats | None = None
+        self._rows_ready = 0
+        lengths = np.arange(self.n)[:: -1 if self.upper else 1]
+        self._stops: Ints = np.cumsum(lengths)
+        self.starts: Ints = self._stops - lengths
+
+    def row(self, i: int) -> Floats:
+        return self._through(i + 1)[self.starts[i] : self._stops[i]]
+
+    def rows(self) -> Iterator[Floats]:
+        return map(self.row, range(self.n if self else 0))
+
+    def cells(self) -> Floats:
+        return self._through(self.n)
+
+    def adopt(self, cells: Floats, starts: Ints | None = None) -> None:
+        """Use cells that exist already, whose rows may begin at `starts`."""
+        self._cells, self._rows_ready = cells, self.n
+        if starts is not None:
+            self.starts, self._stops = starts, starts + self._stops - self.starts
+
+    def put(self, i: int, offset: int, values: Floats) -> None:
+        if len(values) and (self or not np.isnan(values).all()):
+            self.row(i)[offset : offset + len(values)] = values
+
+    def _through(self, rows: int) -> Floats:
+        if self._cells is None:
+            self._cells = empty_condensed(self.n)
+        if rows > self._rows_ready:
+            self._cells[self.starts[self._rows_ready] : self._stops[rows - 1]] = np.nan
+            self._rows_ready = rows
+        return self._cells
+
+
+class RawDistances:
+    """A square table of n taxa, in the file's order, in which a cell that is not set is NaN.
+
+    Attributes
+    ----------
+    names
+        May be set once the rows are read. Without them the taxa are numbered.
+    values
+        What the format itself says that the numbers are, if it does.
+    lines
+        The line on which each row starts, if the reader knows, for error messages.
+    """
+
+    def __init__(
+        self,
+        n: int,
+        names: Sequence[str] | None = None,
+        values: Literal["distance", "similarity"] | None = None,
+    ) -> None:
+        require_room(n)
+        self.n, self.names, self.values = n, names, values
+        self.upper, self.lower = Half(n, upper=True), Half(n, upper=False)
+        self.diagonal = np.full(n, np.nan)
+        self.lines: dict[int, int] = {}
+        self.is_list = False
+
+    def set_row(self, i: int, values: ArrayLike, start: int = 0, line: int | None = None) -> None:
+        """Set cells of row i from column `start` on. They must not run past column n - 1."""
+        cells = np.asarray(values, dtype=np.float64)
+        before = i - start
+        self.lower.put(i, start, cells[: max(before, 0)])
+        self.upper.put(i, max(-before - 1, 0), cells[max(before + 1, 0) :])
+        if 0 <= before < len(cells):
+            self.diagonal[i] = cells[before]
+        if line:
+            self.lines.setdefault(i, line)
+
+    def name(self, i: int) -> str:
+        return self.names[i] if self.names else str(i + 1)
+
+    def filled_rows(self) -> Iterator[Floats]:
+        """Every cell off the diagonal, in pieces that are not empty."""
+        return (row for half in (self.upper, self.lower) for row in half.rows() if len(row))
+
+    def row(self, i: int) -> Floats:
+        cells = np.full(self.n, np.nan)
+        cells[i] = self.diagonal[i]
+        if self.lower:
+            cells[:i] = self.lower.row(i)
+        if self.upper:
+            cells[i + 1 :] = self.upper.row(i)
+        return cells
+
+    def rearranged(self, rows: Ints, columns: Ints, names: Sequence[str]) -> Self:
+        """The table of these rows and columns; -1 stands for an empty one."""
+        table = type(self)(len(rows), names, self.values)
+        table.is_list = self.is_list
+        for at, i in enumerate(rows.tolist()):
+            if i >= 0:
+                table.set_row(at, np.append(self.row(i), np.nan)[columns], line=self.lines.get(i))
+        return table
