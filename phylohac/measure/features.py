@@ -1,0 +1,154 @@
+"""From a table with one row a sample to distances."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from phylohac.errors import InputError, UsageError, choose, listing, note
+from phylohac.measure.cells import alleles, quantities
+from phylohac.measure.coverage import check_min_coverage, covered, must_overlap
+from phylohac.measure.metrics import METRICS, alleles_where_shared
+from phylohac.measure.tiles import condensed_from_tiles
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import checked_names, find_names, match_names, name_order
+from phylohac.model.tidy import Fill, fill_missing
+from phylohac.model.units import Units
+from phylohac.runtime.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["METRICS", "feature_distances", "features_of"]
+
+
+def features_of(
+    table: "pd.DataFrame",
+    metric: str,
+    standardize: bool = False,
+    columns: Iterable[str] = (),
+    transpose: bool = False,
+    *,
+    exclude: Iterable[str] = (),
+    min_coverage: float | None = None,
+) -> "pd.DataFrame":
+    """The checked features, one row a sample: floats, or categories for `alleles`.
+
+    `columns` names columns of the table as it stands or, under `transpose`, the rows that become
+    its columns.
+    """
+    numeric = choose(METRICS, metric, "metric").numeric
+    if standardize and not numeric:
+        raise UsageError("--standardize is for numbers, but --metric alleles compares labels.")
+    if min_coverage is not None and numeric:
+        raise UsageError("--min-coverage is for alignments and --metric alleles.")
+    check_min_coverage(min_coverage)
+    wanted = [columns] if isinstance(columns, str) else [str(column) for column in columns]
+    table = _chosen(_labelled(table, wanted), wanted, transpose)
+    if transpose:
+        table = _without(table.T, exclude).T if exclude else table
+    else:
+        table = _without(table, exclude)
+    if not numeric:
+        return _profiles(table.T if transpose else table, min_coverage)
+    features = quantities(table, all_needed=bool(wanted) and not transpose)
+    features = features.T if transpose else features
+    checked_names(features.index)
+    return _standardized(features) if standardize else features
+
+
+def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
+    """Text on both axes. A frame with no index of its own is named by a first column of text."""
+    import pandas as pd
+
+    if table.empty:
+        raise InputError("the table needs at least one sample and one feature.")
+    first = table.iloc[:, 0]
+    unnamed = isinstance(table.index, pd.RangeIndex) and str(first.name) not in wanted
+    if unnamed and pd.api.types.is_string_dtype(first) and first.is_unique:
+        table = table.iloc[:, 1:].set_axis(pd.Index(first))
+    return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
+
+
+def _chosen(table: "pd.DataFrame", wanted: list[str], transpose: bool) -> "pd.DataFrame":
+    if not wanted:
+        return table
+    if transpose and (match_names(wanted, list(table.columns)) < 0).all():
+        return table.iloc[find_names(wanted, list(table.index), "--columns")]
+    return table.iloc[:, find_names(wanted, list(table.columns), "--columns")]
+
+
+def _without(table: "pd.DataFrame", exclude: Iterable[str]) -> "pd.DataFrame":
+    if not exclude:
+        return table
+    kept = np.delete(np.arange(len(table)), find_names(exclude, list(table.index), "--exclude"))
+    if not len(kept):
+        raise InputError("--exclude leaves no sample.")
+    return table.iloc[kept]
+
+
+def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFrame":
+    names = checked_names(table.index)
+    profiles = alleles(table.loc[:, [column.strip().upper() != "ST" for column in table.columns]])
+    if not (loci := profiles.shape[1]):
+        raise InputError("the table has no locus.")
+    known = np.count_nonzero(_codes(profiles) >= 0, axis=0)
+    kept = covered(names, known, loci, min_coverage, "loci", counts=True)
+    return profiles if kept.all() else profiles.loc[kept]
+
+
+def _codes(profiles: "pd.DataFrame") -> Ints:
+    """One row a locus, with -1 where it was not called."""
+    return np.array([locus.array.codes for _, locus in profiles.items()])  # type: ignore[attr-defined]
+
+
+def _standardized(features: "pd.DataFrame") -> "pd.DataFrame":
+    """Mean 0 and standard deviation 1 (with n - 1), summed in name order."""
+    values = np.ascontiguousarray(features.to_numpy()[name_order(list(features.index))].T)
+    constant = values.min(axis=1) == values.max(axis=1)
+    if constant.any():
+        note(
+            f"--standardize sets constant features to 0: {listing(features.columns[constant])}.",
+            routine=True,
+        )
+    mean = np.where(constant, values[:, 0], values.mean(axis=1))
+    squares = np.square(values - mean[:, None]).sum(axis=1)
+    return (features - mean) / np.where(constant, 1, np.sqrt(squares / max(len(features) - 1, 1)))
+
+
+def feature_distances(features: "pd.DataFrame", metric: str, fill: Fill = None) -> DistanceMatrix:
+    """The distances between the rows of `features_of`. `fill` is for pairs that share no locus."""
+    chosen = choose(METRICS, metric, "metric")
+    names = tuple(features.index)
+    order = name_order(names)
+    sorted_names = [names[at] for at in order.tolist()]
+    block = chosen.block
+    if chosen.numeric:
+        # Features are summed in name order too, as they are the rows of a transposed table.
+        values = features.to_numpy().T[np.ix_(name_order(list(features.columns)), order)]
+    else:
+        codes = _codes(features)[:, order]
+        values = np.where(codes < 0, np.nan, codes)
+        if not must_overlap(np.count_nonzero(codes >= 0, axis=0), len(codes)):
+            block = alleles_where_shared
+    if chosen.name == "correlation":
+        values = _centred_to_unit_length(values, sorted_names)
+    layers = np.ascontiguousarray(values)[:, None]
+    packed = condensed_from_tiles(block, layers, len(names), len(layers))
+    if block is alleles_where_shared:
+        fill_missing(packed, sorted_names, fill, what="without a called locus in common")
+    return DistanceMatrix.from_packed(packed, names, order, Units(chosen.unit, chosen.title))
+
+
+def _centred_to_unit_length(values: Floats, names: list[str]) -> Floats:
+    constant = [names[at] for at in np.flatnonzero(values.min(axis=0) == values.max(axis=0))]
+    if constant:
+        raise InputError(
+            "a correlation needs features that vary within each sample, "
+            f"but they are constant in {listing(constant)}.\n"
+            "Leave such samples out with --exclude, or choose another --metric."
+        )
+    centred: Floats = values - values.mean(axis=0)
+    centred /= np.abs(centred).max(axis=0)
+    centred /= np.sqrt(np.square(centred).sum(axis=0))
+    return centred

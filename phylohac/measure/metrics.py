@@ -1,0 +1,79 @@
+"""Metrics for feature tables: each gives a block of distances from [feature, 1, sample] layers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.measure.sums import pair_sums
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel
+
+
+class Metric(NamedTuple):
+    name: str
+    title: str
+    block: Callable[[Floats, Ints, range], Floats]
+    unit: str = ""
+    numeric: bool = True
+    """Whether the features are quantities, which have means, or else labels."""
+
+
+@kernel
+def _squared_gap(a: Floats, b: Floats, feature: int, i: int, j: int) -> float:
+    gap: float = a[feature, 0, i] - b[feature, 0, j]
+    return gap * gap
+
+
+@kernel
+def _gap(a: Floats, b: Floats, feature: int, i: int, j: int) -> float:
+    gap: float = a[feature, 0, i] - b[feature, 0, j]
+    return abs(gap)
+
+
+@kernel
+def _called_and_different(a: Floats, b: Floats, locus: int, i: int, j: int) -> float:
+    """An uncalled locus is NaN, for which every comparison is false."""
+    return 1.0 if _gap(a, b, locus, i, j) > 0 else 0.0
+
+
+@kernel
+def _called(a: Floats, b: Floats, locus: int, i: int, j: int) -> float:
+    return 1.0 if _gap(a, b, locus, i, j) >= 0 else 0.0
+
+
+def _euclidean(layers: Floats, rows: Ints, columns: range) -> Floats:
+    squares = pair_sums(_squared_gap, layers, rows, columns)
+    return np.sqrt(squares, out=squares)
+
+
+def _manhattan(layers: Floats, rows: Ints, columns: range) -> Floats:
+    return pair_sums(_gap, layers, rows, columns)
+
+
+def _correlation(layers: Floats, rows: Ints, columns: range) -> Floats:
+    """For centred samples of unit length, 1 - r is half the squared gap, and loses no digits."""
+    squares = pair_sums(_squared_gap, layers, rows, columns)
+    squares /= 2
+    return squares
+
+
+def _alleles(layers: Floats, rows: Ints, columns: range) -> Floats:
+    return pair_sums(_called_and_different, layers, rows, columns)
+
+
+def alleles_where_shared(layers: Floats, rows: Ints, columns: range) -> Floats:
+    """Allele differences, with NaN for a pair that has no called locus in common."""
+    shared = pair_sums(_called, layers, rows, columns)
+    return np.where(shared > 0, _alleles(layers, rows, columns), np.nan)
+
+
+METRICS = {
+    metric.name: metric
+    for metric in [
+        Metric("euclidean", "Euclidean distances", _euclidean),
+        Metric("manhattan", "Manhattan distances", _manhattan),
+        Metric("correlation", "Pearson correlation distances", _correlation, "1 - r"),
+        Metric("alleles", "counts of differing alleles", _alleles, "alleles", numeric=False),
+    ]
+}

@@ -1,0 +1,147 @@
+"""Sequences as bit planes, indexed [word of 64 sites, plane, sequence].
+
+A plane has a bit for each site: whether the letter there is in the plane's set of letters. The
+first plane marks the known letters, and the others spell each one's code.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.runtime.arrays import Bools, Bytes, Ints, Words
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import map_tasks
+
+KNOWN, PYRIMIDINE, KETO = 0, 1, 2
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+
+WORDS_A_TASK = 64
+SEQUENCES_A_TASK = 1024
+CELLS_A_TASK = 2**18
+ONE = np.uint64(1)
+
+
+class Alphabet(NamedTuple):
+    title: str
+    sets: tuple[str, ...]
+    """The letters of each plane."""
+    chance: float
+    """The share of sites at which two unrelated sequences differ."""
+
+
+DNA = Alphabet("DNA", ("ACGTU", "CTU", "GTU"), 0.75)
+PROTEIN = Alphabet(
+    "protein",
+    (
+        AMINO_ACIDS,
+        *("".join(a for code, a in enumerate(AMINO_ACIDS) if code >> bit & 1) for bit in range(5)),
+    ),
+    0.94,
+)
+ALPHABETS = {"dna": DNA, "protein": PROTEIN}
+
+
+def pack(letters: Bytes, rows: Ints, sets: Sequence[str]) -> Words:
+    """The planes of these rows of upper-case letters."""
+    shape = (_words(letters.shape[1]), len(sets), len(rows))
+    require_memory(16 * np.prod(shape), f"comparing {len(rows):,} sequences")
+    planes = np.empty(shape, np.uint64)
+    # The last six bits tell the capitals from each other and from every digit and sign.
+    members = np.array([sum(1 << (ord(a) & 63) for a in group) for group in sets], np.uint64)
+    letters = np.ascontiguousarray(letters).view()
+    letters.flags.writeable = False
+    corners = product(range(0, len(planes), WORDS_A_TASK), range(0, len(rows), SEQUENCES_A_TASK))
+    map_tasks(
+        prepared(_pack_piece, len(rows) * letters.shape[1] * len(sets)),
+        corners,
+        shared=(letters, rows, members, planes),
+    )
+    return planes
+
+
+@kernel
+def _pack_piece(
+    letters: Bytes, rows: Ints, members: Words, planes: Words, corner: tuple[int, int]
+) -> None:
+    for j in range(corner[1], min(corner[1] + SEQUENCES_A_TASK, len(rows))):
+        for word in range(corner[0], min(corner[0] + WORDS_A_TASK, len(planes))):
+            run = letters[rows[j], 64 * word : 64 * word + 64]
+            for plane in range(len(members)):
+                bits, group = np.uint64(0), members[plane]
+                for site in range(len(run)):
+                    bits |= (group >> np.uint64(run[site] & 63) & ONE) << np.uint64(site)
+                planes[word, plane, j] = bits
+
+
+def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
+    """The first `depth` planes of these sites, which may repeat."""
+    chosen = np.empty((_words(len(sites)), depth or planes.shape[1], planes.shape[2]), np.uint64)
+    step = max(1, CELLS_A_TASK // chosen.shape[2] // 8)
+    map_tasks(
+        prepared(_select_words, 64 * chosen.size),
+        [(start, min(start + step, len(chosen))) for start in range(0, len(chosen), step)],
+        shared=(planes, sites, chosen),
+    )
+    return chosen
+
+
+@kernel
+def _select_words(planes: Words, sites: Ints, chosen: Words, span: tuple[int, int]) -> None:
+    for word in range(span[0], span[1]):
+        target = chosen[word].reshape(-1)
+        for j in range(len(target)):
+            target[j] = 0
+        for at in range(64 * word, min(64 * word + 64, len(sites))):
+            source = planes[sites[at] >> 6].reshape(-1)
+            old, new = np.uint64(sites[at] & 63), np.uint64(at & 63)
+            for j in range(len(target)):
+                target[j] |= (source[j] >> old & ONE) << new
+
+
+class Census(NamedTuple):
+    """What each site holds, over all the sequences."""
+
+    varying: Bools
+    """Two different known letters."""
+    complete: Bools
+    """A known letter in every sequence."""
+    seen: Bools
+    """A known letter in some sequence."""
+
+
+def census(planes: Words, n_sites: int) -> Census:
+    step = max(1, CELLS_A_TASK // planes.shape[2])
+    pieces = [planes[start : start + step] for start in range(0, len(planes), step)]
+    words = np.concatenate(map_tasks(_census_words, pieces), axis=1).astype("<u8")
+    flags = np.unpackbits(words.view(np.uint8), axis=1, count=n_sites, bitorder="little")
+    return Census(*flags.view(np.bool_))
+
+
+def _census_words(planes: Words) -> Words:
+    known, codes = planes[:, KNOWN], planes[:, KNOWN + 1 :]
+    some_set = np.bitwise_or.reduce(codes, axis=2)
+    some_clear = np.bitwise_or.reduce(codes ^ known[:, None], axis=2)
+    varying = np.bitwise_or.reduce(some_set & some_clear, axis=1)
+    return np.stack([varying, np.bitwise_and.reduce(known, 1), np.bitwise_or.reduce(known, 1)])
+
+
+def known_counts(planes: Words) -> Ints:
+    """How many known letters each sequence has."""
+    counts: Ints = np.bitwise_count(planes[:, KNOWN]).sum(axis=0, dtype=np.int64)
+    return counts
+
+
+def base_planes(planes: Words) -> Words:
+    """One plane each for A, C, G and T."""
+    known, pyrimidine, keto = planes[:, KNOWN], planes[:, PYRIMIDINE], planes[:, KETO]
+    return np.stack(
+        [known & ~(pyrimidine | keto), pyrimidine & ~keto, keto & ~pyrimidine, pyrimidine & keto],
+        axis=1,
+    )
+
+
+def _words(n_sites: int) -> int:
+    return -(-n_sites // 64)

@@ -1,0 +1,58 @@
+"""The one loop behind every distance: for each pair of taxa, add up a term over the data's layers.
+
+The data is indexed [layer, plane, taxon]. A layer is 64 sites of an alignment or one feature of a
+table. Taxa come last so that one vector instruction serves several pairs, however few the layers,
+and so that each pair's terms are added in one order whatever block it falls in.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
+
+Layers: TypeAlias = NDArray[Any]
+# A kernel of (one's layers, other's layers, layer, one's taxon, other's taxon).
+Term: TypeAlias = Callable[[Layers, Layers, int, int, int], Any]
+
+# One piece of this many columns and layers stays in the cache while every row passes over it.
+COLUMNS_A_PIECE = 1024
+LAYERS_A_PIECE = 32
+STEPS_A_TERM = 4
+
+
+def pair_sums(
+    term: Term, data: Layers, rows: Ints, columns: range, others: Layers | None = None
+) -> Floats:
+    """The sum of `term` for each row and column. Columns are read from `others`, if given."""
+    sums = np.empty((len(rows), len(columns)))
+    add_up = prepared(_summing(term), STEPS_A_TERM * sums.size * len(data))
+    add_up(data, data if others is None else others, rows, columns.start, sums)
+    return sums
+
+
+@cache
+def _summing(term: Term) -> Callable[[Layers, Layers, Ints, int, Floats], None]:
+    def add_up(data: Layers, others: Layers, rows: Ints, first: int, sums: Floats) -> None:
+        partial = np.empty(COLUMNS_A_PIECE, data.dtype)
+        for done in range(0, sums.shape[1], COLUMNS_A_PIECE):
+            width = min(COLUMNS_A_PIECE, sums.shape[1] - done)
+            # The compiler vectorises only over an index that it can see is not negative.
+            start = max(first + done, 0)
+            for top in range(0, max(len(data), 1), LAYERS_A_PIECE):
+                for k in range(len(rows)):
+                    row, target = rows[k], sums[k, done:]
+                    for j in range(width):
+                        partial[j] = 0
+                    for layer in range(top, min(top + LAYERS_A_PIECE, len(data))):
+                        for j in range(width):
+                            partial[j] += term(data, others, layer, row, start + j)
+                    for j in range(width):
+                        target[j] = partial[j] + (target[j] if top else 0.0)
+
+    add_up.__qualname__ = f"add_up_{term.__name__}"
+    return kernel(add_up)
