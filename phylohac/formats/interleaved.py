@@ -43,12 +43,8 @@ def letters_at(text: str, name: str, line: int) -> bytes:
 
 def symbol_table(meanings: Iterable[tuple[str, str]]) -> dict[int, str]:
     """For `str.translate`: the symbols that a file declares, in either case, to the usual ones."""
-    return {
-        ord(form): meaning
-        for symbol, meaning in meanings
-        for form in (symbol.lower(), symbol.upper())
-        if len(form) == 1 and form != meaning
-    }
+    table = {x: meaning for symbol, meaning in meanings for x in (symbol.lower(), symbol.upper())}
+    return {ord(x): meaning for x, meaning in table.items() if len(x) == 1 and x != meaning}
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:

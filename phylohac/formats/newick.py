@@ -20,6 +20,7 @@ from phylohac.formats.inner_labels import reads_as_support, support_by_node
 from phylohac.formats.newick_reader import ALL_NAMES, PERCENT, trees_in
 from phylohac.formats.nodes import rooted_by_shape
 from phylohac.formats.numbers import format_number
+from phylohac.formats.source import Source
 from phylohac.model.tree import Tree
 
 NEEDS_QUOTES = re.compile(r"[^\w.-]")
@@ -36,6 +37,10 @@ _QUOTED_OR_DECIMAL_COMMA = re.compile(
     rb"('[^']*')|(:\s*-?[0-9]++),(?=[0-9]++(?:[eE][-+]?[0-9]+)?\s*[,);\[])|(\)[0-9]++),(?=[0-9]+:)"
 )
 _BARE_TIP = re.compile(rb"[(,][^(),:']+[,)]")
+
+
+def read(source: Source) -> list[Tree]:
+    return parse_newick(source.read_utf8())
 
 
 def parse_newick(text: str | bytes) -> list[Tree]:
@@ -109,7 +114,7 @@ def quoted(name: str, special: re.Pattern[str] = NEEDS_QUOTES) -> str:
 
 
 def without_rooting(tree: Tree, tips: list[str], special: re.Pattern[str]) -> str:
-    """The Newick text with these tip labels. Inner names are quoted where `special` finds something."""
+    """The text with these tip labels. An inner name is quoted if `special` is found in it."""
     texts = tips + [""] * (tree.root + 1 - len(tree))
     for node, label in tree.labels.items():
         texts[node] = quoted(label, special)

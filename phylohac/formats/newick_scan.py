@@ -102,10 +102,10 @@ def scan_tree(
 def _ending(byte: int, depth: int, is_tip: bool) -> int:
     """A tree in parentheses may lack its semicolon."""
     if depth > 0:
-        return UNBALANCED if byte == _SEMICOLON or byte == _END else UNEXPECTED
-    if byte == _SEMICOLON or (not is_tip and (byte == _END or byte == _OPEN)):
+        return UNBALANCED if byte in (_SEMICOLON, _END) else UNEXPECTED
+    if byte == _SEMICOLON or (not is_tip and byte in (_END, _OPEN)):
         return DONE
-    return UNEXPECTED if is_tip or not (byte == _CLOSE or byte == _COMMA) else UNBALANCED
+    return UNEXPECTED if is_tip or byte not in (_CLOSE, _COMMA) else UNBALANCED
 
 
 @kernel

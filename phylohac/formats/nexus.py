@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TextIO
+from weakref import WeakKeyDictionary
 
 from phylohac.errors import InputError, note
 from phylohac.formats.newick import quoted
+from phylohac.formats.source import Source
 from phylohac.runtime.memory import require_memory
 
 # A hyphen is punctuation here, and a bare number would be taken for a taxon's number.
@@ -27,6 +29,8 @@ _COMMAND = re.compile(rf"(?:\s++|{COMMENT})*+(\w*+)((?:[^;\[']++|{COMMENT}|{QUOT
 _QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|{COMMENT}")
 _WORD = re.compile(rf"{QUOTED}|\S+")
 _SETTING = re.compile(r"""(\w+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""")
+
+_parsed: "WeakKeyDictionary[Source, list[Block]]" = WeakKeyDictionary()
 
 
 class Command(NamedTuple):
@@ -98,7 +102,14 @@ def unquoted(word: str) -> str:
     return word[1:-1].replace("''", "'") if is_quoted else word
 
 
-def blocks_of(text: str) -> list[Block]:
+def blocks_of(source: Source) -> list[Block]:
+    """Recognition and reading both need the blocks, so they are kept while the source lives."""
+    if source not in _parsed:
+        _parsed[source] = _blocks(source.read())
+    return _parsed[source]
+
+
+def _blocks(text: str) -> list[Block]:
     require_memory(4 * len(text) + 200 * text.count(";"), "reading this NEXUS file")
     blocks: list[Block] = []
     taxa: list[str] = []
@@ -127,19 +138,18 @@ def _commands(text: str) -> Iterator[Command]:
         yield Command(found[1].lower(), found[2], line)
 
 
-def first_block(text: str, names: Sequence[str], holding: str) -> Block:
+def first_block(source: Source, names: Sequence[str], holding: str) -> Block:
     """The first block that has one of these names, with a note if there are more."""
-    blocks = [block for block in blocks_of(text) if block.name in names]
+    blocks = [block for block in blocks_of(source) if block.name in names]
     if not blocks:
         raise InputError(f"NEXUS keeps {holding} in a {names[0].upper()} block, but there is none.")
     if len(blocks) > 1:
-        note(f"the file has {len(blocks):,} blocks of {holding}; the first is used.")
+        note(f"{source.name} holds {len(blocks):,} blocks of {holding}; the first is used.")
     return blocks[0]
 
 
 def write_taxa(names: Sequence[str], file: TextIO) -> None:
     """The start of a file: its mark and its TAXA block."""
     labels = "".join(f"    {quoted(name, NEEDS_QUOTES)}\n" for name in names)
-    file.write(
-        f"#NEXUS\n\nBEGIN TAXA;\n  DIMENSIONS NTAX={len(names)};\n  TAXLABELS\n{labels}  ;\nEND;\n\n"
-    )
+    file.write(f"#NEXUS\n\nBEGIN TAXA;\n  DIMENSIONS NTAX={len(names)};\n")
+    file.write(f"  TAXLABELS\n{labels}  ;\nEND;\n\n")

@@ -19,7 +19,7 @@ _EQUATION = re.compile(r"(\S)\s*=\s*(\{[^{}]*\}|\([^()]*\)|\S)")
 
 
 def read(source: Source) -> Alignment:
-    block = first_block(source.read(), ("data", "characters"), "sequences")
+    block = first_block(source, ("data", "characters"), "sequences")
     settings = block.settings("format")
     kind = settings.get("datatype", "dna").lower()
     if kind in ("standard", "continuous", "restriction") or is_on(settings, "transpose", False):

@@ -30,7 +30,7 @@ _ENTRY = re.compile(rf"({QUOTED}|[^\s,]+)\s+({QUOTED}|[^,\n]*[^\s,])")
 
 
 def read(source: Source) -> list[Tree]:
-    blocks = [block for block in blocks_of(source.read()) if block.name == "trees"]
+    blocks = [block for block in blocks_of(source) if block.name == "trees"]
     if not (trees := [tree for block in blocks for tree in _trees_of(block)]):
         raise InputError("NEXUS keeps trees in a TREES block, but there is none with a tree in it.")
     return trees

@@ -20,6 +20,7 @@ from phylohac.formats.ete import collector_paused, ete3
 from phylohac.formats.inner_labels import support_by_node
 from phylohac.formats.nodes import Listed, tree_of
 from phylohac.formats.numbers import format_number
+from phylohac.formats.source import Source
 from phylohac.model.names import MAX_NAMES
 from phylohac.model.tree import Tree
 from phylohac.runtime.memory import require_memory
@@ -39,8 +40,8 @@ _OTHER_NAMES = [
 ]
 
 
-def parse_phyloxml(text: str) -> list[Tree]:
-    """The trees of a PhyloXML document."""
+def read(source: Source) -> list[Tree]:
+    text = source.read()
     require_memory(8 * len(text), "reading this PhyloXML file")
     parser = expat.ParserCreate(namespace_separator=" ")
     reader = _Reader()

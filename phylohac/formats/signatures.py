@@ -1,0 +1,124 @@
+"""How the formats of trees and alignments are known from the start of a file.
+
+Each may stand below a few lines of title. None of these may take a table for its own.
+"""
+
+import re
+from itertools import islice, pairwise
+
+from phylohac.formats.source import Source
+
+_MOST_LINES = 30
+_LINE = re.compile(r"\S.*")
+_NUMBER_CELL = re.compile(r"[\t ,;|]-?[0-9.]*[0-9](?:[eE][-+]?[0-9]+)?(?![^\t ,;|])")
+_QUOTED_OR_COMMENT = re.compile(r"(?<![^(),\s])'[^'\n]*+(?:''[^'\n]*+)*+'|\[[^][]*+\]?")
+_WHOLE_TREE = re.compile(r"[^(;\t]*+\((?=.*[,:(])[^;\t]*\)[^\s,;()]*+\s*(?:;\"?[,;\s]*|;\s*\(.*)?")
+
+
+def _lines(text: str) -> list[str]:
+    return [line[0].rstrip() for line in islice(_LINE.finditer(text), _MOST_LINES)]
+
+
+def _has_line(source: Source, start: str) -> bool:
+    return any(re.match(start, line, re.IGNORECASE) for line in _lines(source.head))
+
+
+def is_nexus(source: Source) -> bool:
+    return _has_line(source, r"#NEXUS\b")
+
+
+def _nexus_blocks(source: Source) -> set[str]:
+    if not is_nexus(source):
+        return set()
+    from phylohac.formats.nexus import blocks_of
+
+    return {block.name for block in blocks_of(source)}
+
+
+def is_nexus_distances(source: Source) -> bool:
+    return "distances" in _nexus_blocks(source)
+
+
+def is_nexus_trees(source: Source) -> bool:
+    return "trees" in _nexus_blocks(source)
+
+
+def is_nexus_alignment(source: Source) -> bool:
+    """Also a file with nothing that we read, so that the error is about NEXUS."""
+    blocks = _nexus_blocks(source)
+    has_other = blocks & {"distances", "trees"}
+    return bool(blocks & {"data", "characters"}) or (is_nexus(source) and not has_other)
+
+
+def _is_mega(source: Source) -> bool:
+    return _has_line(source, r"#mega\s*(?:$|!|title|v?[0-9])")
+
+
+def is_mega_distances(source: Source) -> bool:
+    """The data type says so or, where there is none, a line holds nothing but numbers."""
+    if not _is_mega(source):
+        return False
+    if stated := re.search(r"(?i)\bDataType\s*=\s*(\w+)", source.head):
+        return stated[1].lower().startswith("dist")
+    return bool(re.search(r"(?m)^(?:\[[ 0-9]*\])?[ \t]*+[0-9]*+\.[0-9][0-9. \t]*+$", source.head))
+
+
+def is_mega_alignment(source: Source) -> bool:
+    return _is_mega(source) and not is_mega_distances(source)
+
+
+def is_fasta(source: Source) -> bool:
+    lines = [line.lstrip('"')[:200] for line in _lines(source.head)]
+    return any(
+        line.startswith(">") and not after.startswith(">") and not _NUMBER_CELL.search(after)
+        for line, after in pairwise(lines)
+    )
+
+
+def is_clustal(source: Source) -> bool:
+    """Other aligners put their own name in the first line, and so may the title of a table."""
+    if not _has_line(source, r"CLUSTAL|.{,40} multiple sequence alignment"):
+        return False
+    lines = _lines(source.head)
+    rows = [line for line in lines if re.fullmatch(r"\S++\s++[A-Za-z?*.-]++\s*+[0-9]*+", line)]
+    return bool(rows) and not any(len(_NUMBER_CELL.findall(line)) > 1 for line in lines[-2:])
+
+
+def is_stockholm(source: Source) -> bool:
+    return _has_line(source, r"# ?STOCKHOLM 1")
+
+
+def is_phylip_alignment(source: Source) -> bool:
+    """A matrix too may begin with two numbers, but then its rows end in numbers."""
+    lines = _lines(source.head)
+    for at, line in enumerate(lines):
+        if re.fullmatch(r"[0-9]+[ \t]+[0-9]+(?:[ \t]+[A-Za-z]{1,2})*", line):
+            rows = lines[at + 1 : at + 5]
+            has_numbers = any(re.search(r"\s[-+0-9.eE]*[0-9]$", row[-40:]) for row in rows)
+            return not has_numbers and any(re.search("[A-Za-z?*.-]$", row[-1]) for row in rows)
+    return False
+
+
+def is_phyloxml(source: Source) -> bool:
+    return source.head.lstrip().startswith("<") and bool(
+        re.search(r"<(?:\w{1,20}:)?phyloxml[\s>/]", source.head, re.IGNORECASE)
+    )
+
+
+def is_newick(source: Source) -> bool:
+    """A line opens more parentheses than it closes, or is a whole tree."""
+    lines = _lines(_QUOTED_OR_COMMENT.sub(lambda x: "x" * (x[0][0] == "'"), source.head[: 2**16]))
+    if len(lines) == 1 and re.fullmatch(r"[^\s;,]+;", lines[0]):
+        return True
+    for line in lines:
+        opens = line.lstrip('"').startswith("(")
+        if opens and (line.count("(") > line.count(")") or len(lines) == 1):
+            return True
+        # A name may stand before a tree, but then a title could pass for one without its end.
+        if (opens or line.endswith(";")) and _WHOLE_TREE.fullmatch(line):
+            return not _ends_in_table(lines)
+    return False
+
+
+def _ends_in_table(lines: list[str]) -> bool:
+    return "(" not in lines[-1] and ")" not in lines[-1] and bool(_NUMBER_CELL.search(lines[-1]))
