@@ -49,9 +49,12 @@ class Checkup(Survey):
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, ensure_ascii=False, allow_nan=False)
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         advice = [Finding("" if at else "Advice", text) for at, text in enumerate(self.advice)]
         return "\n\n".join("\n".join(map(_paragraph, part)) for part in (self.findings, advice))
+
+    def __repr__(self) -> str:
+        return self.to_text()
 
 
 def check(

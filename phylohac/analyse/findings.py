@@ -1,178 +1,277 @@
-"""The measurements of a matrix in plain words, and the advice that follows from them."""
+"""The result of a comparison: what differs, which taxa cause it, and by how much."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from math import fsum, sqrt
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from phylohac.analyse.conditions import Quartets, Triples
-from phylohac.analyse.survey import Spread, Survey
-from phylohac.errors import counted, listing
+import numpy as np
 
-# Rules of thumb. The manual's page on checking gives what they say of simulated data.
-TREE_LIKE_DELTA = 0.2
-TREE_LIKE_FIT = 0.97
-CLOCK_LIKE_DEVIATION = 0.02
-RATES_OVER_NOISE = 2.0
-OUTLYING_TAXON = 2.0
-MANY_BREACHES = 0.01
+from phylohac.analyse.clades import Clade, clade_records, clades_of
+from phylohac.analyse.conflicts import CONTRADICTED, Side, sides_of
+from phylohac.analyse.editing import prune
+from phylohac.analyse.ledger import match_taxa
+from phylohac.analyse.path_difference import path_difference
+from phylohac.analyse.paths import cophenetic_correlation
+from phylohac.analyse.quartets import Resolutions, count_quartets, count_triplets
+from phylohac.analyse.rogues import Rogue, find_rogues
+from phylohac.analyse.splits import Groups, find_groups
+from phylohac.analyse.verdict import verdict_on
+from phylohac.errors import InputError, counted
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Bools, Floats
+from phylohac.runtime.settings import current, running
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@dataclass(frozen=True)
-class Finding:
-    topic: str
-    text: str
+Value = TypeVar("Value")
 
+QUADRATIC_BY_DEFAULT = 5_000
+QUADRATIC_AT_MOST = 50_000
 
-def findings_of(survey: Survey) -> Iterator[Finding]:
-    yield Finding("Size", _size(survey))
-    if survey.distances:
-        yield Finding("Identical taxa", _identical(survey.distances))
-        yield Finding("Ties", _ties(survey))
-    if survey.triples:
-        yield Finding("Triangle inequality", _triangles(survey.triples))
-        yield Finding("Clock-like", _clock(survey, survey.triples))
-    if survey.quartets:
-        yield Finding("Tree-like", _tree(survey, survey.quartets))
-        yield Finding("Worst fit", _worst(survey.quartets))
-    if ranked := _ranked_fits(survey):
-        fits = ", ".join(f"{method} {fit:.4f}" for method, fit in ranked)
-        yield Finding("Cophenetic fit", f"{fits}{_in_sample(survey)}.")
-
-
-def is_tree_like(survey: Survey) -> bool:
-    """Three taxa always fit a tree. Noise near short branches raises delta but spares the fit."""
-    return (
-        survey.quartets is None
-        or survey.quartets.delta <= TREE_LIKE_DELTA
-        or (survey.fits["nj"] or 0) >= TREE_LIKE_FIT
-    )
-
-
-def is_clock_like(survey: Survey) -> bool:
-    """Noise breaks both conditions alike; uneven rates break only the three-point one."""
-    noise = survey.quartets.deviation if survey.quartets else 0.0
-    allowed = max(CLOCK_LIKE_DEVIATION, RATES_OVER_NOISE * noise)
-    return survey.triples is None or (is_tree_like(survey) and survey.triples.deviation <= allowed)
+MEASURES = (
+    "rf",
+    "rf_max",
+    "normalised_rf",
+    "rooted_rf",
+    "rooted_rf_max",
+    "cophenetic_r",
+    "weighted_rf",
+    "branch_score",
+    "path_difference",
+    "triplet_distance",
+    "quartet_distance",
+)
 
 
-def suited_method(survey: Survey) -> str:
-    return "nj" if is_tree_like(survey) and not is_clock_like(survey) else "upgma"
+class Comparison:
+    """What `compare` found. Each attribute is worked out on first use; None does not apply.
 
+    Attributes
+    ----------
+    tree, reference
+        The trees as compared: contracted, pruned to the shared taxa, and with the same tips
+        under the same numbers, spelled as the reference spells them.
+    rooted
+        Whether both are rooted, so that `clades` are clades and not splits.
+    ledger
+        The taxa that match under another spelling (`respelled`) or nearly do (`near_misses`).
+    left_out
+        The measures that were not computed because the trees are large.
+    """
 
-def advice_on(survey: Survey) -> Iterator[str]:
-    if survey.triples is None:
-        yield "With fewer than three taxa there is only one tree."
-        return
-    if survey.distances and survey.distances.minimum == survey.distances.maximum:
-        yield "Every pair is equally far apart, so no tree says anything about these taxa."
-        return
-    yield _method_advice(survey)
-    if (quartets := survey.quartets) and (outlying := _outlying(quartets)):
-        yield (
-            f"Look at {listing(outlying)}, far off the tree that suits the rest: a mixed, "
-            "recombinant or poorly sequenced sample does that. --exclude leaves a taxon out."
+    def __init__(
+        self,
+        tree: Tree,
+        reference: Tree,
+        renames: Mapping[str, str],
+        fitted: tuple[Tree, DistanceMatrix | None],
+        all_measures: bool,
+    ) -> None:
+        self.name = tree.name or "tree"
+        self.ledger = match_taxa(tree, reference, renames)
+        self.reference = prune(reference, self.ledger.reference_tips)
+        self.tree = replace(prune(tree, self.ledger.tree_tips), names=self.reference.names)
+        self.rooted = tree.rooted and reference.rooted
+        self.shared_taxa = len(self.tree)
+        self._fitted, self._settings = fitted, current()
+        if all_measures and self.shared_taxa > QUADRATIC_AT_MOST:
+            raise InputError(
+                f"--all-measures takes up to {QUADRATIC_AT_MOST:,} taxa, "
+                f"but these trees share {self.shared_taxa:,}.\nCompare them without it."
+            )
+        costly = ["path_difference", "quartets", *["triplet_distance"] * self.rooted]
+        self.left_out = [] if all_measures or self.shared_taxa <= QUADRATIC_BY_DEFAULT else costly
+
+    def __repr__(self) -> str:
+        taxa = counted(self.shared_taxa, "taxon", "taxa")
+        return f"<Comparison of {self.name} on {taxa}: RF {self.rf:,} of {self.rf_max:,}>"
+
+    def __str__(self) -> str:
+        return self.verdict
+
+    def _repr_html_(self) -> str:
+        from phylohac.analyse.ranking import Ranking
+
+        return Ranking([self])._repr_html_()
+
+    @property
+    def only_in_tree(self) -> list[str]:
+        return self.ledger.only_in_tree
+
+    @property
+    def only_in_reference(self) -> list[str]:
+        return self.ledger.only_in_reference
+
+    @property
+    def rf(self) -> int:
+        """The Robinson-Foulds distance: the splits that just one of the unrooted trees has."""
+        return _in_one(self._splits)
+
+    @property
+    def rf_max(self) -> int:
+        return _in_all(self._splits)
+
+    @property
+    def normalised_rf(self) -> float:
+        return self.rf / (self.rf_max or 1)
+
+    @property
+    def rooted_rf(self) -> int | None:
+        """The clades that just one of two rooted trees has."""
+        return _in_one(self._clades) if self.rooted else None
+
+    @property
+    def rooted_rf_max(self) -> int | None:
+        return _in_all(self._clades) if self.rooted else None
+
+    @property
+    def weighted_rf(self) -> float | None:
+        """The sum of the differences in each split's length, where a missing split has none."""
+        gaps = self._length_gaps
+        return None if gaps is None else fsum(np.abs(gaps))
+
+    @property
+    def branch_score(self) -> float | None:
+        """The root of the sum of the squares of those differences."""
+        gaps = self._length_gaps
+        return None if gaps is None else sqrt(fsum(gaps**2))
+
+    @cached_property
+    def cophenetic_r(self) -> float | None:
+        """How well the whole tree follows the distances that it was built from."""
+        tree, distances = self._fitted
+        return None if distances is None else self._run(cophenetic_correlation, tree, distances)
+
+    @cached_property
+    def path_difference(self) -> float | None:
+        """The root of the summed squared differences in the branches between every two tips."""
+        return self._quadratic(path_difference)
+
+    @cached_property
+    def quartets(self) -> Resolutions | None:
+        return self._quadratic(count_quartets)
+
+    @property
+    def quartet_distance(self) -> int | None:
+        return self.quartets.distance if self.quartets else None
+
+    @cached_property
+    def triplets(self) -> Resolutions | None:
+        return self._quadratic(count_triplets, self.quartets) if self.rooted else None
+
+    @property
+    def triplet_distance(self) -> int | None:
+        return self.triplets.distance if self.triplets else None
+
+    @cached_property
+    def side(self) -> Side:
+        """The reference's branches as the tree sees them; its `other` is the reverse."""
+        return sides_of(self.reference, self.tree, self.rooted)[0]
+
+    @cached_property
+    def clades(self) -> list[Clade]:
+        """The reference's clades, from the root down, without the tips and the root."""
+        return clades_of(self.side)
+
+    @cached_property
+    def tree_clades(self) -> list[Clade]:
+        return clades_of(self.side.other)
+
+    @property
+    def reference_conflicts(self) -> Bools:
+        """For each node of `reference`, whether the tree contradicts the branch above it."""
+        return np.equal(self.side.status, CONTRADICTED)
+
+    @property
+    def tree_conflicts(self) -> Bools:
+        return np.equal(self.side.other.status, CONTRADICTED)
+
+    @cached_property
+    def rogues(self) -> list[Rogue]:
+        """The taxa whose removal brings the unrooted trees closest, in turn, with each gain."""
+        return self._run(find_rogues, self.tree, self.reference) if self.rf else []
+
+    @property
+    def rogue_taxa(self) -> list[str]:
+        return [name for rogue in self.rogues for name in rogue.taxa]
+
+    @cached_property
+    def verdict(self) -> str:
+        unrooted = sides_of(self.reference, self.tree, False)[0] if self.rooted else self.side
+        return verdict_on(self.side, unrooted, self.rogues)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as plain data, as in the JSON."""
+        return {
+            "name": self.name,
+            "verdict": self.verdict,
+            "shared_taxa": self.shared_taxa,
+            "only_in_tree": self.only_in_tree,
+            "only_in_reference": self.only_in_reference,
+            "respelled": self.ledger.respelled,
+            "near_misses": self.ledger.near_misses,
+            **{measure: getattr(self, measure) for measure in MEASURES},
+            "quartets": self.quartets._asdict() if self.quartets else None,
+            "triplets": self.triplets._asdict() if self.triplets else None,
+            "left_out": self.left_out,
+            "rogue_taxa": self.rogue_taxa,
+            "rogues": [rogue._asdict() for rogue in self.rogues],
+            "rooted": self.rooted,
+            "clades": clade_records(self.side),
+            "tree_clades": clade_records(self.side.other),
+        }
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each clade of the reference and then of the tree, with its status."""
+        import pandas as pd
+
+        rows = [
+            (source, clade.description, clade.size, clade.status, clade.support)
+            + (
+                (rival.description, rival.support)
+                if (rival := clade.contradicted_by)
+                else (None,) * 2
+            )
+            for source, clades in [("reference", self.clades), ("tree", self.tree_clades)]
+            for clade in clades
+        ]
+        columns = "source", "clade", "size", "status", "support", "contradicted_by", "its_support"
+        return pd.DataFrame(rows, columns=columns).astype({"support": float, "its_support": float})
+
+    @cached_property
+    def _splits(self) -> Groups:
+        return find_groups([self.tree, self.reference], rooted=False)
+
+    @cached_property
+    def _clades(self) -> Groups:
+        return find_groups([self.tree, self.reference], rooted=True)
+
+    @cached_property
+    def _length_gaps(self) -> Floats | None:
+        if not (self.tree.has_lengths and self.reference.has_lengths):
+            return None
+        own, other = (
+            np.bincount(self._splits.of(at)[:-1], tree.length[:-1], len(self._splits))
+            for at, tree in enumerate([self.tree, self.reference])
         )
-    if survey.triples.breaches > MANY_BREACHES * survey.triples.examined:
-        yield (
-            "Many triples breach the triangle inequality. Missing data, saturation, squared "
-            "distances or a typing error can cause that, so check the worst pair."
-        )
-    if survey.ties.tied_merges:
-        yield (
-            "Ties shape the tree, and by default names break them. --ties merge shows tied groups "
-            "as they are, and the clusters of -m single at a threshold never depend on ties."
-        )
+        return np.subtract(own, other, dtype=np.float64)
+
+    def _quadratic(self, measure: Callable[..., Value], *more: object) -> Value | None:
+        return None if self.left_out else self._run(measure, self.tree, self.reference, *more)
+
+    def _run(self, work: Callable[..., Value], *arguments: object) -> Value:
+        """Do late work as the call that made this comparison asked."""
+        with running(self._settings.threads, self._settings.progress):
+            return work(*arguments)
 
 
-def _method_advice(survey: Survey) -> str:
-    if not is_tree_like(survey):
-        return (
-            "No tree fits these distances closely, so read any tree as a clustering, not as a "
-            "history. Start with UPGMA (-m upgma), or -m ward for compact groups of similar size, "
-            "and look at the PCoA plot too."
-        )
-    if is_clock_like(survey):
-        return "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
-    return (
-        "The distances fit a tree, but rates are uneven, so use NJ (-m nj) rather than UPGMA, "
-        "which assumes a clock and can misplace fast lineages."
-    )
+def _in_one(groups: Groups) -> int:
+    return int((groups.counts == 1).sum())
 
 
-def _outlying(quartets: Quartets) -> list[str]:
-    limit = max(OUTLYING_TAXON * quartets.deviation, CLOCK_LIKE_DEVIATION)
-    return [taxon.name for taxon in quartets.worst_taxa if taxon.deviation > limit]
-
-
-def _size(survey: Survey) -> str:
-    taxa, spread = counted(survey.taxa, "taxon", "taxa"), survey.distances
-    if spread is None:
-        return f"{taxa}."
-    units = f" {survey.units}" if survey.units else ""
-    return (
-        f"{taxa}. Distances run from {spread.minimum:g} to {spread.maximum:g}{units}, "
-        f"with a mean of {spread.mean:.4g}."
-    )
-
-
-def _identical(spread: Spread) -> str:
-    if not spread.identical:
-        return "None."
-    largest = max(spread.identical, key=len)
-    members, groups = sum(map(len, spread.identical)), len(spread.identical)
-    if groups == 1:
-        return f"{listing(largest)}, at distance 0."
-    return (
-        f"{members:,} taxa in {groups:,} groups at distance 0; the largest is {listing(largest)}."
-    )
-
-
-def _ties(survey: Survey) -> str:
-    ties = survey.ties
-    if not ties.tied and not ties.tied_merges:
-        return f"None{_in_sample(survey)}."
-    return (
-        f"{ties.tied:,} of {counted(ties.pairs, 'distance')} above zero equal another"
-        f"{_in_sample(survey)}. Ties leave {counted(ties.tied_merges, 'UPGMA merge')} open."
-    )
-
-
-def _triangles(triples: Triples) -> str:
-    examined = counted(triples.examined, "sampled triple" if triples.sampled else "triple")
-    if not (worst := triples.worst_breach):
-        return f"No breach in {examined}."
-    return (
-        f"Breached by {triples.breaches:,} of {examined}. At worst, {' to '.join(worst.ends)} is "
-        f"{worst.direct:g}, but only {worst.detour:g} by way of {worst.via}."
-    )
-
-
-def _clock(survey: Survey, triples: Triples) -> str:
-    return (
-        f"{'Yes' if is_clock_like(survey) else 'No'}. Among three taxa the two largest distances "
-        f"differ by {triples.deviation:.1%} on average; under a strict clock they are equal."
-    )
-
-
-def _tree(survey: Survey, quartets: Quartets) -> str:
-    examined = counted(quartets.examined, "sampled quartet" if quartets.sampled else "quartet")
-    return (
-        f"{'Yes' if is_tree_like(survey) else 'No'}. In {examined} the four-point condition is "
-        f"missed by {quartets.deviation:.1%} on average, and the delta score is "
-        f"{quartets.delta:.2f}: 0 on a tree, about 0.5 for random distances."
-    )
-
-
-def _worst(quartets: Quartets) -> str:
-    if not quartets.worst_taxa:
-        return "Every taxon fits exactly."
-    taxa = [f"{taxon.name} ({taxon.deviation:.1%})" for taxon in quartets.worst_taxa]
-    return f"{listing(taxa)} miss the four-point condition most."
-
-
-def _ranked_fits(survey: Survey) -> list[tuple[str, float]]:
-    known = [(method, fit) for method, fit in survey.fits.items() if fit is not None]
-    return sorted(known, key=lambda entry: -round(entry[1], 9))
-
-
-def _in_sample(survey: Survey) -> str:
-    return f", in a sample of {survey.sample_taxa:,} taxa" * (survey.sample_taxa < survey.taxa)
+def _in_all(groups: Groups) -> int:
+    return int(groups.counts[len(groups.names) :].sum())

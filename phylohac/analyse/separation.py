@@ -1,10 +1,11 @@
 """How tight clusters are and how far apart, from one pass over the distances."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.measure.sequences import Sequences, distance_block
 from phylohac.model.condensed import fill_rows, row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats, Ints
@@ -30,19 +31,22 @@ class Separation(NamedTuple):
     """One column for each cut."""
 
 
-def separation(matrix: DistanceMatrix, labels: Ints, coarser: Sequence[Ints] = ()) -> Separation:
+def separation(
+    distances: DistanceMatrix | Sequences, labels: Ints, coarser: Sequence[Ints] = ()
+) -> Separation:
     """Measure a cut, and the silhouettes of any cuts whose clusters are unions of its own."""
-    n = len(matrix)
+    n = len(distances)
     members, starts = grouped(labels)
     unions = [grouped(cut[members[starts[:-1]]]) for cut in coarser]
     sizes = [np.bincount(cut) for cut in (labels, *coarser)]
-    scan = prepared(_scan_rows, 3 * n * n)
+    scan, blocks_of = prepared(_scan_rows, 2 * n * n), _row_reader(distances)
 
     def measure(span: slice) -> tuple[Floats, Floats, Ints, Floats, Floats]:
         own = labels[span]
         sums = np.empty((len(own), len(starts) - 1))
         farthest, outsider, gap = np.empty(len(own)), np.empty_like(own), np.empty(len(own))
-        scan(matrix.packed, span.start, own, members, starts, sums, farthest, outsider, gap)
+        for at, rows in blocks_of(span.start, len(own)):
+            scan(rows, own[at:], members, starts, sums[at:], farthest[at:], outsider[at:], gap[at:])
         widths = [_silhouettes(sums, own, sizes[0])]
         for cut, (parts, bounds), size in zip(coarser, unions, sizes[1:], strict=True):
             merged = np.add.reduceat(sums[:, parts], bounds[:-1], axis=1)
@@ -53,6 +57,26 @@ def separation(matrix: DistanceMatrix, labels: Ints, coarser: Sequence[Ints] = (
     spans = [slice(start, start + step) for start in range(0, n, step)]
     pieces = map_tasks(measure, spans, label="Silhouettes")
     return Separation(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def _row_reader(
+    distances: DistanceMatrix | Sequences,
+) -> Callable[[int, int], Iterator[tuple[int, Floats]]]:
+    """A function that yields some whole rows in blocks that fit the cache, with their offsets."""
+    n = len(distances)
+    fill = prepared(fill_rows, n * n)
+
+    def blocks_of(first: int, count: int) -> Iterator[tuple[int, Floats]]:
+        buffer = np.empty((ROWS_A_BLOCK, n))
+        for at in range(0, count, ROWS_A_BLOCK):
+            rows = buffer[: count - at]
+            if isinstance(distances, Sequences):
+                rows = distance_block(distances, first + at + np.arange(len(rows)), range(n))
+            else:
+                fill(distances.packed, n, first + at, rows)
+            yield at, rows
+
+    return blocks_of
 
 
 def grouped(labels: Ints) -> tuple[Ints, Ints]:
@@ -77,8 +101,7 @@ def _silhouettes(sums: Floats, own: Ints, sizes: Ints) -> Floats:
 
 @kernel
 def _scan_rows(
-    packed: Floats,
-    first: int,
+    rows: Floats,
     own: Ints,
     members: Ints,
     starts: Ints,
@@ -87,20 +110,16 @@ def _scan_rows(
     outsider: Ints,
     gap: Floats,
 ) -> None:
-    """Sum each row from `first` on by cluster, and find its extremes inside and outside its own."""
-    n = len(members)
-    block = np.empty((ROWS_A_BLOCK, n))
-    for at in range(len(own)):
-        if at % ROWS_A_BLOCK == 0:
-            fill_rows(packed, n, first + at, block[: min(ROWS_A_BLOCK, len(own) - at)])
-        row = block[at % ROWS_A_BLOCK]
-        widest, nearest, least = 0.0, n, np.inf
+    """Sum each row by cluster, and find its extremes inside and outside its own."""
+    for at in range(len(rows)):
+        row, mine = rows[at], own[at]
+        widest, nearest, least = 0.0, len(row), np.inf
         for cluster in range(len(starts) - 1):
             total = 0.0
             for j in members[starts[cluster] : starts[cluster + 1]]:
                 distance = row[np.uint64(j)]
                 total += distance
-                if cluster == own[at]:
+                if cluster == mine:
                     widest = max(widest, distance)
                 elif distance <= least and (distance < least or j < nearest):
                     nearest, least = j, distance

@@ -7,6 +7,7 @@ import numpy as np
 from phylohac.analyse.paths import distances_among
 from phylohac.analyse.separation import Separation, grouped, separation
 from phylohac.errors import InputError, listing
+from phylohac.measure.sequences import Sequences
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Floats, Ints
@@ -85,17 +86,18 @@ def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, "pd.Index
 def summary_columns(
     names: tuple[str, ...],
     labels: Ints,
-    distances: DistanceMatrix | None,
+    distances: DistanceMatrix | Sequences,
     table: "pd.DataFrame | None" = None,
 ) -> dict[str, list[Any]]:
-    """The summary without pandas, and without what needs distances when there are none."""
-    sizes = np.bincount(labels)[1:]
-    columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
-    if distances is not None:
-        matrix, rank = distances_among(names, distances)
+    """The summary without pandas. Sequences, which must have these names, need no matrix."""
+    if isinstance(distances, Sequences):
+        tips = distances.order
+    else:
+        distances, rank = distances_among(names, distances)
         tips = inverse(rank)
-        taxa = [names[tip] for tip in tips.tolist()]
-        columns |= _shape_columns(taxa, labels[tips] - 1, separation(matrix, labels[tips] - 1))
+    taxa, sizes = [names[tip] for tip in tips.tolist()], np.bincount(labels)[1:]
+    columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
+    columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))
     if table is not None:
         for feature, means in feature_means(table, names, labels).items():
             columns[f"mean_{feature}"] = means.tolist()

@@ -1,0 +1,146 @@
+"""Any input to clusters, and the files that describe them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from phylohac.analyse.clusters import SINGLE_LINKAGE_ADVICE, Cut, column_name, cut_tree
+from phylohac.analyse.paths import cophenetic
+from phylohac.analyse.summary import summary_columns
+from phylohac.analyse.thresholds import check_units, checked_request
+from phylohac.build.methods import BuildOptions, method_named
+from phylohac.errors import UsageError, located, note
+from phylohac.formats.delimited import write_rows
+from phylohac.formats.itol import write_strip
+from phylohac.formats.output import Destination, require_writable, writing
+from phylohac.measure.sequences import Sequences
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+from phylohac.runtime.settings import Progress, running
+from phylohac.workflow.inputs import Input, InputOptions, load
+from phylohac.workflow.trees import split_options, tree_from
+
+
+def write_clusters(
+    data: Any,
+    output: Destination,
+    method: str = "upgma",
+    *,
+    k: int | None = None,
+    at: float | Iterable[float] | None = None,
+    summary: Destination | None = None,
+    itol: Destination | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> None:
+    """Build a tree, cut it and write the clusters, as `phylohac cut` does.
+
+    Parameters
+    ----------
+    data, method, **options
+        As for `build_tree`; a tree is cut as it is.
+    k, at
+        As for `cut`.
+    output, summary
+        Where to write each taxon's cluster, and the table of `summarize_clusters`: TSV, or CSV
+        for a path with that extension.
+    itol
+        Where to write a colour strip for iTOL.
+    """
+    reading, building = split_options(options)
+    with running(threads, progress, scheduler):
+        cut_to_files(data, reading, method, building, k, at, output, summary, itol)
+
+
+def cut_to_files(
+    data: Any,
+    reading: InputOptions,
+    method: str,
+    building: BuildOptions,
+    k: int | None,
+    at: float | Iterable[float] | None,
+    output: Destination,
+    summary: Destination | None,
+    itol: Destination | None,
+) -> None:
+    """The request is checked before the work, and the work is done before any file is written."""
+    thresholds, method = checked_request(k, at), method_named(method).name
+    _check_paths(data, output, summary, itol)
+    separators = _separator(output), _separator(summary or output)
+    loaded = load(data, reading)
+    with located(loaded.name):
+        tree, cuts = cut_input(loaded, method, building, k, thresholds)
+        described = _summary_rows(loaded, tree, cuts) if summary else []
+    if summary:
+        _write_table(described, summary, separators[1])
+    if itol:
+        if len(cuts) > 1:
+            note(f"an iTOL file holds one cut, so it shows the first: --at {thresholds[0]:g}.")
+        write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
+    header = ["name", *(map(column_name, cuts) if len(cuts) > 1 else ["cluster"])]
+    rows = zip(tree.names, *(cut.labels.tolist() for cut in cuts), strict=True)
+    _write_table([header, *rows], output, separators[0])
+
+
+def cut_input(
+    loaded: Input, method: str, building: BuildOptions, k: int | None, thresholds: list[float]
+) -> tuple[Tree, list[Cut]]:
+    """The input's tree and its cuts, with every note that the input's distances allow."""
+    if loaded.alignment is not None and thresholds:
+        check_units(max(thresholds), loaded.sequences.units, last_merge=0.0)  # Before a long job.
+    tree = tree_from(loaded, method, building)
+    if loaded.trees is not None:
+        return tree, cut_tree(tree, k, thresholds)
+    if not loaded.is_matrix_free:
+        return tree, cut_tree(tree, k, thresholds, loaded.matrix)
+    cuts = cut_tree(tree, k, thresholds)
+    unstored = f"with {len(tree):,} sequences the distances are not stored, so"
+    if thresholds and tree.name != "single":
+        note(
+            f"{unstored} the pairs within the threshold that end in different clusters are "
+            f"not counted.\n{SINGLE_LINKAGE_ADVICE}"
+        )
+    elif not thresholds and k is None:
+        note(f"{unstored} the silhouettes are left out.\n--summary gives those of one cut.")
+    return tree, cuts
+
+
+def _check_paths(data: Any, *destinations: Destination | None) -> None:
+    paths = [Path(each) for each in destinations if isinstance(each, str | os.PathLike)]
+    for path in paths:
+        require_writable(path, data if isinstance(data, str | os.PathLike) else None)
+    files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
+    if len(set(files)) < len(files):
+        raise UsageError("-o, --summary and --itol each need a file of their own.")
+
+
+def _separator(destination: Destination) -> str:
+    path = os.fspath(destination).lower() if isinstance(destination, str | os.PathLike) else ""
+    if path.endswith((".xlsx", ".json", ".html")):
+        raise UsageError(f"clusters are written as .tsv or .csv, not as {Path(path).suffix}.")
+    return "," if ".csv" in Path(path).suffixes[-2:] and not path.endswith(".tsv") else "\t"
+
+
+def _summary_rows(loaded: Input, tree: Tree, cuts: list[Cut]) -> list[Sequence[object]]:
+    """With several thresholds, a first column says which one a row is about."""
+    distances, rows = _distances_of(loaded, tree), []
+    for cut in cuts:
+        columns = summary_columns(tree.names, cut.labels, distances, loaded.unscaled_table)
+        if len(cuts) > 1:
+            columns = {"threshold": [cut.threshold] * cut.k} | columns
+        rows += zip(*columns.values(), strict=True)
+    return [list(columns), *rows]
+
+
+def _distances_of(loaded: Input, tree: Tree) -> DistanceMatrix | Sequences:
+    if loaded.trees is not None:
+        return cophenetic(tree)
+    return loaded.sequences if loaded.is_matrix_free else loaded.matrix
+
+
+def _write_table(rows: list[Sequence[object]], destination: Destination, separator: str) -> None:
+    with writing(destination) as file:
+        write_rows(file, rows, separator)
