@@ -129,4 +129,6 @@ def test_row_order_and_threads_change_no_byte(method, ties):
 @pytest.mark.parametrize("method", LINKAGES)
 def test_one_taxon_and_two(method):
     assert ph.to_newick(build(ph.DistanceMatrix([[0]], ["a"]), method)).strip() == "a;"
-    assert ph.to_newick(build(ph.DistanceMatrix([3], "ba"), method)).strip() == "(a:1.5,b:1.5);"
+    assert (
+        ph.to_newick(build(ph.DistanceMatrix([3], ["b", "a"]), method)).strip() == "(a:1.5,b:1.5);"
+    )

@@ -48,6 +48,7 @@ class _Table:
         self.first, self.mass, self.within = np.arange(n), stage.mass.copy(), stage.within.copy()
         self.born, self.row_of = np.zeros(n, np.int64), np.full(n, -1)
         self.keys, self.columns = np.empty(n), np.arange(n)
+        self.lost_at = np.full(n, np.inf)
         # Pages of this are only taken as rows come into use.
         self.space = np.empty(min(n * n, int(0.9 * free_memory()) // 8))
         self.holder, self.held = np.full(n, -1), 0
@@ -75,6 +76,21 @@ class _Table:
         return self._nearest(
             self.linkage, row, x, self.mass, self.within, self.born, self.keys, self.columns
         )
+
+    def settles_a_tie(self, x: int, y: int) -> bool:
+        """Whether x or y lost an earlier merge by name alone.
+
+        The chain runs ahead of the order of heights, so a cluster that is as near as the chosen
+        one is only marked. It was a rival if it, or a union of such, is still there at that key.
+        """
+        lost_at = self.lost_at[self.first[[x, y]]]
+        for cluster in (x, y):
+            key, _, contested = self.nearest(cluster)
+            if contested and key > 0:
+                rivals = self.first[self.keys[: len(self.first)] == key]
+                self.lost_at[rivals] = np.minimum(self.lost_at[rivals], key)
+        self.lost_at[self.first[x]] = np.inf if self.linkage.ward else lost_at.max()
+        return bool(lost_at.min() <= key)
 
     def merge(self, x: int, y: int) -> float:
         """Merge y into x, and give their key."""
@@ -120,9 +136,8 @@ def follow_chains(linkage: Linkage, stage: Stage, source: RowSource, merges: Mer
         for alive in range(n, 1, -1):
             while (best := table.nearest(chain[-1]))[1] not in chain[-2:-1]:
                 chain.append(int(best[1]))
-            if best[0] > 0 and not tied:
-                tied = best[2] or table.nearest(chain[-2])[2]
             x, y = sorted((chain.pop(), chain.pop()))
+            tied = tied or table.settles_a_tie(x, y)
             found.append((best[0], int(table.first[x]), int(table.first[y]), table.merge(x, y)))
             # Going on from the new cluster finishes one clade at a time, which keeps few rows.
             chain = chain or [x]
