@@ -29,6 +29,8 @@ from .model.matrix import DistanceMatrix as DistanceMatrix
 from .model.tree import Tree as Tree
 from .workflow.bootstrap import bootstrap as bootstrap
 from .workflow.cut import write_clusters as write_clusters
+from .workflow.compare import compare_all as compare_all
+from .workflow.compare import write_comparison as write_comparison
 from .workflow.examples import example as example
 from .workflow.export import write_distances as write_distances
 from .workflow.export import write_tree as write_tree
