@@ -28,9 +28,9 @@ def support_in_comments(data: bytes, start: int, end: int) -> float:
 
 
 def interpret(
-    labels: Sequence[str], stated: Floats | None, *, all_names: bool = False, percent: bool = False
+    labels: Sequence[str], stated: Floats | None, tips: int, all_names: bool, percent: bool
 ) -> tuple[Floats | None, dict[int, str]]:
-    """The support and the names of inner nodes, of which the root is the last.
+    """A Tree's `support` and `labels`, from the labels of the nodes that follow its tips.
 
     `stated` is support from elsewhere than the labels. Numbers as labels are support unless
     `all_names` says otherwise, or one is over 100. Support that never passes 1 is a proportion
@@ -38,21 +38,18 @@ def interpret(
     """
     support = np.full(len(labels), nan)
     if not all_names and any(labels):
-        values, rest = zip(*map(_split, labels), strict=True)
-        if not (np.array(values) > 100).any():
-            _note_several_measures(labels, rest)
-            support, labels = np.array(values), rest
+        support, labels = _support_apart(labels)
     if stated is not None and (np.abs(stated - 50) > 50).any():
         note("support must lie from 0 to 100, so the values in this tree are left out.")
     elif stated is not None:
         support = np.where(np.isnan(support), stated, support)
-    names = {node: label for node, label in enumerate(labels) if label} if any(labels) else {}
+    names = {node: label for node, label in enumerate(labels, tips) if label} if any(labels) else {}
     support[-1:] = nan  # The root is no split.
     if np.isnan(support).all():
         return None, names
     if not percent and not (support > 1).any():
         support = np.round(100 * support, 12)
-    return support, names
+    return np.concatenate([np.full(tips, nan), support]), names
 
 
 def support_by_node(tree: Tree) -> dict[int, float]:
@@ -71,6 +68,13 @@ def _split(label: str) -> tuple[float, str]:
     return (float(found[1]), found[2] or "") if found else (nan, label)
 
 
-def _note_several_measures(labels: Sequence[str], names: Sequence[str]) -> None:
-    if "/" in "".join(labels) and "".join(labels).count("/") > "".join(names).count("/"):
+def _support_apart(labels: Sequence[str]) -> tuple[Floats, Sequence[str]]:
+    """Each label's support and what is left of it, or no labels if nothing is left of any."""
+    parts = {label: _split(label) for label in set(labels)}
+    if any(value > 100 for value, _ in parts.values()):
+        return np.full(len(labels), nan), labels
+    if any(label.count("/") > name.count("/") for label, (_, name) in parts.items()):
         note("of support written as 80.5/95, the last number is used.", routine=True)
+    support = np.array([parts[label][0] for label in labels])
+    has_names = any(name for _, name in parts.values())
+    return support, [parts[label][1] for label in labels] if has_names else []

@@ -46,7 +46,7 @@ def read(source: Source) -> list[Tree]:
 def parse_newick(text: str | bytes) -> list[Tree]:
     """The trees in Newick text, in time linear in its length. Bytes are UTF-8.
 
-    Successive trees with the same tips share one tuple of names.
+    Trees with the same tips as the first share its tuple of names.
     """
     data = text.encode() if isinstance(text, str) else text
     if b"\r" in data:

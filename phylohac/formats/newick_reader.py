@@ -1,170 +1,201 @@
-"""Newick text to trees. The dialects are described in `newick`."""
+"""Newick text to trees, a batch at a time. The dialects are described in `newick`."""
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from math import isfinite
+from typing import NamedTuple
 
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats import newick_scan as scanning
 from phylohac.formats.inner_labels import interpret, support_in_comments
-from phylohac.formats.nodes import assemble, tip_names
+from phylohac.formats.label_index import LabelIndex, find_all, index_of
+from phylohac.formats.newick_scan import (
+    BAD_LENGTH,
+    COMMENTS,
+    DONE,
+    END,
+    INNER_TEXT,
+    NODES,
+    START,
+    TIP_TEXT,
+    TIPS,
+    UNBALANCED,
+    UNCLOSED_QUOTE,
+    UNEXPECTED,
+    UNSURES,
+    Scan,
+    room_for,
+    scan_trees,
+)
+from phylohac.formats.nodes import link, tip_names
 from phylohac.model.names import MAX_NAMES
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Bytes, Floats, Ints
-from phylohac.runtime.kernels import prepared
+from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints
+from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
 ALL_NAMES, PERCENT = "[&labels=names]", "[&support=percent]"
 
-_BYTES_A_NODE = 250
-_BYTES_A_MEMORY_CHECK = 2**23
-_TREE_NAME = re.compile(rb"[^][(),:;\0]*")
+_BYTES_A_BATCH = 2**19
+_FEWER = "Keep fewer trees, or use a machine with more memory."
 _ROOTING = re.compile(r"\[&([RU])\]", re.IGNORECASE)
 _PROBLEMS = {
-    scanning.UNEXPECTED: "a comma, a parenthesis or a semicolon must come before {!r}.\n"
+    UNEXPECTED: "a comma, a parenthesis or a semicolon must come before {!r}.\n"
     "A name that holds any of ( ) [ ] , : ; must stand in single quotes.",
-    scanning.UNCLOSED_QUOTE: "the quoted name at {!r} does not end.\n"
+    UNCLOSED_QUOTE: "the quoted name at {!r} does not end.\n"
     "Close the quote, and double any quote inside the name.",
-    scanning.UNBALANCED: "parentheses must balance, but they do not at {!r}.\n"
-    "Check that the tree is whole.",
-    scanning.BAD_LENGTH: "a colon must be followed by a branch length, not by {!r}.\n"
+    UNBALANCED: "parentheses must balance, but they do not at {!r}.\nCheck that the tree is whole.",
+    BAD_LENGTH: "a colon must be followed by a branch length, not by {!r}.\n"
     "A name that holds a colon must stand in single quotes.",
 }
 
 
+class _Tips(NamedTuple):
+    """Those of a file's first tree. Later trees with the same tips share its tuple of names."""
+
+    names: tuple[str, ...]
+    labels: LabelIndex
+
+
+class _Linked(NamedTuple):
+    """A batch's arrays as Trees hold them, end to end, and two facts about each tree."""
+
+    parent: Ints
+    length: Floats
+    place: Ints
+    has_first_tips: Bools
+    seems_rooted: Bools
+
+
 def trees_in(text: bytes, translation: Mapping[str, str]) -> list[Tree]:
     """All the trees of UTF-8 text, with the tip labels in `translation` replaced."""
-    return list(_Reader(text, translation))
+    trees: list[Tree] = []
+    with stage("Reading trees", len(text)) as advance:
+        for batch in _batches(text, translation):
+            # The trees to come are taken to be like these.
+            each_byte = batch.tree_bytes / (batch.span[1] - batch.span[0] or 1)
+            require_memory(each_byte * (len(text) - batch.span[0]), "reading these trees", _FEWER)
+            trees.extend(batch.trees())
+            advance(batch.span[1] - batch.span[0])
+    return trees
 
 
-class _Tips:
-    """The tips of one tree, kept so that later trees of the same tips can share their names."""
-
-    def __init__(self, text: Bytes, translation: Mapping[str, str]) -> None:
-        labels = _lines(text)
-        self.names = tip_names([translation.get(x, x) for x in labels] if translation else labels)
-        self._text = text.copy()
-        self._index: tuple[Ints, Ints] | None = None
-
-    def places_in(self, text: Bytes, n: int) -> Ints | None:
-        """Where each name comes among the n labels of `text`, if those are the same ones."""
-        if n != len(self.names) or len(text) != len(self._text):
-            return None
-        if self._index is None:
-            self._index = np.empty(n, dtype=np.int64), np.full(4 << n.bit_length(), -1)
-            prepared(scanning.index_labels, len(text))(self._text, *self._index)
-        place = np.empty(n, dtype=np.int64)
-        place.fill(-1)
-        match = prepared(scanning.match_labels, 2 * len(text))
-        return place if match(text, self._text, *self._index, place) else None
+def _batches(text: bytes, translation: Mapping[str, str]) -> Iterator["_Batch"]:
+    """The text is cut at semicolons. If one was in a quote or a comment, the rest goes uncut."""
+    cuts = [0]
+    while cuts[-1] < len(text):
+        cut = text.find(b";", cuts[-1] + _BYTES_A_BATCH * (len(cuts) > 1)) + 1
+        cuts.append(cut if 0 < cut < len(text) - 2 else len(text))
+    done, tips, spans = 0, None, list(pairwise(cuts)) or [(0, 0)]
+    try:
+        yield (first := _Batch(text, translation, None, spans[0]))
+        done, tips = first.span[1], first.tips
+        for batch in (
+            stream_tasks(_Batch, spans[1:], shared=(text, translation, tips)) if spans[1:] else ()
+        ):
+            yield batch
+            done = batch.span[1]
+    except _CutError:
+        yield _Batch(text, translation, tips, (done, len(text)))
 
 
-class _Reader:
-    def __init__(self, text: bytes, translation: Mapping[str, str]) -> None:
-        require_memory(4 * len(text), "reading this tree file")
-        self.text, self.translation = text, translation
+class _CutError(Exception):
+    """A batch does not parse, and more text follows it."""
+
+
+class _Batch:
+    """The trees in a span of the text. Making one is work for kernels, and may be threaded."""
+
+    def __init__(
+        self, text: bytes, translation: Mapping[str, str], tips: _Tips | None, span: tuple[int, int]
+    ) -> None:
+        self.text, self.translation, self.span = text, translation, span
         # Some programs wrap lines in the middle of a name or a number.
-        self.data = text.replace(b"\n", b"") + b"\0"
-        self.room = scanning.room_for(min(len(self.data), 2**18), len(self.data))
-        self.scan_tree = prepared(scanning.scan_tree, len(text))
-        self.tips: _Tips | None = None
+        self.data = text[span[0] : span[1]].replace(b"\n", b"") + b"\0"
+        self.scan = self._scanned()
+        self.rows: list[list[int]] = self.scan.marks.tolist()
+        self.tips = tips or self._first_tips()
+        trees, nodes = len(self.rows) - 1, self.rows[-1][NODES]
+        self.linked = _Linked(
+            np.empty(nodes, dtype=np.int64),
+            np.empty(nodes),
+            np.empty(self.rows[-1][TIPS], dtype=np.int64),
+            np.empty(trees, dtype=np.bool_),
+            np.empty(trees, dtype=np.bool_),
+        )
+        prepared(_link_trees, 4 * nodes)(self.scan, self.tips.labels, self.linked)
 
-    def __iter__(self) -> Iterator[Tree]:
+    def _scanned(self) -> Scan:
         if (stray := self.data.index(0)) < len(self.data) - 1:
             raise self._error(stray, "a tree file must be text, but this one holds a NUL byte.")
-        at = checked = 0
-        with stage("Reading trees", len(self.data)) as advance:
-            while True:
-                name, remarks, start = self._heading(at)
-                if not self.data[start]:
-                    return
-                end = start + 1
-                if self.data[start] != ord(";"):
-                    tree, end = self._tree(start, name, remarks)
-                    yield tree
-                at = end
-                if at - checked > _BYTES_A_MEMORY_CHECK:
-                    require_memory(12 * (at - checked), "reading more trees", "Keep fewer trees.")
-                    advance(at - checked)
-                    checked = at
-
-    def _heading(self, at: int) -> tuple[str, str, int]:
-        """The name and the comments that stand before a tree, and where the tree starts."""
-        data = self.data
-        if data[at] == ord("("):
-            return "", "", at
-        start = scanning.skip_filler(data, at)
-        name = _TREE_NAME.match(data, start)
-        assert name is not None
-        if data[after := scanning.skip_filler(data, name.end())] == ord("(") and not (
-            name[0].startswith((b"'", b'"'))
-        ):
-            return name[0].decode().strip(" \t="), data[at:after].decode(), after
-        return "", data[at:start].decode(), start
-
-    def _tree(self, start: int, name: str, remarks: str) -> tuple[Tree, int]:
-        end, nodes, n, tip_end, inner_end, commented, unsure = self._scan(start)
-        room = self.room
-        if unsure:
-            self._settle_lengths(room.unsure[:unsure])
-        inner: tuple[Floats | None, dict[int, str]] = None, {}
-        if commented or inner_end > nodes - n:
-            stated = self._commented_support(room.comments[:commented], nodes - n)
-            labels = _lines(room.inner_text[:inner_end])
-            inner = interpret(
-                labels, stated, all_names=ALL_NAMES in remarks, percent=PERCENT in remarks
-            )
-        rooting = _ROOTING.search(remarks) if remarks else None
-        rooted = rooting[1] in "Rr" if rooting else None
-        names, place = self._names(room.tip_text[:tip_end], n, start)
-        tree = assemble(room.level[:nodes], room.length[:nodes], names, place, inner, rooted, name)
-        return tree, end + (self.data[end] == ord(";"))
-
-    def _scan(self, start: int) -> list[int]:
-        while True:
-            status, *found = self.scan_tree(self.data, start, *self.room)
-            if status == scanning.DONE:
-                break
-            if status != scanning.FULL:
-                raise self._syntax_error(status, found[0])
-            nodes = 2 * len(self.room.level)
-            self._check_size(start, found[2], nodes // 2)
-            require_memory(_BYTES_A_NODE * nodes, f"a tree of over {nodes // 2:,} nodes")
-            self.room = scanning.room_for(nodes, len(self.data))
-        if found[1] > MAX_NAMES:
-            self._check_size(start, found[2], found[1])
-        return found
-
-    def _check_size(self, start: int, tips: int, nodes: int) -> None:
-        if max(tips, self.room.level[:nodes].max()) > MAX_NAMES:
-            raise self._error(start, f"a tree may have {MAX_NAMES:,} tips, and as many levels.")
-
-    def _names(self, text: Bytes, n: int, start: int) -> tuple[tuple[str, ...], Ints]:
-        if self.tips and (place := self.tips.places_in(text, n)) is not None:
-            return self.tips.names, place
-        try:
-            self.tips = _Tips(text, self.translation)
-        except InputError as error:
-            raise self._error(start, error.message) from None
-        return self.tips.names, np.arange(n)
-
-    def _settle_lengths(self, unsure: Ints) -> None:
-        for node, start, end in unsure.tolist():
-            self.room.length[node] = length = float(self.data[start:end])
+        scan = room_for(self.data)
+        status, at, trees = prepared(scan_trees, len(self.data))(self.data, scan)
+        if status != DONE:
+            raise _CutError if self.span[1] < len(self.text) else self._syntax_error(status, at)
+        marks = scan.marks[: trees + 1]
+        if marks[-1, NODES] > MAX_NAMES:
+            widest, deepest = np.diff(marks[:, TIPS]).max(), scan.level[: marks[-1, NODES]].max()
+            if max(widest, deepest) > MAX_NAMES:
+                raise InputError(f"a tree may have {MAX_NAMES:,} tips, and as many levels.")
+        for node, start, end in scan.unsure[: marks[-1, UNSURES]].tolist():
+            scan.length[node] = length = float(self.data[start:end])
             if not isfinite(length):
-                raise self._syntax_error(scanning.BAD_LENGTH, start)
+                raise self._syntax_error(BAD_LENGTH, start)
+        return scan._replace(marks=marks)
 
-    def _commented_support(self, comments: Ints, inners: int) -> Floats | None:
-        if not len(comments):
-            return None
-        stated = np.full(inners, np.nan)
-        stated[comments[:, 0]] = [
-            support_in_comments(self.data, start, end) for start, end in comments[:, 1:].tolist()
-        ]
-        return stated
+    def _first_tips(self) -> _Tips:
+        """A file of one tree needs no index."""
+        if len(self.rows) == 1 or (len(self.rows) == 2 and self.span[1] == len(self.text)):
+            return _Tips((), index_of(self.scan.tip_text[:0], 0))
+        names = self._names(*self.rows[:2])
+        return _Tips(names, index_of(self.scan.tip_text[: self.rows[1][TIP_TEXT]], len(names)))
+
+    @property
+    def tree_bytes(self) -> int:
+        """About how much memory the Trees will take."""
+        unshared = np.diff(self.scan.marks[:, TIPS])[~self.linked.has_first_tips].sum()
+        return 1000 * len(self.rows) + 30 * self.rows[-1][NODES] + 70 * int(unshared)
+
+    def trees(self) -> Iterator[Tree]:
+        parent, length, place, has_first_tips, seems_rooted = self.linked
+        facts = zip(has_first_tips.tolist(), seems_rooted.tolist(), strict=True)
+        for (before, row), (is_shared, rooted) in zip(pairwise(self.rows), facts, strict=True):
+            names = self.tips.names if is_shared else self._names(before, row)
+            nodes, name = slice(before[NODES], row[NODES]), ""
+            heading = self.data[before[END] : row[START]].decode().lstrip("; \t")
+            if heading:
+                name = heading.partition("[")[0].strip(" \t=;")
+                rooted = stated[1] in "Rr" if (stated := _ROOTING.search(heading)) else rooted
+            support, labels = self._inner(before, row, heading)
+            key = place[before[TIPS] : row[TIPS]]
+            yield Tree(names, parent[nodes], length[nodes], rooted, support, labels, key, name=name)
+
+    def _names(self, before: list[int], row: list[int]) -> tuple[str, ...]:
+        labels = _lines(self.scan.tip_text[before[TIP_TEXT] : row[TIP_TEXT]])
+        if self.translation:
+            labels = [self.translation.get(label, label) for label in labels]
+        try:
+            return tip_names(labels)
+        except InputError as error:
+            raise self._error(row[START], error.message) from None
+
+    def _inner(
+        self, before: list[int], row: list[int], heading: str
+    ) -> tuple[Floats | None, dict[int, str]]:
+        tips, stated = row[TIPS] - before[TIPS], None
+        inners = row[NODES] - before[NODES] - tips
+        if row[COMMENTS] > before[COMMENTS]:
+            stated = np.full(inners, np.nan)
+            for node, start, end in self.scan.comments[before[COMMENTS] : row[COMMENTS]].tolist():
+                stated[node] = support_in_comments(self.data, start, end)
+        elif row[INNER_TEXT] - before[INNER_TEXT] == inners:
+            return None, {}
+        labels = _lines(self.scan.inner_text[before[INNER_TEXT] : row[INNER_TEXT]])
+        return interpret(labels, stated, tips, ALL_NAMES in heading, PERCENT in heading)
 
     def _syntax_error(self, status: int, at: int) -> InputError:
         if self.data[at] == ord("["):
@@ -175,10 +206,31 @@ class _Reader:
         return self._error(at, _PROBLEMS[status].format(excerpt))
 
     def _error(self, at: int, message: str) -> InputError:
-        breaks = np.flatnonzero(np.frombuffer(self.text, dtype=np.uint8) == ord("\n"))
+        """`at` counts no line breaks, so they are put back."""
+        start, stop = self.span
+        breaks = np.flatnonzero(np.frombuffer(self.text, dtype=np.uint8)[start:stop] == ord("\n"))
         passed = breaks - np.arange(len(breaks)) <= min(at, len(self.data) - 2)
-        return InputError(message, line=1 + int(passed.sum()))
+        return InputError(message, line=1 + self.text.count(b"\n", 0, start) + int(passed.sum()))
 
 
 def _lines(text: Bytes) -> list[str]:
     return text.tobytes().decode().split("\n")[:-1]
+
+
+@kernel
+def _link_trees(scan: Scan, first_tips: LabelIndex, linked: _Linked) -> None:
+    for tree in range(len(scan.marks) - 1):
+        before, row = scan.marks[tree], scan.marks[tree + 1]
+        place = linked.place[before[TIPS] : row[TIPS]]
+        linked.has_first_tips[tree] = find_all(scan.tip_text[before[TIP_TEXT] :], first_tips, place)
+        if not linked.has_first_tips[tree]:
+            for tip in range(len(place)):
+                place[tip] = tip
+        start, end = before[NODES], row[NODES]
+        linked.seems_rooted[tree] = link(
+            scan.level[start:end],
+            scan.length[start:end],
+            place,
+            linked.parent[start:end],
+            linked.length[start:end],
+        )

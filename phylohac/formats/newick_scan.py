@@ -1,4 +1,4 @@
-"""The kernel that lists the nodes of one Newick tree, children first, without recursion.
+"""The kernel that lists the nodes of Newick trees, children first, without recursion.
 
 Its data holds no line breaks, and ends with a NUL byte so that no loop has to check its index.
 """
@@ -9,18 +9,24 @@ import numpy as np
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Bytes, Floats, Ints
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import require_memory
 
-DONE, FULL, UNEXPECTED, UNCLOSED_QUOTE, UNBALANCED, BAD_LENGTH = range(6)
+DONE, UNEXPECTED, UNCLOSED_QUOTE, UNBALANCED, BAD_LENGTH = range(5)
+# The columns of Scan.marks: a tree's span in the data, and how much of each part is filled by then.
+START, END, NODES, TIPS, TIP_TEXT, INNER_TEXT, COMMENTS, UNSURES = range(8)
 
+_BYTES_A_NODE = 250
 _OPEN, _CLOSE, _COMMA, _COLON, _SEMICOLON, _COMMENT, _COMMENT_END = b"(),:;[]"
-_END, _TAB, _NEWLINE, _BLANK, _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"\0\t\n '\"\\"
+_NUL, _TAB, _NEWLINE, _BLANK, _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"\0\t\n '\"\\"
 _ENDS_LABEL = np.array([byte in b"(),:;[]\0" for byte in range(256)])
 
 
 class Scan(NamedTuple):
-    """Room for one tree, used again for the next."""
+    """The nodes of several trees, end to end."""
 
+    marks: Ints
+    """A row of zeros, then a row for each tree."""
     level: Ints
     """For each node, the number of its ancestors."""
     length: Floats
@@ -28,92 +34,128 @@ class Scan(NamedTuple):
     inner_text: Bytes
     """The labels without their quotes, each followed by a line break."""
     comments: Ints
-    """Rows of an inner node's number and the span of the data that holds its comments."""
+    """Rows of an inner node's number in its tree, and the span of data that holds its comments."""
     unsure: Ints
     """Rows of a node and the span of its length, where that is UNSURE."""
 
 
-def room_for(nodes: int, text: int) -> Scan:
+def room_for(data: bytes) -> Scan:
+    """Nearly all of it goes untouched, and so takes no memory."""
+    opens, commas, semicolons = prepared(_count_punctuation, len(data) / 4)(data)
+    trees = opens + semicolons + 1
+    nodes = opens + commas + trees
+    require_memory(_BYTES_A_NODE * (opens + commas + semicolons), "reading a tree of this size")
     return Scan(
+        np.empty((trees + 1, UNSURES + 1), dtype=np.int64),
         np.empty(nodes, dtype=np.int64),
         np.empty(nodes),
-        np.empty(text, dtype=np.uint8),
-        np.empty(text, dtype=np.uint8),
-        np.empty((nodes, 3), dtype=np.int64),
+        np.empty(len(data) + trees, dtype=np.uint8),
+        np.empty(len(data), dtype=np.uint8),
+        np.empty((opens, 3), dtype=np.int64),
         np.empty((nodes, 3), dtype=np.int64),
     )
 
 
 @kernel
-def scan_tree(
-    data: bytes,
-    at: int,
-    level: Ints,
-    length: Floats,
-    tip_text: Bytes,
-    inner_text: Bytes,
-    comments: Ints,
-    unsure: Ints,
-) -> tuple[int, int, int, int, int, int, int, int]:
-    """Fill a Scan. Returns a status, where it stopped, and how much of each part is filled."""
-    depth = nodes = inners = tip_end = inner_end = commented = unsures = 0
-    is_tip, status = True, FULL
-    while nodes < len(level):
-        start = at
-        at = skip_filler(data, at)
+def _count_punctuation(data: bytes) -> tuple[int, int, int]:
+    opens = commas = semicolons = 0
+    for at in range(len(data)):
+        opens += data[at] == _OPEN
+        commas += data[at] == _COMMA
+        semicolons += data[at] == _SEMICOLON
+    return opens, commas, semicolons
+
+
+@kernel
+def scan_trees(data: bytes, scan: Scan) -> tuple[int, int, int]:
+    """Fill `scan`. Returns a status, where in the data it stopped, and the number of trees."""
+    for column in range(UNSURES + 1):
+        scan.marks[0, column] = 0
+    status, at, trees = DONE, _tree_start(data, 0), 0
+    while status == DONE and data[at] != _NUL:
+        status, at = _scan_tree(data, at, scan, scan.marks[trees], scan.marks[trees + 1])
+        if status == DONE:
+            at, trees = _tree_start(data, at), trees + 1
+    return status, at, trees
+
+
+@kernel
+def _tree_start(data: bytes, at: int) -> int:
+    """Pass semicolons, comments, and a name that stands before the first parenthesis."""
+    at = _skip_filler(data, at)
+    while data[at] == _SEMICOLON:
+        at = _skip_filler(data, at + 1)
+    end = at
+    while not _ENDS_LABEL[data[end]] and data[at] != _QUOTE:
+        end += 1
+    end = _skip_filler(data, end)
+    return end if data[end] == _OPEN else at
+
+
+@kernel
+def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> tuple[int, int]:
+    """Each turn opens a parenthesis, or takes one node's label, length and comments."""
+    node, tip_end, inner_end = before[NODES], before[TIP_TEXT], before[INNER_TEXT]
+    after[START], after[COMMENTS], after[UNSURES] = at, before[COMMENTS], before[UNSURES]
+    depth, inners, is_tip = 0, 0, True
+    while True:
+        start, at = at, _skip_filler(data, at)
         if is_tip and data[at] == _OPEN:
             depth, at = depth + 1, at + 1
             continue
-        comment_start = start if at > start else -1
+        label_start = at
         if is_tip:
-            at, tip_end = _copy_label(data, at, tip_text, tip_end)
+            label_end, tip_end = _copy_label(data, at, scan.tip_text, tip_end)
         else:
-            at, inner_end = _copy_label(data, at, inner_text, inner_end)
+            label_end, inner_end = _copy_label(data, at, scan.inner_text, inner_end)
         if tip_end < 0 or inner_end < 0:
-            status = UNCLOSED_QUOTE
-            break
-        label_end = at
-        at = skip_filler(data, at)
-        level[nodes], length[nodes], bare_end = depth, np.nan, label_end
+            return UNCLOSED_QUOTE, at
+        at = _skip_filler(data, label_end)
+        scan.level[node], scan.length[node], filler = depth, np.nan, at - label_end
         if data[at] == _COLON:
-            start = skip_filler(data, at + 1)
-            length[nodes], end = read_decimal(data, start)
-            if length[nodes] == UNSURE:
-                unsure[unsures, 0], unsure[unsures, 1], unsure[unsures, 2] = nodes, start, end
-                unsures += 1
-            at, bare_end = skip_filler(data, end), label_end + 1 + end - start
+            colon, digits = at, _skip_filler(data, at + 1)
+            scan.length[node], end = read_decimal(data, digits)
+            if scan.length[node] == UNSURE:
+                after[UNSURES] = _append(scan.unsure, after[UNSURES], node, digits, end)
+            at = _skip_filler(data, end)
+            filler += (digits - colon - 1) + (at - end)
             if not _ENDS_LABEL[data[at]] or data[at] == _COLON:
-                status, at = BAD_LENGTH, start
-                break
-        if not is_tip and (comment_start >= 0 or at > bare_end):
-            comments[commented, 0], comments[commented, 2] = inners, at
-            comments[commented, 1] = comment_start if comment_start >= 0 else label_end
-            commented += 1
-        nodes, inners = nodes + 1, inners + (not is_tip)
+                return BAD_LENGTH, digits
+        if not is_tip and (filler > 0 or label_start > start):
+            start = start if label_start > start else label_end
+            after[COMMENTS] = _append(scan.comments, after[COMMENTS], inners, start, at)
+        node, inners = node + 1, inners + (not is_tip)
         if depth == 0 or not (data[at] == _COMMA or data[at] == _CLOSE):
-            status = _ending(data[at], depth, is_tip)
             break
         is_tip = data[at] == _COMMA
         depth, at = depth - (not is_tip), at + 1
-    return status, at, nodes, nodes - inners, tip_end, inner_end, commented, unsures
+    after[END], after[NODES], after[TIP_TEXT], after[INNER_TEXT] = at, node, tip_end, inner_end
+    after[TIPS] = before[TIPS] + node - before[NODES] - inners
+    return _ending(data[at], depth, is_tip), at
+
+
+@kernel
+def _append(rows: Ints, count: int, node: int, start: int, end: int) -> int:
+    rows[count, 0], rows[count, 1], rows[count, 2] = node, start, end
+    return count + 1
 
 
 @kernel
 def _ending(byte: int, depth: int, is_tip: bool) -> int:
     """A tree in parentheses may lack its semicolon."""
     if depth > 0:
-        return UNBALANCED if byte in (_SEMICOLON, _END) else UNEXPECTED
-    if byte == _SEMICOLON or (not is_tip and byte in (_END, _OPEN)):
+        return UNBALANCED if byte in (_SEMICOLON, _NUL) else UNEXPECTED
+    if byte == _SEMICOLON or (not is_tip and byte in (_NUL, _OPEN)):
         return DONE
     return UNEXPECTED if is_tip or byte not in (_CLOSE, _COMMA) else UNBALANCED
 
 
 @kernel
-def skip_filler(data: bytes, at: int) -> int:
+def _skip_filler(data: bytes, at: int) -> int:
     """Pass blanks and comments, which may nest. Stops before a comment that never closes."""
     while data[at] == _BLANK or data[at] == _TAB or data[at] == _COMMENT:
         end, depth = at + 1, 1 if data[at] == _COMMENT else 0
-        while depth > 0 and data[end] != _END:
+        while depth > 0 and data[end] != _NUL:
             depth += (1 if data[end] == _COMMENT else 0) - (1 if data[end] == _COMMENT_END else 0)
             end += 1
         if depth > 0:
@@ -150,54 +192,11 @@ def _copy_quoted(data: bytes, at: int, escape: int, text: Bytes, end: int) -> tu
     """A quote stands for itself after `escape`. The closing one must end the label."""
     quote = data[at]
     at += 1
-    while data[at] != _END:
+    while data[at] != _NUL:
         if data[at] == escape and data[at + 1] == quote:
             at += 1
         elif data[at] == quote:
-            return at + 1, end if _ENDS_LABEL[data[skip_filler(data, at + 1)]] else -1
+            return at + 1, end if _ENDS_LABEL[data[_skip_filler(data, at + 1)]] else -1
         text[end] = data[at]
         at, end = at + 1, end + 1
     return at, -1
-
-
-@kernel
-def index_labels(text: Bytes, starts: Ints, table: Ints) -> None:
-    """Fill a hash table, of a size that is a power of two, with the numbers of distinct labels."""
-    at = 0
-    for label in range(len(starts)):
-        starts[label] = at
-        slot, at = _hash(text, at, len(table))
-        while table[slot] >= 0:
-            slot = (slot + 1) & (len(table) - 1)
-        table[slot] = label
-
-
-@kernel
-def match_labels(text: Bytes, known: Bytes, starts: Ints, table: Ints, place: Ints) -> bool:
-    """Whether `text` holds each known label once. `place`, all -1 at first, gets where."""
-    at = 0
-    for label in range(len(place)):
-        slot, end = _hash(text, at, len(table))
-        while table[slot] >= 0 and not _same_label(text, at, known, starts[table[slot]]):
-            slot = (slot + 1) & (len(table) - 1)
-        if table[slot] < 0 or place[table[slot]] >= 0:
-            return False
-        place[table[slot]], at = label, end
-    return True
-
-
-@kernel
-def _hash(text: Bytes, at: int, slots: int) -> tuple[int, int]:
-    """The label's first slot (by FNV-1a), and where the next label starts."""
-    code = 2166136261
-    while text[at] != _NEWLINE:
-        code = ((code ^ int(text[at])) * 16777619) & 0xFFFFFFFF
-        at += 1
-    return (code ^ (code >> 15)) & (slots - 1), at + 1
-
-
-@kernel
-def _same_label(text: Bytes, at: int, other: Bytes, other_at: int) -> bool:
-    while text[at] == other[other_at] and text[at] != _NEWLINE:
-        at, other_at = at + 1, other_at + 1
-    return bool(text[at] == other[other_at])

@@ -28,16 +28,22 @@ class Listed(NamedTuple):
 def tree_of(
     nodes: Sequence[Listed], rooted: bool | None, name: str, *, all_names: bool, percent: bool
 ) -> Tree:
-    """The tree of nodes listed children first. `interpret` explains the last two arguments."""
+    """The tree of nodes listed children first. With `rooted` None its shape decides.
+
+    `interpret` explains the last two arguments.
+    """
     names = tip_names([node.label for node in nodes if node.is_tip])
     inner = [node for node in nodes if not node.is_tip]
     labels, stated = [node.label for node in inner], np.array([node.support for node in inner])
     length = np.array([node.length for node in nodes], dtype=np.float64)
     if np.isinf(length).any():
         raise InputError("a branch length must be finite, but one is infinite.")
-    meaning = interpret(labels, stated, all_names=all_names, percent=percent)
-    level = np.array([node.level for node in nodes])
-    return assemble(level, length, names, np.arange(len(names)), meaning, rooted, name)
+    support, inner_names = interpret(labels, stated, len(names), all_names, percent)
+    level, place = np.array([node.level for node in nodes]), np.arange(len(names))
+    parent, above = np.empty_like(level), np.empty_like(length)
+    seems_rooted = prepared(link, 3 * len(nodes))(level, length, place, parent, above)
+    rooted = bool(seems_rooted if rooted is None else rooted)
+    return Tree(names, parent, above, rooted, support, inner_names, name=name)
 
 
 def children_first(
@@ -59,39 +65,18 @@ def tip_names(labels: Sequence[str]) -> tuple[str, ...]:
     return checked_names(labels if any(labels) else numbered(len(labels)))
 
 
-def assemble(
-    level: Ints,
-    length: Floats,
-    names: tuple[str, ...],
-    place: Ints,
-    inner: tuple[Floats | None, dict[int, str]],
-    rooted: bool | None,
-    name: str,
-) -> Tree:
-    """The tree of nodes listed children first, each with its number of ancestors.
-
-    `place` says where each of `names` comes among the listed tips. `inner` holds the support and
-    the names of the inner nodes, numbered as listed. With `rooted` None the shape decides.
-    """
-    n, nodes = len(names), len(level)
-    parent, above = np.empty(nodes, dtype=np.int64), np.empty(nodes)
-    seems_rooted = prepared(_link, 3 * nodes)(level, length, place, parent, above)
-    support, labels = inner
-    if support is not None:
-        support = np.concatenate([np.full(n, np.nan), support])
-    labels = {n + node: label for node, label in labels.items()}
-    rooted = seems_rooted if rooted is None else rooted
-    return Tree(names, parent, above, bool(rooted), support, labels, place, name=name)
-
-
 def rooted_by_shape(tree: Tree) -> bool:
     """What a reader takes the tree for when its file does not say."""
     return bool(prepared(_seems_rooted, 2 * len(tree.parent))(tree.parent, tree.length, len(tree)))
 
 
 @kernel
-def _link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) -> bool:
-    """Read backwards, a node's parent is the last node seen one level up."""
+def link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) -> bool:
+    """Number listed nodes as a Tree does, fill `parent` and `above`, and say if it seems rooted.
+
+    Tip t is the one listed in `place[t]` among the tips. Read backwards, a node's parent is the
+    last node seen one level up.
+    """
     tips, inner = len(place), len(level)
     tip_at, last_seen = np.empty(tips, dtype=np.int64), np.empty(inner + 1, dtype=np.int64)
     for tip in range(tips):
