@@ -86,7 +86,7 @@ class Counts:
 
 
 @kernel
-def _ones(bits: np.uint64) -> np.uint64:
+def count_ones(bits: np.uint64) -> np.uint64:
     """The number of set bits. The compiler knows this idiom and emits one instruction for it."""
     bits -= bits >> _ONE & _ODD
     bits = (bits & _PAIRS) + (bits >> _TWO & _PAIRS)
@@ -95,33 +95,33 @@ def _ones(bits: np.uint64) -> np.uint64:
 
 @kernel
 def _in_both(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
-    return _ones(a[word, KNOWN, i] & b[word, KNOWN, j])
+    return count_ones(a[word, KNOWN, i] & b[word, KNOWN, j])
 
 
 @kernel
 def _different(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     ring = a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]
-    return _ones(ring | a[word, KETO, i] ^ b[word, KETO, j])
+    return count_ones(ring | a[word, KETO, i] ^ b[word, KETO, j])
 
 
 @kernel
 def _different_and_known(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     ring = a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
-    return _ones(known & (ring | a[word, KETO, i] ^ b[word, KETO, j]))
+    return count_ones(known & (ring | a[word, KETO, i] ^ b[word, KETO, j]))
 
 
 @kernel
 def _transversions(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
-    return _ones(known & (a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]))
+    return count_ones(known & (a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]))
 
 
 @kernel
 def _purine_transitions(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
     purines = known & ~(a[word, PYRIMIDINE, i] | b[word, PYRIMIDINE, j])
-    return _ones(purines & (a[word, KETO, i] ^ b[word, KETO, j]))
+    return count_ones(purines & (a[word, KETO, i] ^ b[word, KETO, j]))
 
 
 @kernel
@@ -129,4 +129,4 @@ def _different_residues(a: Words, b: Words, word: int, i: int, j: int) -> np.uin
     different = np.uint64(0)
     for plane in range(1, 6):
         different |= a[word, plane, i] ^ b[word, plane, j]
-    return _ones(different & a[word, KNOWN, i] & b[word, KNOWN, j])
+    return count_ones(different & a[word, KNOWN, i] & b[word, KNOWN, j])

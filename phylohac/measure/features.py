@@ -19,7 +19,7 @@ from phylohac.runtime.arrays import Floats, Ints
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["METRICS", "feature_distances", "features_of"]
+__all__ = ["METRICS", "feature_distances", "features_of", "standardized"]
 
 
 def features_of(
@@ -54,7 +54,7 @@ def features_of(
     features = quantities(table, all_needed=bool(wanted) and not transpose)
     features = features.T if transpose else features
     checked_names(features.index)
-    return _standardized(features) if standardize else features
+    return standardized(features) if standardize else features
 
 
 def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
@@ -102,7 +102,7 @@ def _codes(profiles: "pd.DataFrame") -> Ints:
     return np.array([locus.array.codes for _, locus in profiles.items()])  # type: ignore[attr-defined]
 
 
-def _standardized(features: "pd.DataFrame") -> "pd.DataFrame":
+def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
     """Mean 0 and standard deviation 1 (with n - 1), summed in name order."""
     values = np.ascontiguousarray(features.to_numpy()[name_order(list(features.index))].T)
     constant = values.min(axis=1) == values.max(axis=1)

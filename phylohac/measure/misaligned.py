@@ -14,8 +14,9 @@ SUSPECTS_AT_ONCE = 2048
 
 # Shares of the rate at which unrelated sequences differ: where agreeing ends and random begins.
 AGREES, RANDOM = 0.45, 0.82
-# Differences by which a random stretch must pass the midway rate, and sites that must agree.
-EXCESS, FEWEST_SITES = 8, 16
+MIDWAY = (AGREES + RANDOM) / 2
+# By how many differences a stretch must lie on its side of the midway rate, to be no accident.
+EXCESS = 8
 
 COMPLEMENT_SETS = ("ACGTU", "AG", "AC")
 
@@ -67,13 +68,13 @@ def _totals(words: Words) -> Floats:
 
 
 def _agrees(wrong: Floats, seen: Floats, chance: float) -> Bools:
-    return (seen >= FEWEST_SITES) & (wrong <= AGREES * chance * seen)
+    return (wrong <= AGREES * chance * seen) & (wrong + EXCESS <= MIDWAY * chance * seen)
 
 
 def _turns_random(differing: Words, compared: Words, chance: float) -> Bools:
     """Whether each sequence's worst stretch is random while the rest of it agrees."""
     wrong, seen = _running_counts(differing), _running_counts(compared)
-    score = wrong - (AGREES + RANDOM) / 2 * chance * seen
+    score = wrong - MIDWAY * chance * seen
     gain = score - np.minimum.accumulate(score, axis=1)
     each, stop = np.arange(len(score)), gain.argmax(axis=1)
     start = np.where(np.arange(score.shape[1]) <= stop[:, None], score, np.inf).argmin(axis=1)

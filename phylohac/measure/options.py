@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from math import inf
 
-import numpy as np
-
 from phylohac.errors import InputError, UsageError, choose, listing, note
 from phylohac.measure.coverage import check_min_coverage
 from phylohac.measure.models import MODELS, Model
@@ -78,7 +76,7 @@ def model_for(options: SequenceOptions, alphabet: Alphabet, census: Census) -> M
         return model
     if alphabet is not DNA:
         return MODELS["poisson"]
-    if np.any(census.seen & ~census.varying):
+    if census.any_constant:
         return MODELS["k80"]
     if options.gamma is not None:
         raise InputError(

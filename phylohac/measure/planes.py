@@ -111,6 +111,10 @@ class Census(NamedTuple):
     seen: Bools
     """A known letter in some sequence."""
 
+    @property
+    def any_constant(self) -> bool:
+        return bool(np.any(self.seen & ~self.varying))
+
 
 def census(planes: Words, n_sites: int) -> Census:
     step = max(1, CELLS_A_TASK // planes.shape[2])

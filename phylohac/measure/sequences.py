@@ -108,6 +108,7 @@ def prepare(
     rows = name_order(alignment.names)
     alphabet, planes = packed_in_its_alphabet(alignment.letters, rows, options.alphabet)
     found = census(planes, alignment.n_sites)
+    whole_sequences = found.any_constant
     model = model_for(options, alphabet, found)
     units = announced_units(options, alphabet, model)
 
@@ -124,7 +125,8 @@ def prepare(
         [alignment.names[at] for at in rows[flags]]
         for flags in misaligned(planes, alignment.letters, rows, alphabet)
     )
-    if shifted:
+    # Among variable sites alone, a run of differences is more likely a recombinant tract.
+    if shifted and whole_sequences:
         note(
             f"{listing(shifted)} {'looks' if len(shifted) == 1 else 'look'} unaligned: "
             "like the other sequences in part, and random in another part.\n"
