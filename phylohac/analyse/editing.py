@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from phylohac.errors import counted, note
+from phylohac.errors import UsageError, counted, listing, note
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -91,13 +91,28 @@ def all_without_zero_branches(trees: Sequence[Tree]) -> list[Tree]:
     if not (np.abs(inner) <= _zero_limit(every)).any():
         return list(trees)
     results = [without_zero_branches(tree) for tree in trees]
-    changed = sum(result is not tree for result, tree in zip(results, trees, strict=True))
+    changed = [tree.name for result, tree in zip(results, trees, strict=True) if result is not tree]
     if changed:
+        named = all(changed) and len(set(changed)) == len(changed) <= 5
         note(
-            f"inner branches of zero length are no evidence, so they were contracted in "
-            f"{counted(changed, 'tree')}; --keep-zero keeps them."
+            "inner branches of zero length are no evidence, so they were contracted in "
+            f"{listing(changed) if named else counted(len(changed), 'tree')}; "
+            "--keep-zero keeps them."
         )
     return results
+
+
+def evidence_in(trees: Sequence[Tree], collapse: float | None, keep_zero: bool) -> list[Tree]:
+    """The trees as comparisons take them: without zero branches, nor support below `collapse`."""
+    if collapse is not None and not (collapse == 0 or 1 <= collapse <= 100):
+        meant = f"\nDid you mean {100 * collapse:g}?" if 0 < collapse < 1 else ""
+        raise UsageError(f"--collapse is a support from 1 to 100, not {collapse:g}.{meant}")
+    kept = list(trees) if keep_zero else all_without_zero_branches(trees)
+    if collapse is None:
+        return kept
+    if all(tree.support is None for tree in kept):
+        note("--collapse has no effect, because no tree has support values.")
+    return [without_weak_branches(tree, collapse) for tree in kept]
 
 
 def _zero_limit(lengths: Floats) -> float:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from phylohac.analyse.clades import Clade, clade_records, clades_of
+from phylohac.analyse.clades import Clade, clade_records, clade_row, clades_of
 from phylohac.analyse.conflicts import CONTRADICTED, Side, sides_of
 from phylohac.analyse.editing import prune
 from phylohac.analyse.ledger import match_taxa
@@ -229,16 +229,8 @@ class Comparison:
         """A row for each clade of the reference and then of the tree, with its status."""
         import pandas as pd
 
-        rows = [
-            (source, clade.description, clade.size, clade.status, clade.support)
-            + (
-                (rival.description, rival.support)
-                if (rival := clade.contradicted_by)
-                else (None,) * 2
-            )
-            for source, clades in [("reference", self.clades), ("tree", self.tree_clades)]
-            for clade in clades
-        ]
+        sources = ("reference", self.clades), ("tree", self.tree_clades)
+        rows = [(source, *clade_row(clade)) for source, clades in sources for clade in clades]
         columns = "source", "clade", "size", "status", "support", "contradicted_by", "its_support"
         return pd.DataFrame(rows, columns=columns).astype({"support": float, "its_support": float})
 

@@ -13,12 +13,7 @@ from phylohac.analyse.editing import (
     without_zero_branches,
 )
 from phylohac.errors import Note
-from phylohac.formats.newick import parse_newick
-from tests.analyse.trees import below, groups_of, random_tree, split_lengths, taxa
-
-
-def read(text):
-    return parse_newick(text)[0]
+from tests.analyse.trees import below, groups_of, random_tree, read, split_lengths, taxa
 
 
 def clades(tree):

@@ -5,7 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
+from phylohac.formats.newick import parse_newick
 from phylohac.model.tree import Tree
+
+
+def read(text):
+    return parse_newick(text)[0]
 
 
 def random_tree(names, seed, *, widest=2, lone=0.0, rooted=True):
@@ -21,6 +26,23 @@ def random_tree(names, seed, *, widest=2, lone=0.0, rooted=True):
         parent.append(-1)
     length = [rng.uniform(0.1, 1) for _ in parent[1:]] + [np.nan]
     return Tree(tuple(names), np.array(parent), np.array(length), rooted)
+
+
+def moved(tree, node, target):
+    """The tree with the clade at `node` cut off and put on the branch above `target`."""
+    texts = list(tree.names) + [[] for _ in tree.parent[len(tree) :]]
+
+    def write(cut=None):
+        parts = [text[:] for text in texts]
+        for at, above in enumerate(tree.parent):
+            if at >= len(tree):
+                parts[at] = f"({','.join(parts[at])})" if parts[at] else ""
+            text = f"({parts[at]},{cut})" if cut and at == target else parts[at]
+            if above >= 0 and text and at != node:
+                parts[above].append(text)
+        return parts[node], text
+
+    return read(write(write()[0])[1] + ";")
 
 
 def ladder(names):

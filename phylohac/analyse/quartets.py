@@ -1,0 +1,202 @@
+"""How two trees resolve every four taxa, or every three, counted exactly.
+
+A resolved quartet ab|cd is *claimed* by two nodes: the one at which a and b part while c and d lie
+along a third branch, and its mirror image. For a node of each tree, the table of how many taxa
+each two of their branches share gives the claims that agree and those that do not. Time is
+quadratic, times the smaller degree where there are polytomies.
+"""
+
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.model.tree import Tree
+from phylohac.model.walk import Walk
+from phylohac.runtime.arrays import Ints
+from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import map_tasks
+
+NODE_PAIRS_A_TASK = 1_000_000
+
+
+class Resolutions(NamedTuple):
+    """Counts of quartets, or of triplets."""
+
+    same: int
+    different: int
+    unresolved: int
+    """In either tree."""
+    unresolved_in_both: int
+
+    @property
+    def total(self) -> int:
+        return self.same + self.different + self.unresolved
+
+    @property
+    def distance(self) -> int:
+        """Those that differ, or that just one tree resolves."""
+        return self.different + self.unresolved - self.unresolved_in_both
+
+
+def count_quartets(one: Tree, other: Tree) -> Resolutions:
+    """The quartets of two trees that have the same tips under the same numbers."""
+    return _count(one, other, outside=0)
+
+
+def count_triplets(one: Tree, other: Tree, quartets: Resolutions) -> Resolutions:
+    """The rooted triplets, which are the quartets that one more tip above both roots would add."""
+    more = _count(one, other, outside=1)
+    return Resolutions(*(after - before for after, before in zip(more, quartets, strict=True)))
+
+
+def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
+    one, other = sorted([one, other], key=_degree)
+    n, nodes = len(one), len(other.parent)
+    cells = (_degree(one) + 1) * (nodes + _degree(other))
+    require_memory(8 * cells, f"counting quartets at polytomies of {_degree(one):,} branches")
+    step = max(1, NODE_PAIRS_A_TASK // nodes)
+    spans = [(at, min(at + step, one.root + 1)) for at in range(n, one.root + 1, step)]
+    claim = prepared(_claims, 2 * n * n + 100 * int(one.walk.size.sum()))
+    shared = one.walk, other.walk, other.parent, _degree(other), n + outside
+    claims = map_tasks(claim, spans, shared=shared, label="Triplets" if outside else "Quartets")
+    same, different = (sum(int(pair[at]) for pair in claims) // (2, 4)[at] for at in (0, 1))
+    total, both = comb(n + outside, 4), same + different
+    either = _resolved(one, n + outside) + _resolved(other, n + outside) - both
+    return Resolutions(same, different, total - both, total - either)
+
+
+def _degree(tree: Tree) -> int:
+    return int(np.diff(tree.walk.child_start).max())
+
+
+def _resolved(tree: Tree, taxa: int) -> int:
+    """Half the claims: two taxa along one branch of a node, and two along different others."""
+    size, inner = tree.walk.size, np.arange(len(tree), tree.root + 1)
+    at, along = np.append(tree.parent[:-1], inner), np.append(size[:-1], taxa - size[inner])
+    squares = np.zeros(len(size), dtype=np.int64)
+    np.add.at(squares, at, along**2)
+    apart = ((taxa - along) ** 2 - (squares[at] - along**2)) // 2
+    return int((along * (along - 1) // 2 * apart).sum()) // 2
+
+
+@kernel
+def _claims(
+    one: Walk, other: Walk, parent: Ints, degree: int, taxa: int, span: tuple[int, int]
+) -> tuple[int, int]:
+    """Twice the quartets that agree, and four times those that differ, over a span of nodes."""
+    same = different = 0
+    for node in range(span[0], span[1]):
+        children = one.children[one.child_start[node] : one.child_start[node + 1]]
+        width = len(children)
+        # For each node of the other tree: its tips under each child, and under any.
+        under = np.zeros((len(parent), width + 1), np.int64)
+        reached = np.zeros(len(parent), np.int64)
+        table = np.empty((degree + 1, width + 1), np.int64)
+        by_row, by_column = np.empty((4, degree + 1), np.int64), np.empty((5, width + 1), np.int64)
+        for j in range(width):
+            for at in range(one.first[children[j]], one.first[children[j]] + one.size[children[j]]):
+                under[one.tip_order[at], j] = under[one.tip_order[at], width] = 1
+        for fork in range(len(parent)):
+            if under[fork, width] == 0:
+                continue
+            if parent[fork] >= 0:
+                reached[parent[fork]] += 1
+                for j in range(width + 1):
+                    under[parent[fork], j] += under[fork, j]
+            # A claim needs the node's tips along two branches of the fork.
+            if reached[fork] + (under[fork, width] < one.size[node]) > 1:
+                rows = _tabulate(one, children, other, fork, under, taxa, table)
+                agree, differ = _claims_in(table, rows, taxa, by_row, by_column)
+                same += agree
+                different += differ + _rectangles(table, rows, by_column[4])
+    return same, different
+
+
+@kernel
+def _tabulate(
+    one: Walk, children: Ints, other: Walk, fork: int, under: Ints, taxa: int, table: Ints
+) -> int:
+    """The taxa that each branch of `fork` shares with each child, and with the way upward."""
+    width, rows = len(children), other.child_start[fork + 1] - other.child_start[fork]
+    for i in range(rows):
+        child = other.children[other.child_start[fork] + i]
+        for j in range(width):
+            table[i, j] = under[child, j]
+        table[i, width] = other.size[child] - under[child, width]
+    table[rows, width] = taxa - other.size[fork]
+    for j in range(width):
+        table[rows, j] = one.size[children[j]] - under[fork, j]
+        table[rows, width] -= table[rows, j]
+    return int(rows + 1)
+
+
+@kernel
+def _claims_in(table: Ints, rows: int, taxa: int, by_row: Ints, by_column: Ints) -> tuple[int, int]:
+    """The claims of two nodes that agree, and but for `_rectangles` those that differ.
+
+    They agree on two taxa in one cell, and two more that share no row or column with them or
+    each other. They differ on a taxon in a cell, one more in its row, one more in its column, and
+    a fourth in a row and column of its own. The margins sum each inner choice in advance.
+    """
+    total, square, apart, beside = 0, 1, 2, 3
+    columns, squares = table.shape[1], 0
+    for margin in range(4):
+        for i in range(rows):
+            by_row[margin, i] = 0
+        for j in range(columns):
+            by_column[margin, j] = 0
+    for i in range(rows):
+        for j in range(columns):
+            by_row[total, i] += table[i, j]
+            by_column[total, j] += table[i, j]
+    for i in range(rows):
+        for j in range(columns):
+            cell = table[i, j]
+            in_row, in_column = by_row[total, i] - cell, by_column[total, j] - cell
+            squares += cell * cell
+            by_row[square, i] += cell * cell
+            by_row[apart, i] += in_column * in_column
+            by_row[beside, i] += cell * in_column
+            by_column[square, j] += cell * cell
+            by_column[apart, j] += in_row * in_row
+            by_column[beside, j] += cell * in_row
+    agree = differ = 0
+    for i in range(rows):
+        for j in range(columns):
+            cell = table[i, j]
+            if cell == 0:
+                continue
+            in_row, in_column = by_row[total, i] - cell, by_column[total, j] - cell
+            rest = taxa - cell - in_row - in_column
+            one_row = by_column[apart, j] - in_row * in_row
+            one_column = by_row[apart, i] - in_column * in_column
+            one_cell = squares - by_row[square, i] - by_column[square, j] + cell * cell
+            agree += cell * (cell - 1) // 2 * ((rest * rest - one_row - one_column + one_cell) // 2)
+            differ += cell * (
+                rest * in_row * in_column
+                - in_row * (by_column[beside, j] - cell * in_row)
+                - in_column * (by_row[beside, i] - cell * in_column)
+            )
+            differ -= cell * cell * (by_row[square, i] - cell * cell)  # Flat rectangles.
+    return agree, differ
+
+
+@kernel
+def _rectangles(table: Ints, rows: int, products: Ints) -> int:
+    """The ways to take a taxon at each corner of a rectangle of cells, flat ones included.
+
+    This alone costs more than the table's size, so it pairs columns, which are the fewer.
+    """
+    found = 0
+    for j in range(table.shape[1]):
+        for k in range(j):
+            products[k] = 0
+        for i in range(rows):
+            if table[i, j] != 0:
+                for k in range(j):
+                    products[k] += table[i, j] * table[i, k]
+        for k in range(j):
+            found += 2 * products[k] * products[k]
+    return found
