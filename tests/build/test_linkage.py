@@ -58,11 +58,12 @@ def each_path(request, monkeypatch):
         monkeypatch.setattr(spanning, "SHRINKAGE_BEFORE_TABLE", 2)
     if request.param == "phases":
         monkeypatch.setattr(agglomeration, "FEW_CLUSTERS", 11)
-        monkeypatch.setattr(agglomeration, "READS_WITH_LISTS", 3)
-        monkeypatch.setattr(agglomeration, "READS_A_CALL", 50)
+        monkeypatch.setattr(agglomeration, "READS_A_MERGE_FROM_LISTS", 3)
+        monkeypatch.setattr(agglomeration, "READS_A_CALL_WITH_LISTS", 2)
         monkeypatch.setattr(survey, "PAIRS_A_CLUSTER", 2)
     if request.param == "chain":
-        monkeypatch.setattr(agglomeration, "READS_WITH_ROWS", 0.01)
+        monkeypatch.setattr(agglomeration, "READS_A_MERGE_FROM_ROWS", 0)
+        monkeypatch.setattr(agglomeration, "READS_A_CALL_WITH_ROWS", 1)
     return request.param
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from phylohac.build.linkage.formulas import Linkage, tie_ceiling
 from phylohac.build.linkage.phase import Clusters, Rows, join, watched_by
+from phylohac.build.linkage.spanning import find_leader
 from phylohac.build.linkage.stage import Stage, nearest_of
 from phylohac.build.linkage.survey import Neighbours
 from phylohac.build.linkage.tournament import Tournament, play_all, set_key
@@ -78,8 +79,7 @@ def merge_greedily(
             examined, reads = key, reads + more
         if not linkage.merge_ties:
             for at in range(count):
-                tied |= following[listed[at]] >= 0 and leader[listed[at]] != listed[at]
-                leader[listed[at]] = -1
+                tied |= _take_group(groups, listed[at], group) > 2
             count = _connect(groups, 0, x, y)
         for at in range(count):
             size = _take_group(groups, listed[at], group)
@@ -131,8 +131,11 @@ def _find_ties(
     keys: Floats,
     others: Ints,
 ) -> tuple[int, int]:
-    """Connect every pair that ties with the closest; give the clusters listed and the reads."""
-    n, count, reads, slot = len(queue.key), 0, 0, 1
+    """Connect the pairs that tie with the closest; give the clusters listed and the reads.
+
+    Unless ties are merged, one group of three is all that there is to know.
+    """
+    n, count, reads, slot, leader = len(queue.key), 0, 0, 1, groups.leader
     ceiling = tie_ceiling(linkage, queue.key[queue.winner[1]])
     while slot:
         x = queue.winner[slot]
@@ -146,10 +149,13 @@ def _find_ties(
                 )
                 reads += more
                 for at in range(start, stop):
-                    if keys[at] <= ceiling:
-                        count = _connect(groups, count, x, others[at])
+                    y = others[at]
+                    if keys[at] <= ceiling and (leader[y] < 0 or leader[y] != leader[x]):
+                        count = _connect(groups, count, x, y)
             else:
                 count = _connect(groups, count, x, queue.nearest[x])
+            if not linkage.merge_ties and leader[x] >= 0 and _is_crowd(groups, x):
+                break
         while slot % 2:
             slot //= 2
         slot += slot > 0
@@ -164,16 +170,17 @@ def _connect(groups: Groups, count: int, x: int, y: int) -> int:
         if leader[z] < 0:
             leader[z], following[z], last[z], members[count] = z, -1, z, z
             count += 1
-    while leader[x] != x:
-        leader[x] = leader[leader[x]]
-        x = leader[x]
-    while leader[y] != y:
-        leader[y] = leader[leader[y]]
-        y = leader[y]
+    x, y = find_leader(leader, x), find_leader(leader, y)
     x, y = min(x, y), max(x, y)
     if x != y:
         leader[y], following[last[x]], last[x] = x, y, last[y]
     return count
+
+
+@kernel
+def _is_crowd(groups: Groups, x: int) -> bool:
+    first = find_leader(groups.leader, x)
+    return bool(groups.following[first] != groups.last[first])
 
 
 @kernel

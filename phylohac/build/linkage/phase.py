@@ -69,25 +69,33 @@ def new_rows(count: int, n: int) -> Rows:
 
 
 @kernel
-def total_between(
-    linkage: Linkage, stage: Stage, clusters: Clusters, rows: Rows, x: int, y: int
-) -> tuple[float, int]:
-    """The total of two clusters, and the number of values that were read for it."""
-    if rows.row_of[x] >= 0:
-        return rows.totals[rows.row_of[x], y], 1
-    if rows.row_of[y] >= 0:
-        return rows.totals[rows.row_of[y], x], 1
-    n, weight, following = len(stage.mass), clusters.weight, clusters.next_member
-    total, reads = empty_total(linkage), 0
-    while x >= 0:
-        member = y
-        while member >= 0:
-            value = as_total(stage.values[pair_index(n, x, member)], stage.to_square)
-            total = combine(linkage, total, weight[x] * weight[member] * value)
-            member = following[member]
-            reads += 1
-        x = following[x]
-    return total, reads
+def _totals_to(
+    linkage: Linkage,
+    stage: Stage,
+    clusters: Clusters,
+    rows: Rows,
+    x: int,
+    others: Ints,
+    totals: Floats,
+) -> int:
+    """Fill in the totals from x to these clusters; give the number of values that were read."""
+    values, n, reads = stage.values, len(stage.mass), 0
+    weight, following, row_of = clusters.weight, clusters.next_member, rows.row_of
+    for at in range(len(others)):
+        y = others[at]
+        if row_of[x] >= 0 or row_of[y] >= 0:
+            totals[at] = rows.totals[row_of[x], y] if row_of[x] >= 0 else rows.totals[row_of[y], x]
+            continue
+        total, a = empty_total(linkage), x
+        while a >= 0:
+            b = y
+            while b >= 0:
+                value = as_total(values[np.uint64(pair_index(n, a, b))], stage.to_square)
+                total = combine(linkage, total, weight[a] * weight[b] * value)
+                b, reads = following[b], reads + 1
+            a = following[a]
+        totals[at] = total
+    return reads
 
 
 @kernel
@@ -114,21 +122,19 @@ def watched_by(
         totals = row_after(stage.values, n, x)
         fill_keys(linkage, totals, stage.to_square, x, mass, within, born, keys[x + 1 :])
         return x + 1, n, n - x
-    count, reads, member, met = 0, 0, x, keys[n:]
+    count, member, met = 0, x, keys[n:]
     while member >= 0:
         for at in range(neighbours.start[member], neighbours.start[member + 1]):
             y = clusters.owner[neighbours.others[at]]
             if born[y] < born[x] and not met[y]:
                 met[y], others[count] = True, y
                 count += 1
-        reads += neighbours.start[member + 1] - neighbours.start[member]
         member = clusters.next_member[member]
+    reads = _totals_to(linkage, stage, clusters, rows, x, others[:count], keys)
     for at in range(count):
         y = others[at]
-        total, more = total_between(linkage, stage, clusters, rows, x, y)
-        keys[at] = denoised(pair_key(linkage, total, mass[x], mass[y], within[x], within[y]))
+        keys[at] = denoised(pair_key(linkage, keys[at], mass[x], mass[y], within[x], within[y]))
         met[y] = False
-        reads += more
     return 0, count, reads
 
 
@@ -145,14 +151,16 @@ def join(
     """Merge the group into its first cluster as `node`; give the largest key inside it."""
     mass, within, factor = clusters.mass, clusters.within, share(linkage, len(group))
     lowest, highest, new_mass, new_within, slack = np.inf, 0.0, 0.0, 0.0, 0.0
+    totals = np.empty(len(group))
     for x in group:
         new_mass += factor * mass[x]
     for at, x in enumerate(group):
         part = factor * mass[x] / new_mass
         new_within += factor * factor * within[x]
         slack += part * clusters.slack[x]
-        for y in group[:at]:
-            total, _ = total_between(linkage, stage, clusters, rows, x, y)
+        _totals_to(linkage, stage, clusters, rows, x, group[:at], totals)
+        for earlier in range(at):
+            y, total = group[earlier], totals[earlier]
             key = pair_key(linkage, total, mass[x], mass[y], within[x], within[y])
             lowest, highest = min(lowest, key), max(highest, key)
             new_within += factor * factor * total

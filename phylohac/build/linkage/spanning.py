@@ -97,10 +97,10 @@ def _nearest_foreign(pairs: Pairs, component: Ints, span: tuple[int, int]) -> tu
             if bits < column_least[j]:
                 column_least[j], column_partner[j] = bits, i
         if row_least < least[i]:
-            j = 0
-            while row[j] != row_least or others[j] == own:
-                j += 1
-            least[i], partner[i] = row_least, first + j
+            nearest = NEVER
+            for j in range(len(row)):
+                nearest = min(nearest, j if (row[j] == row_least) & (others[j] != own) else NEVER)
+            least[i], partner[i] = row_least, first + nearest
     return least, partner
 
 

@@ -28,26 +28,36 @@ class Neighbours(NamedTuple):
 NO_NEIGHBOURS = Neighbours(np.inf, np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def survey(linkage: Linkage, stage: Stage, *, listing: bool) -> tuple[Tournament, Neighbours]:
-    """Each cluster's nearest among the later ones; with `listing`, about ten close pairs each."""
+def nearest_later(linkage: Linkage, stage: Stage) -> Tournament:
+    """Each cluster's nearest among the later ones."""
+    return _survey(linkage, stage, np.inf, 0)[0]
+
+
+def close_pairs(linkage: Linkage, stage: Stage) -> tuple[Tournament, Neighbours] | None:
+    """About ten pairs a cluster, and the nearest among those; None if ties allow no such cut."""
     n = len(stage.mass)
-    horizon = 0.0
-    if listing:
-        sample = np.empty(SAMPLED_BELOW_HORIZON * n // (2 * PAIRS_A_CLUSTER))
-        prepared(_sample_keys, n * n)(linkage, stage, sample)
-        horizon = float(np.partition(sample, SAMPLED_BELOW_HORIZON)[SAMPLED_BELOW_HORIZON])
-    queue, room = new_tournament(n), 4 * PAIRS_A_CLUSTER * n
-    shared = (linkage, stage, horizon, room if listing else 0, queue)
-    pairs = np.concatenate(
-        map_tasks(prepared(_survey_rows, 4 * n * n), row_spans(n), shared=shared)
-    )
-    if not 0 < len(pairs) < room:
-        return queue, NO_NEIGHBOURS
+    sample = np.empty(SAMPLED_BELOW_HORIZON * n // (2 * PAIRS_A_CLUSTER))
+    prepared(_sample_keys, n * n)(linkage, stage, sample)
+    horizon = float(np.partition(sample, SAMPLED_BELOW_HORIZON)[SAMPLED_BELOW_HORIZON])
+    if sample.min() == horizon:
+        return None
+    room = 4 * PAIRS_A_CLUSTER * n
+    queue, pairs = _survey(linkage, stage, horizon, room)
+    if len(pairs) >= room:
+        return None
     start = np.zeros(n + 1, np.int64)
     np.cumsum(np.bincount(pairs.ravel(), minlength=n), out=start[1:])
     others = np.empty(pairs.size, np.int64)
     prepared(_list_pairs, n * n)(pairs, start.copy(), others)
     return queue, Neighbours(horizon, start, others)
+
+
+def _survey(linkage: Linkage, stage: Stage, horizon: float, room: int) -> tuple[Tournament, Ints]:
+    n = len(stage.mass)
+    queue = new_tournament(n)
+    shared = (linkage, stage, horizon, room, queue)
+    pairs = map_tasks(prepared(_survey_rows, 4 * n * n), row_spans(n), shared=shared)
+    return queue, np.concatenate(pairs)
 
 
 @kernel
@@ -72,34 +82,37 @@ def _survey_rows(
 ) -> Ints:
     n, found = len(stage.mass), 0
     pairs, buffer = np.empty((room, 2), np.int64), np.empty(n)
-    everyone, born = np.empty(n, np.int64), np.empty(n, np.int64)
+    others, born = np.empty(n, np.int64), np.empty(n, np.int64)
     for i in range(n):
-        everyone[i], born[i] = i, -i
+        others[i], born[i] = i, -i
     for i in range(span[0], span[1]):
-        totals, keys = row_after(stage.values, n, i), buffer[i + 1 :]
+        totals, keys, later = row_after(stage.values, n, i), buffer[i + 1 :], others[i + 1 :]
         fill_keys(linkage, totals, stage.to_square, i, stage.mass, stage.within, born, keys)
+        count = _keep_close(keys, later, i + 1, horizon) if room else len(keys)
         queue.key[i], queue.nearest[i], queue.contested[i] = nearest_of(
-            linkage, keys, everyone[i + 1 :]
+            linkage, keys[:count], later
         )
-        if queue.key[i] < horizon:
-            found = _collect(keys, horizon, i, pairs, found)
+        for at in range(min(count, room - found)):
+            pairs[found, 0], pairs[found, 1] = i, later[at]
+            found += 1
     return pairs[:found]
 
 
 @kernel
-def _collect(keys: Floats, horizon: float, i: int, pairs: Ints, found: int) -> int:
-    """Close pairs are rare, so whole chunks are ruled out by a count that is vectorised."""
+def _keep_close(keys: Floats, others: Ints, first_other: int, horizon: float) -> int:
+    """Move the keys below the horizon to the front. They are rare, so whole chunks are skipped."""
+    count = 0
     for first in range(0, len(keys), CHUNK):
-        close = first + CHUNK > len(keys)
+        close = int(first + CHUNK > len(keys))
         if not close:
             for j in range(CHUNK):
-                close |= keys[np.uint64(first + j)] < horizon
+                close += keys[np.uint64(first + j)] < horizon
         if close:
             for j in range(first, min(first + CHUNK, len(keys))):
-                if keys[j] < horizon and found < len(pairs):
-                    pairs[found, 0], pairs[found, 1] = i, i + 1 + j
-                    found += 1
-    return found
+                if keys[j] < horizon:
+                    keys[count], others[count] = keys[j], first_other + j
+                    count += 1
+    return count
 
 
 @kernel
