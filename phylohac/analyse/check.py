@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from phylohac.analyse.findings import (
+from phylohac.analyse.advice import (
     Finding,
     advice_on,
     findings_of,

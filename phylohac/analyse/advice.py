@@ -1,0 +1,178 @@
+"""The measurements of a matrix in plain words, and the advice that follows from them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from phylohac.analyse.conditions import Quartets, Triples
+from phylohac.analyse.survey import Spread, Survey
+from phylohac.errors import counted, listing
+
+# Rules of thumb. The manual's page on checking gives what they say of simulated data.
+TREE_LIKE_DELTA = 0.2
+TREE_LIKE_FIT = 0.97
+CLOCK_LIKE_DEVIATION = 0.02
+RATES_OVER_NOISE = 2.0
+OUTLYING_TAXON = 2.0
+MANY_BREACHES = 0.01
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    text: str
+
+
+def findings_of(survey: Survey) -> Iterator[Finding]:
+    yield Finding("Size", _size(survey))
+    if survey.distances:
+        yield Finding("Identical taxa", _identical(survey.distances))
+        yield Finding("Ties", _ties(survey))
+    if survey.triples:
+        yield Finding("Triangle inequality", _triangles(survey.triples))
+        yield Finding("Clock-like", _clock(survey, survey.triples))
+    if survey.quartets:
+        yield Finding("Tree-like", _tree(survey, survey.quartets))
+        yield Finding("Worst fit", _worst(survey.quartets))
+    if ranked := _ranked_fits(survey):
+        fits = ", ".join(f"{method} {fit:.4f}" for method, fit in ranked)
+        yield Finding("Cophenetic fit", f"{fits}{_in_sample(survey)}.")
+
+
+def is_tree_like(survey: Survey) -> bool:
+    """Three taxa always fit a tree. Noise near short branches raises delta but spares the fit."""
+    return (
+        survey.quartets is None
+        or survey.quartets.delta <= TREE_LIKE_DELTA
+        or (survey.fits["nj"] or 0) >= TREE_LIKE_FIT
+    )
+
+
+def is_clock_like(survey: Survey) -> bool:
+    """Noise breaks both conditions alike; uneven rates break only the three-point one."""
+    noise = survey.quartets.deviation if survey.quartets else 0.0
+    allowed = max(CLOCK_LIKE_DEVIATION, RATES_OVER_NOISE * noise)
+    return survey.triples is None or (is_tree_like(survey) and survey.triples.deviation <= allowed)
+
+
+def suited_method(survey: Survey) -> str:
+    return "nj" if is_tree_like(survey) and not is_clock_like(survey) else "upgma"
+
+
+def advice_on(survey: Survey) -> Iterator[str]:
+    if survey.triples is None:
+        yield "With fewer than three taxa there is only one tree."
+        return
+    if survey.distances and survey.distances.minimum == survey.distances.maximum:
+        yield "Every pair is equally far apart, so no tree says anything about these taxa."
+        return
+    yield _method_advice(survey)
+    if (quartets := survey.quartets) and (outlying := _outlying(quartets)):
+        yield (
+            f"Look at {listing(outlying)}, far off the tree that suits the rest: a mixed, "
+            "recombinant or poorly sequenced sample does that. --exclude leaves a taxon out."
+        )
+    if survey.triples.breaches > MANY_BREACHES * survey.triples.examined:
+        yield (
+            "Many triples breach the triangle inequality. Missing data, saturation, squared "
+            "distances or a typing error can cause that, so check the worst pair."
+        )
+    if survey.ties.tied_merges:
+        yield (
+            "Ties shape the tree, and by default names break them. --ties merge shows tied groups "
+            "as they are, and the clusters of -m single at a threshold never depend on ties."
+        )
+
+
+def _method_advice(survey: Survey) -> str:
+    if not is_tree_like(survey):
+        return (
+            "No tree fits these distances closely, so read any tree as a clustering, not as a "
+            "history. Start with UPGMA (-m upgma), or -m ward for compact groups of similar size, "
+            "and look at the PCoA plot too."
+        )
+    if is_clock_like(survey):
+        return "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
+    return (
+        "The distances fit a tree, but rates are uneven, so use NJ (-m nj) rather than UPGMA, "
+        "which assumes a clock and can misplace fast lineages."
+    )
+
+
+def _outlying(quartets: Quartets) -> list[str]:
+    limit = max(OUTLYING_TAXON * quartets.deviation, CLOCK_LIKE_DEVIATION)
+    return [taxon.name for taxon in quartets.worst_taxa if taxon.deviation > limit]
+
+
+def _size(survey: Survey) -> str:
+    taxa, spread = counted(survey.taxa, "taxon", "taxa"), survey.distances
+    if spread is None:
+        return f"{taxa}."
+    units = f" {survey.units}" if survey.units else ""
+    return (
+        f"{taxa}. Distances run from {spread.minimum:g} to {spread.maximum:g}{units}, "
+        f"with a mean of {spread.mean:.4g}."
+    )
+
+
+def _identical(spread: Spread) -> str:
+    if not spread.identical:
+        return "None."
+    largest = max(spread.identical, key=len)
+    members, groups = sum(map(len, spread.identical)), len(spread.identical)
+    if groups == 1:
+        return f"{listing(largest)}, at distance 0."
+    return (
+        f"{members:,} taxa in {groups:,} groups at distance 0; the largest is {listing(largest)}."
+    )
+
+
+def _ties(survey: Survey) -> str:
+    ties = survey.ties
+    if not ties.tied and not ties.tied_merges:
+        return f"None{_in_sample(survey)}."
+    return (
+        f"{ties.tied:,} of {counted(ties.pairs, 'distance')} above zero equal another"
+        f"{_in_sample(survey)}. Ties leave {counted(ties.tied_merges, 'UPGMA merge')} open."
+    )
+
+
+def _triangles(triples: Triples) -> str:
+    examined = counted(triples.examined, "sampled triple" if triples.sampled else "triple")
+    if not (worst := triples.worst_breach):
+        return f"No breach in {examined}."
+    return (
+        f"Breached by {triples.breaches:,} of {examined}. At worst, {' to '.join(worst.ends)} is "
+        f"{worst.direct:g}, but only {worst.detour:g} by way of {worst.via}."
+    )
+
+
+def _clock(survey: Survey, triples: Triples) -> str:
+    return (
+        f"{'Yes' if is_clock_like(survey) else 'No'}. Among three taxa the two largest distances "
+        f"differ by {triples.deviation:.1%} on average; under a strict clock they are equal."
+    )
+
+
+def _tree(survey: Survey, quartets: Quartets) -> str:
+    examined = counted(quartets.examined, "sampled quartet" if quartets.sampled else "quartet")
+    return (
+        f"{'Yes' if is_tree_like(survey) else 'No'}. In {examined} the four-point condition is "
+        f"missed by {quartets.deviation:.1%} on average, and the delta score is "
+        f"{quartets.delta:.2f}: 0 on a tree, about 0.5 for random distances."
+    )
+
+
+def _worst(quartets: Quartets) -> str:
+    if not quartets.worst_taxa:
+        return "Every taxon fits exactly."
+    taxa = [f"{taxon.name} ({taxon.deviation:.1%})" for taxon in quartets.worst_taxa]
+    return f"{listing(taxa)} miss the four-point condition most."
+
+
+def _ranked_fits(survey: Survey) -> list[tuple[str, float]]:
+    known = [(method, fit) for method, fit in survey.fits.items() if fit is not None]
+    return sorted(known, key=lambda entry: -round(entry[1], 9))
+
+
+def _in_sample(survey: Survey) -> str:
+    return f", in a sample of {survey.sample_taxa:,} taxa" * (survey.sample_taxa < survey.taxa)
