@@ -1,0 +1,184 @@
+"""A tree with support from resampled alignments."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phylohac.analyse.editing import all_without_zero_branches, without_zero_branches
+from phylohac.analyse.support import MEASURES, with_support
+from phylohac.build.methods import BuildOptions, build, method_named
+from phylohac.errors import InputError, UsageError, choose, counted, note
+from phylohac.measure.sequences import Sequences, packed_distances
+from phylohac.model.condensed import pair_count
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tidy import checked_fill
+from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Ints
+from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import stream_tasks
+from phylohac.runtime.progress import stage
+from phylohac.runtime.settings import Progress, current, running, thread_count
+from phylohac.workflow.inputs import Input, load
+from phylohac.workflow.trees import rerooted, split_options, tree_from
+
+# A task ends in a moment, yet holds enough small replicates to share its fixed costs.
+STEPS_A_TASK = 50_000_000
+MOST_REPLICATES_A_TASK = 50
+
+
+class Plan(NamedTuple):
+    """All that a worker needs to make any replicate and to score the tree against it."""
+
+    sequences: Sequences
+    tree: Tree
+    method: str
+    options: BuildOptions
+    support: str
+    seed: int
+    keep_zero: bool
+
+
+def bootstrap(
+    alignment: Any,
+    method: str = "upgma",
+    replicates: int = 100,
+    *,
+    support: str = "fbp",
+    seed: int = 1,
+    keep_zero: bool = False,
+    outgroup: Iterable[str] | None = None,
+    midpoint: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> Tree:
+    """The tree of an alignment, with support from 0 to 100 on each split.
+
+    A seed gives the same tree, byte for byte, for any threads, cluster or order of sequences.
+
+    Parameters
+    ----------
+    alignment
+        An Alignment, a Biopython alignment or a file.
+    method, outgroup, midpoint, **options
+        As in `build_tree`.
+    replicates
+        How many times to draw the sites with replacement and build a tree, with its ties broken
+        at random. Each takes about as long as the tree itself.
+    support
+        fbp, the percentage of replicates that have a split (Felsenstein 1985), or tbe, the
+        transfer bootstrap expectation (Lemoine et al. 2018).
+    keep_zero
+        Keep and count inner branches of zero length, which are otherwise contracted.
+    """
+    reading, building = split_options(options)
+    with running(threads, progress, scheduler):
+        return bootstrap_input(
+            load(alignment, reading),
+            method,
+            building,
+            replicates,
+            support,
+            seed,
+            keep_zero=keep_zero,
+            outgroup=outgroup,
+            midpoint=midpoint,
+        )
+
+
+def bootstrap_input(
+    loaded: Input,
+    method: str,
+    options: BuildOptions,
+    replicates: int,
+    support: str,
+    seed: int,
+    *,
+    keep_zero: bool = False,
+    outgroup: Iterable[str] | None = None,
+    midpoint: bool = False,
+) -> Tree:
+    """`bootstrap` for a loaded input. It roots first, so that a wrong outgroup fails at once."""
+    measure, method = choose(MEASURES, support, "support"), method_named(method).name
+    if replicates < 1:
+        raise UsageError(f"the bootstrap needs 1 replicate or more, not {replicates}.")
+    if seed < 0:
+        raise UsageError(f"--seed is a whole number from 0 up, not {seed}.")
+    if loaded.alignment is None:
+        raise InputError(
+            "the bootstrap resamples the sites of an alignment, and this is not one.\n"
+            "Give the aligned sequences, or leave out --bootstrap.",
+            loaded.name,
+        )
+    sequences, sites = loaded.sequences, loaded.alignment.n_sites
+    _require_room(len(sequences), replicates)
+    tree = tree_from(loaded, method, options)
+    if not keep_zero:
+        (tree,) = all_without_zero_branches([tree])
+    tree = rerooted(tree, outgroup, midpoint)
+
+    plan = Plan(sequences, tree, method, options, support.lower(), seed, keep_zero)
+    batches = _batches(replicates, len(sequences), sites)
+    distances, filled = np.zeros(len(tree.parent), dtype=np.int64), 0
+    with stage("Bootstrapping", replicates) as advance:
+        scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
+        for (more, gaps), batch in zip(scores, batches, strict=True):
+            distances, filled = distances + more, filled + gaps
+            advance(len(batch))
+    _note_outcome(plan, replicates, filled)
+    return with_support(tree, measure, distances, replicates)
+
+
+def _require_room(n: int, replicates: int) -> None:
+    """Each running replicate holds its matrix and a working copy, beside the original."""
+    at_once = 0 if current().scheduler else min(thread_count(), replicates)
+    require_memory(
+        8 * pair_count(n) * (1 + 2 * at_once),
+        f"the bootstrap of {n:,} sequences",
+        "Use fewer --threads or fewer sequences, or a cluster with --scheduler.",
+    )
+
+
+def _batches(replicates: int, n: int, sites: int) -> list[range]:
+    steps = n * sites + n * n * (20 + sites // 256)
+    size = min(max(STEPS_A_TASK // steps, 1), MOST_REPLICATES_A_TASK)
+    return [range(replicates)[first : first + size] for first in range(0, replicates, size)]
+
+
+def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
+    """The distances from the tree's splits to these replicates, and how many needed filling."""
+    trees, filled = zip(*(_replicate(plan, number) for number in numbers), strict=True)
+    return MEASURES[plan.support].distances(plan.tree, trees), sum(filled)
+
+
+def _replicate(plan: Plan, number: int) -> tuple[Tree, bool]:
+    """Each replicate has its own random numbers, so it is the same wherever and whenever it runs."""
+    rng, sequences = np.random.default_rng([plan.seed, number]), plan.sequences
+    # Methods break ties by position, so a shuffle breaks them at random.
+    shuffle = rng.permutation(len(sequences))
+    packed = packed_distances(sequences.resampled(rng).take(shuffle))
+    gaps = np.isnan(packed)
+    if filled := bool(gaps.any()):
+        fill = checked_fill(sequences.options.fill)
+        packed[gaps] = fill if isinstance(fill, float) else packed.max(where=~gaps, initial=0)
+    matrix = DistanceMatrix.from_packed(packed, sequences.names, sequences.order[shuffle])
+    tree = build(matrix, plan.method, plan.options)
+    return tree if plan.keep_zero else without_zero_branches(tree), filled
+
+
+def _note_outcome(plan: Plan, replicates: int, filled: int) -> None:
+    total = counted(replicates, "replicate")
+    note(
+        f"support is {MEASURES[plan.support].title}, from {total} with seed {plan.seed}.",
+        routine=True,
+    )
+    if filled:
+        fill = checked_fill(plan.sequences.options.fill)
+        value = f"{fill:g}" if isinstance(fill, float) else "their replicate's largest distance"
+        note(
+            f"{filled:,} of {total} had a pair that was saturated or shared no site. "
+            f"Such pairs were given {value}, and every replicate was counted.\n"
+            "Leave out the most distant sequences with --exclude, or use --model p."
+        )
