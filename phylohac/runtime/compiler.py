@@ -29,7 +29,9 @@ def compile_kernel(function: AnyFunction, kernels: Container[AnyFunction]) -> An
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
     )
     twin.__qualname__ = f"{function.__qualname__}_{stamp:08x}"
-    dispatcher: Any = numba.njit(twin, nogil=True, error_model="numpy")
+    dispatcher: Any = numba.njit(
+        twin, nogil=True, error_model="numpy", _nrt=not hasattr(function, "borrows")
+    )
     try:
         dispatcher.enable_caching()
     except RuntimeError:

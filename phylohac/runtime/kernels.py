@@ -27,6 +27,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def borrowing(function: Function) -> Function:
+    """A kernel that makes no array and returns none, so it need not count references."""
+    function.__dict__["borrows"] = True
+    return kernel(function)
+
+
 def prepared(function: Function, steps: float) -> Function:
     """The kernel in the form that suits a job of about `steps` inner-loop turns in all.
 

@@ -12,19 +12,20 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+OTHER_KINDS_OF_FILE = (".png", ".svg", ".pdf", ".xlsx", ".html", ".json", ".csv", ".xml", ".nwk")
 TEXT = Format("text", "trees", extensions=(".txt",))
 TREE_FORMATS = {**writable("trees"), TEXT.name: TEXT}
 
 
 def tree_format(destination: Destination, format: str | None = None) -> str:
-    return _format(TREE_FORMATS, destination, format, "newick")
+    return format_for(TREE_FORMATS, destination, format, "newick")
 
 
 def distances_format(destination: Destination, format: str | None = None) -> str:
-    return _format(writable("distances"), destination, format, "tsv")
+    return format_for(writable("distances"), destination, format, "tsv")
 
 
-def _format(
+def format_for(
     formats: Mapping[str, Format], destination: Destination, asked: str | None, default: str
 ) -> str:
     if asked is not None:
@@ -32,14 +33,14 @@ def _format(
     name = os.fspath(destination).lower() if isinstance(destination, str | os.PathLike) else ""
     path = Path(name)
     extension = Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
-    if extension in (".png", ".svg", ".pdf", ".xlsx", ".html", ".json"):
+    for entry in formats.values():
+        if extension in entry.extensions:
+            return entry.name
+    if extension in OTHER_KINDS_OF_FILE:
         raise UsageError(
-            f"this result cannot be written as {extension}.\n"
-            f"The formats are {', '.join(formats)}; `phylohac plot` draws pictures."
+            f"this result cannot be written as {extension}.\nIts formats are {', '.join(formats)}."
         )
-    return next(
-        (entry.name for entry in formats.values() if extension in entry.extensions), default
-    )
+    return default
 
 
 def write_tree(

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from phylohac.analyse.editing import prune
-from phylohac.errors import InputError, UsageError, located
+from phylohac.errors import InputError, UsageError, choose, located
 from phylohac.formats.interop import as_alignment
 from phylohac.formats.reading import ReadOptions, read_any, read_table
 from phylohac.formats.source import open_source
-from phylohac.measure.features import feature_distances, features_of
+from phylohac.measure.features import METRICS, feature_distances, features_of, standardized
 from phylohac.measure.sequences import SequenceOptions, Sequences, prepare, sequence_distances
 from phylohac.model.alignment import Alignment
+from phylohac.model.arrays import raw_from_array
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import find_names
 from phylohac.model.tree import Tree
@@ -56,6 +57,8 @@ class InputOptions:
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
         if not self.metric and (flag := self.first_given("standardize", "columns", "transpose")):
             raise UsageError(f"{flag} is for a feature table, so it needs --metric.")
+        if self.standardize and not choose(METRICS, str(self.metric), "metric").numeric:
+            raise UsageError(f"--standardize is for numbers, not for --metric {self.metric}.")
 
     def first_given(self, *names: str) -> str | None:
         """The flag of the first of these options that was set."""
@@ -81,6 +84,7 @@ class Input:
     alignment: Alignment | None = None
     table: "pd.DataFrame | None" = None
     """The features, as they are measured."""
+    unscaled_table: "pd.DataFrame | None" = None
     trees: list[Tree] | None = None
     checksum: str | None = None
 
@@ -89,7 +93,7 @@ class Input:
         if self.alignment is None:
             raise InputError("this needs an alignment, such as a FASTA file.", self.name)
         with located(self.name):
-            return prepare(self.alignment, self.options.part(SequenceOptions))
+            return prepare(self.alignment, self.options.part(SequenceOptions), self.options.exclude)
 
     @cached_property
     def matrix(self) -> DistanceMatrix:
@@ -130,33 +134,28 @@ def load(thing: Any, options: InputOptions = DEFAULT_INPUT, *, checksum: bool = 
 
 def _from_object(thing: Any, options: InputOptions) -> Input:
     if options.metric:
-        table = features_of(
+        features = features_of(
             thing,
             options.metric,
-            options.standardize,
-            options.columns,
-            options.transpose,
+            columns=options.columns,
+            transpose=options.transpose,
             exclude=options.exclude,
             min_coverage=options.min_coverage,
         )
-        return Input("", options, table=table)
+        table = standardized(features) if options.standardize else features
+        return Input("", options, table=table, unscaled_table=features)
     trees = [thing] if isinstance(thing, Tree) else thing
     if isinstance(trees, list) and trees and isinstance(trees[0], Tree):
         if options.exclude:
             trees = [prune(tree, _kept(tree.names, options)) for tree in trees]
         return Input("", options, trees=trees)
-    if isinstance(thing, Alignment) or type(thing).__module__.startswith("Bio.Align"):
-        alignment = as_alignment(thing)
-        if options.exclude:
-            kept = _kept(alignment.names, options)
-            alignment = Alignment(
-                tuple(alignment.names[at] for at in kept), alignment.letters[kept]
-            )
+    if (alignment := as_alignment(thing)) is not None:
         return Input("", options, alignment=alignment)
-    matrix = thing if isinstance(thing, DistanceMatrix) else DistanceMatrix(thing)
-    if options.exclude:
-        matrix = matrix.subset(_kept(matrix.names, options))
-    return Input("", options, stored=matrix)
+    if not isinstance(thing, DistanceMatrix):
+        thing = DistanceMatrix.from_raw(raw_from_array(thing, None), options.part(ReadOptions))
+    elif options.exclude:
+        thing = thing.subset(_kept(thing.names, options))
+    return Input("", options, stored=thing)
 
 
 def _kept(names: tuple[str, ...], options: InputOptions) -> Ints:
