@@ -108,6 +108,19 @@ def dispute(clade: Clade, rooted: bool) -> Dispute:
     return Dispute(own & other, own & ~other, other & ~own)
 
 
+def nearest_relatives(side: Side, taxa: Bools) -> tuple[Bools, float]:
+    """The rest of the smallest clade or side that holds these taxa and more, and its support."""
+    walk, n, count = side.tree.walk, len(taxa), int(taxa.sum())
+    before = np.append(0, np.cumsum(taxa[walk.tip_order]))
+    under = before[walk.first + walk.size] - before[walk.first]
+    beyond = np.where((under == 0) & (not side.rooted), n - walk.size, 0)
+    size = np.where(under == count, walk.size, beyond)[walk.preorder]
+    node = walk.preorder[np.where(size > count, size, n + 1).argmin()]
+    below = np.zeros(n, dtype=np.bool_)
+    below[walk.tips_of(node)] = True
+    return (below if under[node] else ~below) & ~taxa, float(side.support[node])
+
+
 def describe(names: tuple[str, ...], members: Bools) -> str:
     """A set of taxa in a few words."""
     inside, outside = np.flatnonzero(members), np.flatnonzero(~members)
@@ -125,8 +138,8 @@ def clades_of(side: Side) -> list[Clade]:
 def clade_row(clade: Clade) -> tuple[str, int, str, float | None, str | None, float | None]:
     """Its description, size, status and support, then the description and support against it."""
     rival = clade.contradicted_by
-    against = (rival.description, rival.support) if rival else (None, None)
-    return clade.description, clade.size, clade.status, clade.support, *against
+    against, its_support = (rival.description, rival.support) if rival else (None, None)
+    return clade.description, clade.size, clade.status, clade.support, against, its_support
 
 
 def clade_records(side: Side) -> list[dict[str, Any]]:

@@ -74,7 +74,7 @@ class Side:
     def names_of(self, tips: Ints) -> list[str]:
         """In name order."""
         rank, names = self._name_order
-        return names[np.sort(rank[tips])].tolist()  # type: ignore[no-any-return]
+        return list(names[np.sort(rank[tips])])
 
     @cached_property
     def _name_order(self) -> tuple[Ints, NDArray[np.object_]]:
@@ -124,7 +124,8 @@ class Side:
             strong[: len(across)] = strong[-1] = True
             better = face(self._facing.tree, contract(across, ~strong))[0].rival
             rival = np.where(better >= 0, np.flatnonzero(strong)[better], rival)
-        return np.where(rival >= 0, other._listed_node[rival], -1)[self._branch]
+        rival = rival[self._branch]
+        return np.where(rival >= 0, other._listed_node[rival], -1)
 
     @cached_property
     def firm(self) -> Bools:

@@ -116,9 +116,7 @@ def evidence_in(trees: Sequence[Tree], collapse: float | None, keep_zero: bool) 
 
 
 def _zero_limit(lengths: Floats) -> float:
-    return ZERO_LENGTH * max(
-        np.fmax.reduce(lengths, initial=0), -np.fmin.reduce(lengths, initial=0)
-    )
+    return ZERO_LENGTH * float(np.fmax.reduce(np.abs(lengths), initial=0))
 
 
 def _is_zero(length: Floats) -> Bools:

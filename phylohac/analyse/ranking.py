@@ -1,5 +1,6 @@
 """Many trees against one reference: which is closest, and which clades they recover."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -42,7 +43,7 @@ class Recovery(NamedTuple):
 
     def trees_with(self, status: int) -> Ints:
         """For each clade, the trees that give it this status."""
-        return np.count_nonzero(self.status == status, axis=0)
+        return np.asarray((self.status == status).sum(axis=0))
 
 
 class Ranking:
@@ -71,14 +72,14 @@ class Ranking:
     @cached_property
     def ranks(self) -> list[int]:
         """Each tree's place by normalised RF, from 1. Equally close trees share a place."""
-        distances = np.array([comparison.normalised_rf for comparison in self])
-        return (1 + np.searchsorted(np.sort(distances), distances)).tolist()  # type: ignore[no-any-return]
+        distances = sorted(comparison.normalised_rf for comparison in self)
+        return [1 + bisect_left(distances, comparison.normalised_rf) for comparison in self]
 
     @cached_property
     def closest_first(self) -> list[int]:
         """Indices by rank; within a rank by rooted RF, and then in the order given."""
         rooted = [np.inf if c.rooted_rf is None else c.rooted_rf for c in self]
-        return np.lexsort([rooted, self.ranks]).tolist()  # type: ignore[no-any-return]
+        return sorted(range(len(self)), key=lambda at: (self.ranks[at], rooted[at]))
 
     @cached_property
     def recovery(self) -> Recovery | None:

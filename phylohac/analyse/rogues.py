@@ -17,12 +17,13 @@ from phylohac.runtime.arrays import Ints
 from phylohac.runtime.progress import stage
 
 MOST_ROGUES = 10
-LARGEST_ROGUE_CLADE = 10
+ONE_INTERCHANGE = 2
+"""The conflicts that swapping two neighbours makes. They are no reason to blame a whole clade."""
 
 
 class Rogue(NamedTuple):
     taxa: tuple[str, ...]
-    """One taxon, or a small clade that moved as a whole."""
+    """One taxon, or a clade that moved as a whole."""
     gain: int
     """How many fewer splits of the two trees conflict without it, once those before it are gone."""
     left: int
@@ -30,17 +31,22 @@ class Rogue(NamedTuple):
     alternatives: tuple[str, ...]
     """Single taxa whose removal instead would settle as much of the same conflict."""
 
+    @property
+    def description(self) -> str:
+        first, size = self.taxa[0], len(self.taxa)
+        return "+".join(self.taxa) if size <= 2 else f"{first}'s clade of {size:,}"
+
 
 class _Survey(NamedTuple):
     conflicts: int
     gains: Ints
     """From removing each tip."""
     best: Ints
-    """The tips with the greatest gain for each; empty if nothing gains."""
+    """The tips to remove; none if nothing gains."""
 
 
 def find_rogues(tree: Tree, reference: Tree) -> list[Rogue]:
-    """Remove the worst taxon or small clade, and look again, up to `MOST_ROGUES` times.
+    """Remove the worst taxon or clade, and look again, up to `MOST_ROGUES` times.
 
     The trees have the same tips under the same numbers. Each turn takes n log n time. Splits that
     a polytomy leaves open are no conflict; without polytomies, the gain is the fall in RF.
@@ -78,8 +84,9 @@ def _survey(tree: Tree, reference: Tree) -> _Survey:
         gain = _gains(near, far)
         gains = np.maximum(gains, gain[:n])
         walk = near.tree.walk
-        small = walk.size <= min(LARGEST_ROGUE_CLADE, max(1, n // 4))
-        each = np.where(small & (gain >= walk.size), gain / walk.size, 0.0)
+        whole = (walk.size <= n // 4) & (gain > ONE_INTERCHANGE)
+        # Twice the taxa must earn one more share of gain, or large clades would hide the rogues.
+        each = np.where(whole | (walk.size == 1), gain / (1 + np.log2(walk.size)), 0.0)
         tied = np.flatnonzero(each == each.max())
         node = tied[np.lexsort([walk.first[tied], walk.size[tied]])[0]]
         if each[node] and (score := (each[node], -walk.size[node])) > best_score:

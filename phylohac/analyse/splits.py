@@ -7,23 +7,37 @@ check of the members decides.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylohac.errors import InputError, listing
 from phylohac.model.names import match_names
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
 
+Small: TypeAlias = NDArray[np.uint32]
+
 NODES_A_STEP = 2_000_000
 
-# What is known of a group: its hash, the first tree that has it, where its members stand in that
-# tree's order of taxa, how many trees have it, and the last of those.
-HASH, TREE, FIRST, SIZE, COUNT, LAST = range(6)
+# What is known of a group: the first tree that has it, where its members stand in that tree's
+# order of taxa, how many trees have it, and the last of those.
+TREE, FIRST, SIZE, COUNT, LAST = range(5)
+
+
+class _Table(NamedTuple):
+    slots: Small
+    """A hash table of groups, with 0 for none."""
+    hashes: Ints
+    facts: Small
+    place: Small
+    """Of each taxon in each tree's order."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +54,20 @@ class Groups:
     Branches in a row with no fork between them, as at an unrooted tree's root, share a group."""
     start: Ints
     """Where each tree begins in `ids`, and where the last one ends."""
-    _facts: Ints
-    _place: Ints
+    _facts: Small
+    _place: Small
 
     def __len__(self) -> int:
         return len(self._facts)
 
-    @property
+    @cached_property
     def counts(self) -> Ints:
         """How many trees have each group."""
-        return self._facts[:, COUNT]
+        return self._facts[:, COUNT].astype(np.int64)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
-        return self._facts[:, SIZE]
+        return self._facts[:, SIZE].astype(np.int64)
 
     def of(self, tree: int) -> Ints:
         """The group of each node of the tree with this index."""
@@ -75,20 +89,20 @@ def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
     start = np.cumsum([0, *(len(tree.parent) for tree in trees)])
     nodes = int(start[-1])
     most = nodes - n * len(trees)
-    require_memory(24 * nodes + 80 * most, f"matching the branches of {len(trees):,} trees")
+    require_memory(24 * nodes + 48 * most, f"matching the branches of {len(trees):,} trees")
     parents = np.concatenate([tree.parent for tree in trees])
-    ids, place = np.empty(nodes, dtype=np.int64), np.empty_like(taxa)
-    facts = np.empty((n + most, 6), dtype=np.int64)
+    ids, facts = np.empty(nodes, dtype=np.int64), np.empty((n + most, 5), dtype=np.uint32)
     facts[:n, SIZE], facts[:n, COUNT] = 1, len(trees)
     slots = np.zeros(2 << most.bit_length(), dtype=np.uint32)
+    place = np.empty((len(trees), n), dtype=np.uint32)
+    table = _Table(slots, np.empty(n + most, dtype=np.int64), facts, place)
+    room = np.empty((6, np.diff(start).max()), dtype=np.int64)
     number, keys = prepared(_number_trees, 12 * nodes), _hash_keys(n)
     found, step = n, max(1, NODES_A_STEP // (2 * n))
     with stage("Matching branches", len(trees)) as advance:
         for first in range(0, len(trees), step):
             span = first, min(first + step, len(trees))
-            found = number(
-                parents, start, taxa, keys, rooted, span, found, slots, facts, place, ids
-            )
+            found = number(parents, start, taxa, keys, rooted, span, found, table, room, ids)
             advance(span[1] - first)
     return Groups(names, ids, start, facts[:found], place)
 
@@ -97,7 +111,7 @@ def shared_branches(tree: Tree, other: Tree, rooted: bool) -> Bools:
     """For each node of `tree`, whether `other` has its clade or split. Tips and the root count."""
     groups = find_groups([tree, other], rooted)
     ids = groups.of(0)
-    return (ids < 0) | (groups.counts[ids] == 2)
+    return np.where(ids < 0, True, groups.counts[ids] == 2)
 
 
 def taxon_numbers(trees: Sequence[Tree]) -> Ints:
@@ -163,7 +177,7 @@ def hang(parent: Ints, tip: int, hung: Ints, branch: Ints) -> None:
             branch[node] = nodes if node == below else branch[node] - 1
 
 
-@kernel
+@borrowing
 def _number_trees(
     parents: Ints,
     start: Ints,
@@ -172,27 +186,24 @@ def _number_trees(
     rooted: bool,
     span: tuple[int, int],
     found: int,
-    slots: Ints,
-    facts: Ints,
-    place: Ints,
+    table: _Table,
+    room: Ints,
     ids: Ints,
 ) -> int:
     """Fill in `ids` for a span of trees, and return how many groups are known after it."""
-    n = len(keys)
+    n, (slots, hashes, facts, place) = len(keys), table
+    size, hashed, first, turns, order, known = room[0], room[1], room[2], room[3], room[4], room[5]
     for tree in range(span[0], span[1]):
-        parent, taxon = parents[start[tree] : start[tree + 1]], taxa[tree]
-        hung, branch = np.empty(len(parent) + 1, np.int64), np.arange(len(parent))
+        taxon, group = taxa[tree], ids[start[tree] : start[tree + 1]]
+        _measure(parents[start[tree] : start[tree + 1]], taxon, keys, size, hashed, first)
+        for node in range(n, len(group)):
+            turns[node] = node
         if not rooted:
-            for tip in range(n):
-                if taxon[tip] == 0:
-                    hang(parent, tip, hung, branch)
-            parent = hung
-        size, hashes, first = _measure(parent, taxon, keys)
-        order, known = np.empty(n, np.int64), np.zeros(n, np.int64)
+            _unroot(taxon, size[: len(group)], hashed, first, turns)
         for tip in range(n):
             order[first[tip]], place[tree, taxon[tip]] = taxon[tip], first[tip]
-        group = np.empty(len(parent), np.int64)
-        for node in range(len(parent)):
+            group[tip], known[tip] = taxon[tip], 0
+        for node in turns[n : len(group)]:
             if size[node] == 0 or size[node] == n:
                 group[node] = -1
             elif size[node] == 1:
@@ -200,62 +211,73 @@ def _number_trees(
             elif size[node] == n - 1 and not rooted:
                 group[node] = 0
             else:
-                slot = _slot_of(
-                    hashes[node], first[node], size[node], order, known, slots, facts, place
-                )
+                slot = _slot_of(hashed[node], first[node], size[node], order, known, table)
                 if slots[slot] == 0:
-                    slots[slot], new = found, facts[found]
-                    new[HASH], new[TREE], new[FIRST] = hashes[node], tree, first[node]
-                    new[SIZE], new[COUNT], new[LAST] = size[node], 1, tree
+                    slots[slot], hashes[found] = found, hashed[node]
+                    facts[found, TREE], facts[found, LAST], facts[found, COUNT] = tree, tree, 1
+                    facts[found, FIRST], facts[found, SIZE] = first[node], size[node]
                     found += 1
-                group[node] = slots[slot]
-                fact = facts[group[node]]
-                if fact[LAST] != tree:
-                    fact[COUNT], fact[LAST] = fact[COUNT] + 1, tree
-                    known[first[node]] = group[node]
-        for node in range(len(branch)):
-            ids[start[tree] + node] = group[branch[node]]
+                group[node] = met = slots[slot]
+                if facts[met, LAST] != tree:
+                    facts[met, COUNT] += 1
+                    facts[met, LAST], known[first[node]] = tree, met
     return found
 
 
 @kernel
-def _measure(parent: Ints, taxon: Ints, keys: Ints) -> tuple[Ints, Ints, Ints]:
+def _measure(parent: Ints, taxon: Ints, keys: Ints, size: Ints, hashed: Ints, first: Ints) -> None:
     """Each node's number of tips, their hash, and where they begin in an order of the tips."""
     nodes = len(parent)
-    size, hashes = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
-    first = np.zeros(nodes, np.int64)
+    for node in range(len(taxon), nodes):
+        size[node] = hashed[node] = 0
+    first[nodes - 1] = 0
     for tip in range(len(taxon)):
-        size[tip], hashes[tip] = 1, keys[taxon[tip]]
+        size[tip], hashed[tip] = 1, keys[taxon[tip]]
     for node in range(nodes - 1):
-        above = parent[node]
+        above = np.uint64(parent[node])
         first[node] = size[above]
         size[above] += size[node]
-        hashes[above] ^= hashes[node]
+        hashed[above] ^= hashed[node]
     for node in range(nodes - 2, -1, -1):
-        first[node] += first[parent[node]]
-    return size, hashes, first
+        first[node] += first[np.uint64(parent[node])]
 
 
 @kernel
-def _slot_of(
-    hashed: int,
-    first: int,
-    size: int,
-    order: Ints,
-    known: Ints,
-    slots: Ints,
-    facts: Ints,
-    place: Ints,
-) -> int:
+def _unroot(taxon: Ints, size: Ints, hashed: Ints, first: Ints, turns: Ints) -> None:
+    """Turn each clade into its split's side without taxon 0, and list the forks from the inside.
+
+    The order of the tips is rotated to begin with that taxon, so that every such side is a run.
+    """
+    n, nodes, begin = len(taxon), len(size), 0
+    for tip in range(n):
+        if taxon[tip] == 0:
+            begin = first[tip]
+    early, late = n, nodes
+    for node in range(n, nodes):
+        if (first[node] <= begin) & (begin < first[node] + size[node]):
+            first[node], size[node] = first[node] + size[node], n - size[node]
+            hashed[node] ^= hashed[nodes - 1]
+            late -= 1
+            turns[late] = node
+        else:
+            turns[early] = node
+            early += 1
+    for node in range(nodes):
+        first[node] += (n if first[node] < begin else 0) - begin
+
+
+@kernel
+def _slot_of(hashed: int, first: int, size: int, order: Ints, known: Ints, table: _Table) -> int:
     """The slot of the group `order[first : first + size]`, or the empty one where it belongs.
 
     `known` gives the largest group met before that begins at each place of `order`. One that was
     met in the candidate's tree is a run there too, and is checked at one stroke.
     """
+    slots, hashes, facts, place = table
     slot = hashed & (len(slots) - 1)
     while slots[slot] != 0:
         group = slots[slot]
-        if facts[group, HASH] == hashed and facts[group, SIZE] == size:
+        if hashes[group] == hashed and facts[group, SIZE] == size:
             tree, low, at = facts[group, TREE], facts[group, FIRST], first
             while at < first + size:
                 part = known[at]

@@ -89,8 +89,8 @@ def _blame(rogues: Sequence[Rogue]) -> str:
         last = next((rogue for rogue in rogues[:3] if 2 * rogue.left <= total), last)
     if 2 * last.left > total:
         return "No few taxa account for most of the conflict."
-    taxa = listing([name for rogue in rogues[: rogues.index(last) + 1] for name in rogue.taxa])
-    if len(rogues) == 1 and not last.left and last.alternatives:
+    taxa = listing([rogue.description for rogue in rogues[: rogues.index(last) + 1]])
+    if len(rogues) == len(last.taxa) == 1 and not last.left and last.alternatives:
         taxa = f"any one of {listing([*last.taxa, *last.alternatives])}"
     if not last.left:
         return f"Without {taxa}, the unrooted trees do not conflict."

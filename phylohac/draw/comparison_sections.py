@@ -1,11 +1,10 @@
 """What the report on one tree says. It stays short for large trees: the biggest things first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from phylohac.analyse.clades import Clade, Dispute, clade_row, clades_of, describe, dispute
+from phylohac.analyse.clades import Clade, clades_of, describe, dispute, nearest_relatives
 from phylohac.analyse.conflicts import CONTRADICTED, RECOVERED, STATUSES, UNRESOLVED, Side
 from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT, Comparison
 from phylohac.analyse.quartets import Resolutions
@@ -15,9 +14,8 @@ from phylohac.errors import counted, listing
 from phylohac.runtime.arrays import Bools
 
 ALL_CLADES_UP_TO = 15
-MOST_CLADES = 6
-MOST_MOVES = 3
-CONFLICTS_TO_EXPLAIN = 200
+MOST_CLADES = 5
+MOST_ROGUES = 5
 
 
 def pair_sections(comparison: Comparison) -> list[Section]:
@@ -25,10 +23,9 @@ def pair_sections(comparison: Comparison) -> list[Section]:
     sections = [
         Section(f"{comparison.name} against {reference_name(comparison)}", [comparison.verdict]),
         Section("Taxa", list(taxa_lines(comparison))),
-        Section("What moved", list(_moves(side))),
-        Section("Rogue taxa", _rogues(comparison)),
-        _clade_section(side, "reference"),
-        _clade_section(side.other, "tree"),
+        _rogues(comparison) if comparison.rogues else _worst_conflict(side),
+        _clade_section(side, "reference", "tree"),
+        _clade_section(side.other, "tree", "reference"),
         Section("Distances", _distances(comparison)),
     ]
     return [section for section in sections if section.parts]
@@ -70,82 +67,75 @@ def taxa_lines(comparison: Comparison, tree: str = "the tree") -> Iterator[str]:
         yield f"Alike, but not matched: {listing(pairs, 3)}. If they are the same, use --map."
 
 
-@dataclass
-class _Move:
-    """Conflicts with one cause: the same few taxa are on the wrong side of each."""
-
-    clade: Clade
-    sets: Dispute
-    mover: Bools
-    conflicts: int = 1
-
-
-def _moves(side: Side) -> Iterator[Table]:
-    moves: list[_Move] = []
-    for node in side.worst_first(CONTRADICTED)[:CONFLICTS_TO_EXPLAIN].tolist():
-        clade = Clade(side, node)
-        sets = dispute(clade, side.rooted)
-        known = (move for move in moves if any(np.array_equal(move.mover, part) for part in sets))
-        if move := next(known, None):
-            move.conflicts += 1
-        elif len(moves) < MOST_MOVES:
-            moves.append(_Move(clade, sets, min(sets, key=np.count_nonzero)))
-    rows = [row for move in moves for row in _move_rows(move, side.tree.names)]
-    if rows:
-        yield Table(["", ""], rows, "<<")
-
-
-def _move_rows(move: _Move, names: tuple[str, ...]) -> list[list[str]]:
-    pivot, own, rival = (describe(names, part) for part in move.sets)
-    _, _, _, support, _, against = clade_row(move.clade)
-    notes = ["" if value is None else f" (support {figure(value)})" for value in (support, against)]
-    return [
-        ["Taxa", pivot],
-        ["  in the reference with", own + notes[0]],
-        ["  in the tree with", rival + notes[1]],
-    ]
-
-
-def _rogues(comparison: Comparison) -> list[str | Table]:
-    rogues = comparison.rogues
-    if not rogues:
-        return []
-    rows = [
-        [
-            listing(rogue.taxa, 3),
-            figure(rogue.gain),
-            figure(rogue.left),
-            listing(rogue.alternatives, 2),
-        ]
-        for rogue in rogues[:MOST_CLADES]
-    ]
+def _rogues(comparison: Comparison) -> Section:
+    rogues, rows = comparison.rogues, []
+    for rogue in rogues[:MOST_ROGUES]:
+        chosen = set(rogue.taxa)
+        members = np.array([name in chosen for name in comparison.tree.names])
+        first, second = _places(comparison.side, members)
+        rows += [[rogue.description, figure(rogue.gain), figure(rogue.left), first]]
+        rows += [["", "", "", second]]
+        if rogue.alternatives:
+            rows += [["", "", "", f"as good to remove: {listing(rogue.alternatives, 3)}"]]
     total = counted(rogues[0].gain + rogues[0].left, "split")
-    return [
-        f"{total} of the two unrooted trees conflict. Removing taxa in turn settles these:",
-        Table(["Remove", "Gain", "Left", "Or instead"], rows, "<>><"),
-    ]
+    return Section(
+        f"Rogue taxa: of {total} in conflict, how many go as each is removed in turn",
+        [Table(["Remove", "Gain", "Left", "Nearest to"], rows, "<>><")],
+    )
 
 
-def _clade_section(side: Side, whose: str) -> Section:
+def _worst_conflict(side: Side) -> Section:
+    """Where no taxon is to blame, show the fewest taxa whose place is in dispute."""
+    rows = []
+    for node in side.worst_first(CONTRADICTED)[:1].tolist():
+        members = min(dispute(Clade(side, node), side.rooted), key=np.count_nonzero)
+        first, second = _places(side, members)
+        rows += [[describe(side.tree.names, members), first], ["", second]]
+    return Section("What moved", [Table(["Taxa", "Nearest to"], rows, "<<")] if rows else [])
+
+
+def _places(side: Side, members: Bools) -> Iterator[str]:
+    for where, own in ("reference", side), ("tree", side.other):
+        relatives, support = nearest_relatives(own, members)
+        yield f"in the {where}: {describe(side.tree.names, relatives)}{_about_support(support)}"
+
+
+def _about_support(support: float | None) -> str:
+    return "" if support is None or np.isnan(support) else f" (support {figure(support)})"
+
+
+def _clade_section(side: Side, whose: str, other: str) -> Section:
     word, total = group_word(side), len(side.nodes)
-    counts = [f"{side.count(code):,} {status}" for code, status in enumerate(STATUSES)]
-    lacking = np.append(side.worst_first(CONTRADICTED), side.worst_first(UNRESOLVED))
-    if whose == "reference" and total <= ALL_CLADES_UP_TO:
-        shown = clades_of(side)
-    else:
-        shown = [Clade(side, node) for node in lacking[:MOST_CLADES].tolist()]
+    counts = [f"{count:,} {name}" for at, name in enumerate(STATUSES) if (count := side.count(at))]
     title = f"The {whose}'s {counted(total, word)}: {', '.join(counts)}"
+    complete = whose == "reference" and total <= ALL_CLADES_UP_TO
+    shown = clades_of(side) if complete else _worst_clades(side)
     if not shown:
-        return Section(title, [] if whose == "tree" else ["None is missing from the tree."])
+        return Section(title, [])
     rows = [
-        [description, figure(size), figure(support), status, rival or "", figure(against)]
-        for description, size, status, support, rival, against in map(clade_row, shown)
+        [clade.description, figure(clade.size), figure(clade.support), _fate(clade)]
+        for clade in shown
     ]
-    header = [word.capitalize(), "Taxa", "Support", "Status", "By", "Support"]
-    parts: list[str | Table] = [Table(header, rows, "<>><<>")]
-    if (hidden := len(lacking) - sum(clade.status != STATUSES[RECOVERED] for clade in shown)) > 0:
-        parts.append(f"... and {hidden:,} more that are not recovered; --format json has them all.")
+    header = word.capitalize(), "Taxa", "Support", f"In the {other}"
+    parts: list[str | Table] = [Table(header, rows, "<>><")]
+    if not complete and (hidden := total - side.count(RECOVERED) - len(shown)):
+        parts.append(f"... and {hidden:,} more that the {other} lacks; --format json has them all.")
     return Section(title, parts)
+
+
+def _worst_clades(side: Side) -> list[Clade]:
+    """One for each different rival, since a taxon that moved far upsets many in the same way."""
+    denied = side.worst_first(CONTRADICTED)
+    if len(denied) > MOST_CLADES:
+        denied = denied[np.sort(np.unique(side.rival[denied], return_index=True)[1])]
+    nodes = np.append(denied, side.worst_first(UNRESOLVED))[:MOST_CLADES]
+    return [Clade(side, node) for node in nodes.tolist()]
+
+
+def _fate(clade: Clade) -> str:
+    if rival := clade.contradicted_by:
+        return f"contradicted by {rival.description}{_about_support(rival.support)}"
+    return clade.status
 
 
 def _distances(comparison: Comparison) -> list[str | Table]:

@@ -19,6 +19,7 @@ from phylohac.draw.comparison_sections import (
 )
 from phylohac.draw.sections import Section, Table
 from phylohac.errors import counted, listing
+from phylohac.runtime.arrays import Bools
 
 MOST_TREES = 12
 MOST_VERDICTS = 5
@@ -130,7 +131,7 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     return Section(title, parts)
 
 
-def _who(ranking: Ranking, chosen: np.ndarray) -> str:
+def _who(ranking: Ranking, chosen: Bools) -> str:
     trees = np.flatnonzero(chosen).tolist()
     if len(trees) == len(ranking):
         return "all"

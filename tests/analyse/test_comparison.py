@@ -205,7 +205,7 @@ def test_collapse_turns_a_weak_conflict_into_no_conflict():
 @pytest.mark.parametrize("method", ["upgma", "single", "nj"])
 def test_identical_taxa_make_no_clade(method):
     places = np.array([0, 0, 0, 4, 9, 20.0])
-    tree = ph.build_tree(ph.DistanceMatrix(abs(places[:, None] - places), "ABCDEF"), method)
+    tree = ph.build_tree(ph.DistanceMatrix(abs(places[:, None] - places), list("ABCDEF")), method)
     reference = read("((((A,(B,C)),D),E),F);")
     with pytest.warns(ph.Note, match=f"contracted in {method}"):
         result = ph.compare(tree, reference)

@@ -31,9 +31,9 @@ def test_a_tip_moved_across_the_tree_is_the_first_rogue(seed):
     assert (result.rogues[0].gain, result.rogues[0].left) == (result.rf, 0)
 
 
-def test_a_small_clade_that_moved_is_named_whole():
+def test_a_clade_that_moved_is_named_whole():
     tree = random_tree(taxa(60), 1)
-    for node in [node for node in range(60, 119) if tree.walk.size[node] <= 3]:
+    for node in [node for node in range(60, 119) if tree.walk.size[node] <= 6]:
         (rogue,) = ph.compare(moved(tree, node, far_from(tree, node)), tree).rogues
         assert set(rogue.taxa) == {tree.names[tip] for tip in tree.walk.tips_of(node)}
 
@@ -47,7 +47,7 @@ def test_gains_are_exact_and_no_single_taxon_gains_more(each_form, widest):
         for rogue in ph.compare(*trees).rogues:
             before = conflicts(trees, among)
             gains = {name: before - conflicts(trees, among - {name}) for name in among}
-            assert widest > 2 or rogue.gain >= len(rogue.taxa) * max(gains.values())
+            assert widest > 2 or rogue.gain >= max(gains.values())
             assert all(gains[name] >= rogue.gain for name in rogue.alternatives)
             among -= set(rogue.taxa)
             assert rogue.left == conflicts(trees, among) == before - rogue.gain < before

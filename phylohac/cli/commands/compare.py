@@ -1,0 +1,90 @@
+from typing import Annotated
+
+import typer
+
+from phylohac.analyse.comparison import CompareOptions
+from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT
+from phylohac.build.methods import BuildOptions
+from phylohac.cli.options import MethodNames, OutputPath, ReferencePath, RunOptions, destination
+from phylohac.errors import UsageError
+from phylohac.workflow.compare import (
+    all_pairs,
+    compare_inputs,
+    comparison_format,
+    method_names,
+    reference_from,
+    trees_from,
+    write_comparison,
+)
+from phylohac.workflow.inputs import InputOptions, load
+
+
+def compare(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT...",
+            help="Trees, distances, alignments or feature tables; - is standard input.",
+        ),
+    ],
+    reference: ReferencePath = None,
+    method: MethodNames = None,
+    output: OutputPath = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="text, tsv, csv or json. By default from the extension, or text.",
+        ),
+    ] = None,
+    map: Annotated[
+        str | None,
+        typer.Option("--map", metavar="FILE", help="Rename taxa: two columns, old and new."),
+    ] = None,
+    rooted: Annotated[
+        bool, typer.Option("--rooted", help="Take the trees from files as rooted.")
+    ] = False,
+    unrooted: Annotated[
+        bool, typer.Option("--unrooted", help="Take the trees from files as unrooted.")
+    ] = False,
+    collapse: Annotated[
+        float | None,
+        typer.Option(metavar="SUPPORT", help="First contract branches with less support, of 100."),
+    ] = None,
+    keep_zero: Annotated[
+        bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")
+    ] = False,
+    all_measures: Annotated[
+        bool,
+        typer.Option(
+            "--all-measures",
+            help=f"Count quartets, triplets and paths above {QUADRATIC_BY_DEFAULT:,} taxa too.",
+        ),
+    ] = False,
+    *,
+    reading: InputOptions,
+    building: BuildOptions,
+    run: RunOptions,
+) -> None:
+    """Compare trees with a reference, or give the RF distances between them all.
+
+    \b
+    Example:
+      phylohac example primates-reference > reference.nwk
+      phylohac example primates | phylohac compare - --reference reference.nwk -m upgma
+    """
+    if rooted and unrooted:
+        raise UsageError("give --rooted or --unrooted, not both.")
+    if [*sources, reference, map].count("-") > 1:
+        raise UsageError("standard input can be read only once, so give - only once.")
+    target = destination(output, *sources, reference, map)
+    format, methods = comparison_format(target, format, reference is None), method_names(method)
+    options = CompareOptions(map, collapse, keep_zero, all_measures)
+    rooting = rooted if rooted or unrooted else None
+    standard = None if reference is None else reference_from(reference, rooting)
+    fitted = trees_from([load(source, reading) for source in sources], methods, building, rooting)
+    if standard is None:
+        write_comparison(all_pairs(fitted, options, rooted), target, format)
+    else:
+        write_comparison(compare_inputs(fitted, standard, options), target, format)
