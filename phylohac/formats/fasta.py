@@ -6,18 +6,21 @@ Sequences may be wrapped or hold blanks. A title above the first record is passe
 
 import re
 from collections.abc import Iterator
-from typing import TextIO
+
+import numpy as np
 
 from phylohac.errors import InputError
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment, letters_of
 from phylohac.model.names import MAX_NAMES, checked_names
+from phylohac.runtime.arrays import Bytes
 from phylohac.runtime.memory import require_memory
 
 _BLOCK = 2**18
 _LONGEST_HEADER = 2**20
-_BYTES_A_MEMORY_CHECK = 2**26
-_BYTES_A_RECORD = 250
+_USUAL_LINE = 2**10
+_RECORDS_A_CHECK = 2**16
+_BYTES_A_NAME = 250
 _HEADERLESS = re.compile(r"^[A-Za-z?-]{30}", re.MULTILINE)
 # Old comment lines, and the quotes and separators that a spreadsheet leaves at the ends of lines.
 _CLUTTER = re.compile(r'^[;#].*|^"|[",;]+[ \t]*$', re.MULTILINE)
@@ -27,28 +30,43 @@ def read(source: Source) -> Alignment:
     """The file is streamed, so memory holds the letters once and little else."""
     headers: list[str] = []
     lengths: list[int] = []
-    letters, taken, next_check = bytearray(), 0, _BYTES_A_MEMORY_CHECK
-    with source.open() as file:
-        for header, text in _pieces(file):
-            if header is not None:
-                headers.append(header)
-                lengths.append(0)
-                taken += _BYTES_A_RECORD + 2 * len(header)
-            if headers:
-                row = _letters(source, text, headers)
-                letters += row
-                lengths[-1] += len(row)
-            elif _HEADERLESS.search(text):
-                raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
-            if (taken := taken + len(text)) > next_check:
-                _require_room(len(headers), len(letters))
-                next_check += _BYTES_A_MEMORY_CHECK
-    return Alignment.from_letters(_names(headers), letters, lengths, dots_repeat=False)
+    letters, filled = _room_for(source), 0
+    room = letters.data
+    for header, text in _pieces(source):
+        if header is not None:
+            headers.append(header)
+            lengths.append(0)
+            if not len(headers) % _RECORDS_A_CHECK:
+                _check_count(len(headers))
+        if headers:
+            row = _letters(source, text, headers)
+            room[filled : filled + len(row)] = row
+            filled, lengths[-1] = filled + len(row), lengths[-1] + len(row)
+        elif _HEADERLESS.search(text):
+            raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
+    return Alignment.from_letters(_names(headers), letters[:filled], lengths, dots_repeat=False)
 
 
-def _pieces(file: TextIO) -> Iterator[tuple[str | None, str]]:
+def _room_for(source: Source) -> Bytes:
+    """Reading the file twice costs less than growing an array, and refuses a huge one early."""
+    file = source.open()
+    size = sum(map(len, iter(lambda: file.read(_BLOCK), "")))
+    require_memory(size, "this alignment", "Keep only its variable sites, or use more memory.")
+    return np.empty(size, dtype=np.uint8)
+
+
+def _check_count(records: int) -> None:
+    if records > MAX_NAMES:
+        raise InputError(f"the limit is {MAX_NAMES:,} sequences, but this file has more.")
+    require_memory(_BYTES_A_NAME * records, f"naming over {records:,} sequences")
+
+
+def _pieces(source: Source) -> Iterator[tuple[str | None, str]]:
     """Stretches of sequence text, each with its header if it is the start of a record."""
-    while block := file.read(_BLOCK) + file.readline(_LONGEST_HEADER):
+    file = source.open()
+    while block := file.read(_BLOCK) + file.readline(_USUAL_LINE):
+        if block.find(">", block.rfind("\n") + 1) >= 0:
+            block += file.readline(_LONGEST_HEADER)
         header, start = None, 0
         while (mark := block.find(">", start)) >= 0:
             yield header, block[start:mark]
@@ -79,17 +97,6 @@ def _header_line(source: Source, record: int) -> int | None:
                 return line
             line += part.endswith("\n")
     return None
-
-
-def _require_room(records: int, letters: int) -> None:
-    if records > MAX_NAMES:
-        raise InputError(f"the limit is {MAX_NAMES:,} sequences, but this file has more.")
-    # A bytearray grows by an eighth at a time.
-    require_memory(
-        letters // 8 + 2 * _BYTES_A_MEMORY_CHECK,
-        "the rest of this alignment",
-        "Keep only its variable sites, or use a machine with more memory.",
-    )
 
 
 def _names(headers: list[str]) -> tuple[str, ...]:

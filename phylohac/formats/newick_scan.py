@@ -9,7 +9,7 @@ import numpy as np
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Bytes, Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 
 DONE, UNEXPECTED, UNCLOSED_QUOTE, UNBALANCED, BAD_LENGTH = range(5)
@@ -66,7 +66,7 @@ def _count_punctuation(data: bytes) -> tuple[int, int, int]:
     return opens, commas, semicolons
 
 
-@kernel
+@borrowing
 def scan_trees(data: bytes, scan: Scan) -> tuple[int, int, int]:
     """Fill `scan`. Returns a status, where in the data it stopped, and the number of trees."""
     for column in range(UNSURES + 1):

@@ -42,7 +42,8 @@ def read(source: Source) -> Alignment:
     rows = _agreed_reading(body, n, sites, header[3].upper().split())
     if headers[1:]:
         note(f"{source.name} holds {len(headers):,} alignments; the first is used.")
-    return Alignment.from_sequences(*zip(*rows, strict=True), dots_repeat=True)
+    names, sequences = zip(*rows, strict=True)
+    return Alignment.from_sequences(names, sequences, dots_repeat=True)
 
 
 def _agreed_reading(body: Lines, n: int, sites: int, options: list[str]) -> list[_Row]:

@@ -93,7 +93,7 @@ def is_phylip_alignment(source: Source) -> bool:
     lines = _lines(source.head)
     for at, line in enumerate(lines):
         if re.fullmatch(r"[0-9]+[ \t]+[0-9]+(?:[ \t]+[A-Za-z]{1,2})*", line):
-            rows = lines[at + 1 : at + 5]
+            rows = [row for row in lines[at + 1 : at + 5] if row != line]
             has_numbers = any(re.search(r"\s[-+0-9.eE]*[0-9]$", row[-40:]) for row in rows)
             return not has_numbers and any(re.search("[A-Za-z?*.-]$", row[-1]) for row in rows)
     return False

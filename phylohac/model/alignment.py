@@ -16,6 +16,7 @@ _MEANINGS = dict(zip(f"{ascii_letters}-?.*~!", f"{ascii_letters.upper()}-?.*--",
 _LETTERS = bytes(ord(_MEANINGS.get(chr(byte), "\0")) for byte in range(256))
 _BLANKS = b" \t\n\r\xa0"
 _DOT = ord(".")
+_BLOCK = 2**16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,16 +41,17 @@ class Alignment:
             row = letters_of(sequence, name)
             letters += row
             lengths.append(len(row))
-        return cls.from_letters(texts, letters, lengths, dots_repeat)
+        return cls.from_letters(texts, np.frombuffer(letters, np.uint8), lengths, dots_repeat)
 
     @classmethod
     def from_letters(
-        cls, names: tuple[str, ...], letters: bytearray, lengths: Sequence[int], dots_repeat: bool
+        cls, names: tuple[str, ...], letters: Bytes, lengths: Sequence[int], dots_repeat: bool
     ) -> Self:
         """Adopt checked names, and what `letters_of` gave for their sequences, end to end."""
         _require_one_length(names, lengths)
-        rows = np.frombuffer(letters, dtype=np.uint8).reshape(len(names), -1)
-        if _DOT in letters:
+        rows = letters.reshape(len(names), -1)
+        blocks = (letters[at : at + _BLOCK] for at in range(0, len(letters), _BLOCK))
+        if any(_DOT in block.tobytes() for block in blocks):
             _fill_dots(rows, dots_repeat or _dots_seem_to_repeat(rows))
         rows.flags.writeable = False
         return cls(names, rows)
