@@ -7,13 +7,15 @@ from phylohac.analyse.conditions import Quartets, Triples
 from phylohac.analyse.survey import Spread, Survey
 from phylohac.errors import counted, listing
 
-# Rules of thumb. The manual's page on checking gives what they say of simulated data.
+# Rules of thumb. docs/checking.md states them.
 TREE_LIKE_DELTA = 0.2
-TREE_LIKE_FIT = 0.97
+NOISY_TREE_DELTA = 0.4
+NOISY_TREE_FIT = 0.92
 CLOCK_LIKE_DEVIATION = 0.02
+NOISY_CLOCK_DEVIATION = 0.12
 RATES_OVER_NOISE = 2.0
 OUTLYING_TAXON = 2.0
-MANY_BREACHES = 0.01
+GROSS_BREACH = 1.25
 
 
 @dataclass(frozen=True)
@@ -40,22 +42,21 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
 
 def is_tree_like(survey: Survey) -> bool:
     """Three taxa always fit a tree. Noise near short branches raises delta but spares the fit."""
-    return (
-        survey.quartets is None
-        or survey.quartets.delta <= TREE_LIKE_DELTA
-        or (survey.fits["nj"] or 0) >= TREE_LIKE_FIT
-    )
+    delta = survey.quartets.delta if survey.quartets else 0.0
+    fits_well = (survey.fits["nj"] or 0.0) >= NOISY_TREE_FIT
+    return delta <= (NOISY_TREE_DELTA if fits_well else TREE_LIKE_DELTA)
 
 
 def is_clock_like(survey: Survey) -> bool:
     """Noise breaks both conditions alike; uneven rates break only the three-point one."""
     noise = survey.quartets.deviation if survey.quartets else 0.0
-    allowed = max(CLOCK_LIKE_DEVIATION, RATES_OVER_NOISE * noise)
+    allowed = min(max(CLOCK_LIKE_DEVIATION, RATES_OVER_NOISE * noise), NOISY_CLOCK_DEVIATION)
     return survey.triples is None or (is_tree_like(survey) and survey.triples.deviation <= allowed)
 
 
 def suited_method(survey: Survey) -> str:
-    return "nj" if is_tree_like(survey) and not is_clock_like(survey) else "upgma"
+    has_uneven_rates = is_tree_like(survey) and not is_clock_like(survey)
+    return "nj" if has_uneven_rates and not survey.from_features else "upgma"
 
 
 def advice_on(survey: Survey) -> Iterator[str]:
@@ -66,15 +67,15 @@ def advice_on(survey: Survey) -> Iterator[str]:
         yield "Every pair is equally far apart, so no tree says anything about these taxa."
         return
     yield _method_advice(survey)
-    if (quartets := survey.quartets) and (outlying := _outlying(quartets)):
+    if outlying := _outlying(survey):
         yield (
             f"Look at {listing(outlying)}, far off the tree that suits the rest: a mixed, "
             "recombinant or poorly sequenced sample does that. --exclude leaves a taxon out."
         )
-    if survey.triples.breaches > MANY_BREACHES * survey.triples.examined:
+    if (worst := survey.triples.worst_breach) and worst.direct > GROSS_BREACH * worst.detour:
         yield (
-            "Many triples breach the triangle inequality. Missing data, saturation, squared "
-            "distances or a typing error can cause that, so check the worst pair."
+            f"Check the distances among {listing([*worst.ends, worst.via])}, which are far from "
+            "a triangle. Missing data, saturation, squared distances or a typing error do that."
         )
     if survey.ties.tied_merges:
         yield (
@@ -84,11 +85,16 @@ def advice_on(survey: Survey) -> Iterator[str]:
 
 
 def _method_advice(survey: Survey) -> str:
+    if survey.from_features:
+        return (
+            "These distances come from features, so a tree of them is a clustering. UPGMA "
+            "(-m upgma) aims to keep the distances, and -m ward to make compact groups."
+        )
     if not is_tree_like(survey):
         return (
             "No tree fits these distances closely, so read any tree as a clustering, not as a "
             "history. Start with UPGMA (-m upgma), or -m ward for compact groups of similar size, "
-            "and look at the PCoA plot too."
+            "and look at the PCoA plot too. If the taxa do share a history, NJ (-m nj) is safer."
         )
     if is_clock_like(survey):
         return "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
@@ -98,7 +104,9 @@ def _method_advice(survey: Survey) -> str:
     )
 
 
-def _outlying(quartets: Quartets) -> list[str]:
+def _outlying(survey: Survey) -> list[str]:
+    if (quartets := survey.quartets) is None or survey.from_features:
+        return []
     limit = max(OUTLYING_TAXON * quartets.deviation, CLOCK_LIKE_DEVIATION)
     return [taxon.name for taxon in quartets.worst_taxa if taxon.deviation > limit]
 
@@ -130,9 +138,10 @@ def _ties(survey: Survey) -> str:
     ties = survey.ties
     if not ties.tied and not ties.tied_merges:
         return f"None{_in_sample(survey)}."
+    shaped = counted(ties.tied_merges, "merge") if ties.tied_merges else "no merge"
     return (
         f"{ties.tied:,} of {counted(ties.pairs, 'distance')} above zero equal another"
-        f"{_in_sample(survey)}. Ties leave {counted(ties.tied_merges, 'UPGMA merge')} open."
+        f"{_in_sample(survey)}. They leave {shaped} of the UPGMA tree in doubt."
     )
 
 

@@ -72,7 +72,7 @@ def cut(
     index = pd.Index(tree.names, name="name")
     if isinstance(at, Iterable) and cuts[0].threshold is not None:
         return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
-    return pd.Series(cuts[0].labels, index, name="cluster")
+    return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
 
 
 def column_name(cut: Cut) -> str:

@@ -10,13 +10,13 @@ from math import comb
 
 import numpy as np
 
+from phylohac.build.merges import NOISE
 from phylohac.model.condensed import row_start
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats, Ints
 
 LEAST_SAMPLE = 300_000
 SAMPLES_A_TAXON = 50
-NOISE = 1e-12
 TAXA_NAMED = 5
 
 
@@ -109,8 +109,8 @@ def _subsets(n: int, size: int, rng: np.random.Generator) -> tuple[Ints, bool]:
 
 
 def _between(matrix: DistanceMatrix, earlier: Ints, later: Ints) -> Floats:
-    starts: Ints = row_start(len(matrix), earlier)  # type: ignore[arg-type, assignment]
-    return matrix.packed[starts + later - earlier - 1]
+    starts = row_start(len(matrix), earlier)  # type: ignore[arg-type]
+    return matrix.packed.take(starts + later - earlier - 1)
 
 
 def _ranked(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats, Floats]:

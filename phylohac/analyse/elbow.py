@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.hierarchy import NOISE, Hierarchy, merge_hierarchy
+from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy
 from phylohac.analyse.paths import distances_among
 from phylohac.analyse.separation import separation
+from phylohac.build.merges import NOISE
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
@@ -19,7 +20,7 @@ LARGEST_JUMPS_LISTED = 3
 # next largest jump, and its clusters have at least this mean silhouette.
 CLEAR_SHARE = 1 / 3
 CLEAR_LEAD = 1.25
-CLEAR_SILHOUETTE = 0.25
+CLEAR_SILHOUETTE = 0.45
 
 
 class Candidate(NamedTuple):
@@ -136,5 +137,5 @@ def _doubt(ranked: list[Candidate]) -> str:
     if len(ranked) > 1 and best.jump < CLEAR_LEAD * ranked[1].jump:
         return f"the one at k = {ranked[1].k} is about as large"
     if best.silhouette is not None and best.silhouette < CLEAR_SILHOUETTE:
-        return f"those clusters overlap, with a mean silhouette of {best.silhouette:.2f}"
+        return f"those clusters' mean silhouette is only {best.silhouette:.2f}"
     return ""

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, counted
 from phylohac.model.heights import merge_heights
-from phylohac.model.names import inverse, name_order
+from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 
-NOISE = 1e-12
 SIMILARITY_NOISE = 1e-15
 
 
@@ -105,25 +105,18 @@ def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
     n, parent = len(tree), tree.parent
     is_linkage = tree.height is not None
     # A built tree's keys are its tips' places in name order, which saves sorting the names.
-    has_ranks = is_linkage and tree.tip_key is not None
-    order = np.argsort(tree.tip_key) if has_ranks else name_order(tree.names)
+    ranks = tree.tip_key if is_linkage else None
+    order = name_order(tree.names) if ranks is None else np.argsort(ranks)
     level, leader = np.maximum(heights, 0.0), np.full(len(parent), n)
-    leader[:n] = inverse(order)
-    prepared(_carry_upward, 2 * len(parent))(parent, level, leader)
+    gain = np.full(len(parent), -1)
+    prepared(_carry_upward, 3 * len(parent))(parent, order, level, leader, gain)
 
-    gained = np.bincount(parent[:-1], minlength=len(parent)) - 1
-    forks = np.flatnonzero(gained > 0)
     # Equal heights go by merge order, or else by size and name: children first in either case.
+    forks = np.flatnonzero(gain > 0)
     ties = () if is_linkage else (leader[forks], tree.walk.size[forks])
     forks = forks[np.lexsort((*ties, level[forks]))[::-1]]
-    ks = np.concatenate([[1], 1 + np.cumsum(gained[forks])])
-    opens_at = np.empty(len(parent), dtype=np.int64)
-    opens_at[forks] = ks[1:]
-
-    followers = np.flatnonzero(leader[:-1] != leader[parent[:-1]])
-    taxa, above = leader[followers], parent[followers]
-    joins, leads_from = np.zeros(n, dtype=np.int64), np.ones(n, dtype=np.int64)
-    joins[taxa], leads_from[taxa] = leader[above], opens_at[above]
+    ks, joins, leads_from = (np.zeros(size, dtype=np.int64) for size in (len(forks) + 1, n, n))
+    prepared(_open_forks, 3 * len(parent))(parent, leader, gain, forks, ks, joins, leads_from)
     noise = 0.0 if is_linkage else NOISE * float(level[-1])
     if tree.units.similarity_top:
         noise += SIMILARITY_NOISE
@@ -131,12 +124,30 @@ def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
 
 
 @kernel
-def _carry_upward(parent: Ints, level: Floats, leader: Ints) -> None:
-    """Give each node the largest height and the first taxon of its subtree."""
+def _carry_upward(parent: Ints, order: Ints, level: Floats, leader: Ints, gain: Ints) -> None:
+    """Give each node its subtree's largest height and first taxon, and count its children."""
+    for taxon in range(len(order)):
+        leader[order[taxon]] = taxon
     for node in range(len(parent) - 1):
         above = parent[node]
         level[above] = max(level[above], level[node])
         leader[above] = min(leader[above], leader[node])
+        gain[above] += 1
+
+
+@kernel
+def _open_forks(
+    parent: Ints, leader: Ints, gain: Ints, forks: Ints, ks: Ints, joins: Ints, leads_from: Ints
+) -> None:
+    """Undo the merges in turn. Each frees the first taxon of every child but its own first."""
+    opens_at = np.empty(len(parent), dtype=np.int64)
+    ks[0] = leads_from[0] = 1
+    for at in range(len(forks)):
+        ks[at + 1] = opens_at[forks[at]] = ks[at] + gain[forks[at]]
+    for node in range(len(parent) - 1):
+        taxon, above = leader[node], parent[node]
+        if taxon != leader[above]:
+            joins[taxon], leads_from[taxon] = leader[above], opens_at[above]
 
 
 @kernel

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.model.condensed import PAIRS_A_TASK, empty_condensed, frozen, row_after
 from phylohac.model.matrix import DistanceMatrix
@@ -13,8 +14,6 @@ from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.settings import Progress, running
-
-NOISE = 1e-12
 
 
 class _Paths(NamedTuple):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from phylohac.build.merges import NOISE
 from phylohac.errors import UsageError
 from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 MOST_TAXA_FOR_ALL_AXES = 500
 USUAL_PASSES = 40
-NOISE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,7 @@ def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, fl
         def times_centred(vector: Floats) -> Floats:
             advance(1)
             product = times_squares(vector.ravel() - vector.mean())
-            return (product.mean() - product) / (2 * trace)
+            return (float(product.mean()) - product) / (2 * trace)
 
         operator = LinearOperator((n, n), times_centred, dtype=np.float64)
         start = np.random.default_rng(1).standard_normal(n)

@@ -6,6 +6,7 @@ import numpy as np
 
 from phylohac.analyse.paths import distances_among
 from phylohac.analyse.separation import Separation, grouped, separation
+from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
 from phylohac.measure.sequences import Sequences
 from phylohac.model.matrix import DistanceMatrix
@@ -15,8 +16,6 @@ from phylohac.runtime.settings import Progress, running
 
 if TYPE_CHECKING:
     import pandas as pd
-
-NOISE = 1e-12
 
 
 def summarize_clusters(
@@ -72,7 +71,7 @@ def silhouette(
     return pd.Series(widths, clusters.index, name="silhouette")
 
 
-def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, "pd.Index[Any]"]:
+def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, Any]:
     """The names, their clusters as numbers from 1, and what the user calls those clusters."""
     if clusters.ndim != 1:
         raise InputError("the clusters must be one column, but this is a table.\nChoose a column.")

@@ -7,8 +7,10 @@ import numpy as np
 
 from phylohac.analyse.conditions import Quartets, Triples, examine_quartets, examine_triples
 from phylohac.analyse.paths import cophenetic_correlation
+from phylohac.build.merges import NOISE
 from phylohac.build.methods import METHODS, BuildOptions, build
 from phylohac.errors import muted
+from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
 from phylohac.model.heights import merge_heights
 from phylohac.model.matrix import DistanceMatrix
@@ -17,7 +19,6 @@ from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.progress import stage
 
 MOST_TAXA_FOR_TREES = 2_000
-NOISE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Ties:
 class Survey:
     taxa: int
     units: str
+    from_features: bool
+    """Whether they were measured on a table of quantities."""
     distances: Spread | None
     triples: Triples | None
     quartets: Quartets | None
@@ -65,6 +68,10 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
         return Survey(
             taxa=n,
             units=matrix.units.name,
+            from_features=any(
+                metric.numeric and metric.title == matrix.units.method
+                for metric in METRICS.values()
+            ),
             distances=_spread(matrix) if n > 1 else None,
             triples=examine_triples(matrix, rng),
             quartets=examine_quartets(matrix, rng),

@@ -14,12 +14,16 @@ from phylohac.errors import UsageError, located, note
 from phylohac.formats.delimited import write_rows
 from phylohac.formats.itol import write_strip
 from phylohac.formats.output import Destination, require_writable, writing
+from phylohac.formats.registry import writable
 from phylohac.measure.sequences import Sequences
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
+from phylohac.workflow.export import format_for
 from phylohac.workflow.inputs import Input, InputOptions, load
 from phylohac.workflow.trees import split_options, tree_from
+
+SEPARATORS = {"tsv": "\t", "csv": ","}
 
 
 def write_clusters(
@@ -92,18 +96,18 @@ def cut_input(
     if loaded.alignment is not None and thresholds:
         check_units(max(thresholds), loaded.sequences.units, last_merge=0.0)  # Before a long job.
     tree = tree_from(loaded, method, building)
-    if loaded.trees is not None:
+    if loaded.trees is not None or k is not None or (thresholds and tree.name == "single"):
         return tree, cut_tree(tree, k, thresholds)
     if not loaded.is_matrix_free:
         return tree, cut_tree(tree, k, thresholds, loaded.matrix)
     cuts = cut_tree(tree, k, thresholds)
     unstored = f"with {len(tree):,} sequences the distances are not stored, so"
-    if thresholds and tree.name != "single":
+    if thresholds:
         note(
             f"{unstored} the pairs within the threshold that end in different clusters are "
             f"not counted.\n{SINGLE_LINKAGE_ADVICE}"
         )
-    elif not thresholds and k is None:
+    else:
         note(f"{unstored} the silhouettes are left out.\n--summary gives those of one cut.")
     return tree, cuts
 
@@ -118,15 +122,14 @@ def _check_paths(data: Any, *destinations: Destination | None) -> None:
 
 
 def _separator(destination: Destination) -> str:
-    path = os.fspath(destination).lower() if isinstance(destination, str | os.PathLike) else ""
-    if path.endswith((".xlsx", ".json", ".html")):
-        raise UsageError(f"clusters are written as .tsv or .csv, not as {Path(path).suffix}.")
-    return "," if ".csv" in Path(path).suffixes[-2:] and not path.endswith(".tsv") else "\t"
+    formats = {name: writable("distances")[name] for name in SEPARATORS}
+    return SEPARATORS[format_for(formats, destination, None, "tsv")]
 
 
 def _summary_rows(loaded: Input, tree: Tree, cuts: list[Cut]) -> list[Sequence[object]]:
     """With several thresholds, a first column says which one a row is about."""
-    distances, rows = _distances_of(loaded, tree), []
+    distances = _distances_of(loaded, tree)
+    rows: list[Sequence[object]] = []
     for cut in cuts:
         columns = summary_columns(tree.names, cut.labels, distances, loaded.unscaled_table)
         if len(cuts) > 1:

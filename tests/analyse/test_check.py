@@ -90,6 +90,20 @@ def test_a_cloud_of_points_is_no_tree():
     assert "not as a history" in found.advice[0]
 
 
+def test_features_get_no_advice_about_rates():
+    found = ph.check(ph.distances(DATASETS / "points.tsv", metric="euclidean"))
+    assert (found.tree_like, found.clock_like, found.method) == (True, False, "upgma")
+    assert "is a clustering" in found.advice[0]
+
+
+def test_a_typing_error_is_pointed_at():
+    square = squareform(clock())
+    square[2, 5] = square[5, 2] = 10 * square[2, 5]
+    found = ph.check(square)
+    assert found.triples.worst_breach.ends == ("3", "6")
+    assert any(text.startswith("Check the distances among 3, 6 and") for text in found.advice)
+
+
 def test_a_mixed_sample_fits_worst():
     square = squareform(uneven(24))
     a, b = np.unravel_index(square.argmax(), square.shape)

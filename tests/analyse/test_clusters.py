@@ -100,7 +100,7 @@ def test_an_unrooted_tree_gives_the_largest_clades_within_the_threshold(seed, ea
 
 
 def test_a_rooted_tree_keeps_its_root_and_may_have_lone_children():
-    tree = tree_of("(a:1,((b:1):1,(c:1,d:9):1):1);")
+    tree = tree_of("(a:2,((b:1):1,(c:1,d:9):1):1);")
     assert ph.cut(tree, at=9.9).tolist() == [1, 2, 3, 4]
     assert ph.cut(tree, at=10).tolist() == [1, 2, 3, 3]
     assert ph.cut(tree, at=12).tolist() == [1, 2, 2, 2]

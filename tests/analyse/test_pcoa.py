@@ -29,7 +29,7 @@ def test_points_agree_with_r(name, each_solver, each_form):
 def test_eigenvalues_and_shares_agree_with_r(name):
     wanted = expected("pcoa")[name]
     found = ph.pcoa(ph.read_distances(DATASETS / f"{name}.tsv"))
-    assert found.eigenvalues == pytest.approx(wanted["eigenvalues"], abs=1e-9)
+    assert found.eigenvalues == pytest.approx(wanted["eigenvalues"], rel=1e-12, abs=1e-9)
     assert found.share.sum() == pytest.approx(wanted["gof"][1])
 
 
@@ -59,4 +59,4 @@ def test_an_axis_without_variance_is_zero(places, each_solver):
     found = ph.pcoa(ph.DistanceMatrix(np.abs(line - line[:, None])))
     assert np.abs(found.points[:, 0]) == pytest.approx(np.abs(line - line.mean()))
     assert not found.points[:, 1].any()
-    assert found.share == pytest.approx([line.any(), 0])
+    assert found.share == pytest.approx([float(line.any()), 0])

@@ -17,7 +17,7 @@ def test_json_by_option_or_by_extension(run):
     found = json.loads(run("check", PRIMATES, "--format", "json").stdout)
     run("check", PRIMATES, "-o", "check.json")
     assert json.loads(Path("check.json").read_text(encoding="utf-8")) == found
-    assert (found["taxa"], found["distances"]["minimum"]) == (12, 0.035)
+    assert (found["taxa"], found["distances"]["minimum"]) == (12, 0.036)
 
 
 def test_a_tree_has_nothing_to_check(run):

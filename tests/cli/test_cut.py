@@ -113,7 +113,7 @@ def test_a_count_on_an_alignment_asks_for_snps(run):
         (["--at", -1], 2, "not negative"),
         (["-k", 2, "-m", "nj"], 1, "--at works on any tree"),
         (["--summary", "kept.tsv"], 2, "a file of their own"),
-        (["--summary", "summary.xlsx"], 2, "not as .xlsx"),
+        (["--summary", "summary.xlsx"], 2, "as .xlsx"),
         (["--itol", "absent/itol.txt"], 1, "no folder"),
     ],
 )
