@@ -1,6 +1,11 @@
 """Numbers as text, with the shortest digits that read back exactly."""
 
+from collections.abc import Sequence
+from typing import TextIO
+
+from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats
+from phylohac.runtime.progress import stage
 
 
 def format_number(value: float) -> str:
@@ -14,3 +19,13 @@ def format_numbers(values: Floats, separator: str) -> str:
 
     text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
     return text.replace(b".0,", b",")[:-1].replace(b",", separator.encode()).decode("ascii")
+
+
+def write_square(
+    matrix: DistanceMatrix, file: TextIO, labels: Sequence[str], separator: str
+) -> None:
+    """One line a taxon, in the order of the names: its label, and then all of its distances."""
+    with stage("Writing", len(labels)) as advance:
+        for label, row in zip(labels, matrix.rows(), strict=True):
+            file.write(f"{label}{separator}{format_numbers(row, separator)}\n")
+            advance(1)

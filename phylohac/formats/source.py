@@ -62,8 +62,13 @@ class Source:
         with self._stored.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
+    def share_read(self) -> float:
+        """How far the newest stream has come, from 0 to 1."""
+        return self._newest.share_read()
+
     def _bytes(self) -> IO[bytes]:
-        return io.BufferedReader(_Unpacked(self._path))
+        self._newest = _Unpacked(self._path)
+        return io.BufferedReader(self._newest)
 
     def _start(self) -> bytes:
         with self._bytes() as stream:
@@ -80,7 +85,11 @@ class _Unpacked(io.RawIOBase):
         self._file = os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
         self._stream: Any = xopen(self._file, "rb", threads=0)
         self._given = 0
-        self._next_check = path.stat().st_size + BYTES_BETWEEN_CHECKS
+        self._size = path.stat().st_size
+        self._next_check = self._size + BYTES_BETWEEN_CHECKS
+
+    def share_read(self) -> float:
+        return 1.0 if self.closed else self._file.tell() / self._size
 
     def readable(self) -> bool:
         return True

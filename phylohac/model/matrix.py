@@ -1,6 +1,6 @@
 """Distances between named taxa."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import counted
 from phylohac.model.arrays import raw_from_array
-from phylohac.model.condensed import fill_rows, frozen, pair_index, take
+from phylohac.model.condensed import ROWS_A_BLOCK, fill_rows, frozen, pair_index, take
 from phylohac.model.names import find_names, inverse
 from phylohac.model.raw import RawDistances
 from phylohac.model.tidy import TidyOptions, tidy
@@ -117,6 +117,14 @@ class DistanceMatrix:
     def to_condensed(self) -> Floats:
         """A new condensed array in the order of `names`, as SciPy takes it."""
         return take(self.packed, len(self), self.rank)
+
+    def rows(self) -> Iterator[Floats]:
+        """The rows of the square in the order of `names`, without making all of it."""
+        n, values = len(self), frozen(self.to_condensed())
+        for start in range(0, n, ROWS_A_BLOCK):
+            block = np.empty((min(ROWS_A_BLOCK, n - start), n))
+            prepared(fill_rows, n * n)(values, n, start, block)
+            yield from block
 
     def to_numpy(self) -> Floats:
         """A new square array in the order of `names`."""

@@ -1,7 +1,7 @@
 """Distances as a reader found them, before any check."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,8 @@ from phylohac.errors import InputError
 from phylohac.model.condensed import MAX_STORED_TAXA, empty_condensed, pair_count
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.memory import require_memory
+
+Meaning: TypeAlias = Literal["distance", "similarity"]
 
 
 def require_room(n: int) -> None:
@@ -81,7 +83,7 @@ class RawDistances:
         self,
         n: int,
         names: Sequence[str] | None = None,
-        values: Literal["distance", "similarity"] | None = None,
+        values: Meaning | None = None,
     ) -> None:
         require_room(n)
         self.n, self.names, self.values = n, names, values
@@ -100,6 +102,27 @@ class RawDistances:
             self.diagonal[i] = cells[before]
         if line:
             self.lines.setdefault(i, line)
+
+    def set_pairs(self, rows: Ints, columns: Ints, values: Floats) -> None:
+        """Set cells anywhere. One that is set again must get the same value, or NaN."""
+        sides = (self.upper, rows < columns), (self.lower, rows > columns), (None, rows == columns)
+        for half, chosen in sides:
+            if not len(at := np.flatnonzero(chosen & ~np.isnan(values))):
+                continue
+            i, j, given = rows[at], columns[at], values[at]
+            cells, places = self.diagonal, i
+            if half is not None:
+                cells, places = half.cells(), half.starts[i] + (j - i - 1 if half.upper else j)
+            before = cells[places]
+            cells[places] = given
+            rival = np.where(np.isnan(before), cells[places], before)
+            if (clash := rival != given).any():
+                k = clash.argmax()
+                raise InputError(
+                    f"{self.name(i[k])} to {self.name(j[k])} is listed twice, "
+                    f"as {given[k]:.15g} and as {rival[k]:.15g}.\n"
+                    "Remove one, or rename the taxa if two share a name."
+                )
 
     def name(self, i: int) -> str:
         return self.names[i] if self.names else str(i + 1)

@@ -1,0 +1,212 @@
+"""The ways in which delimited text can hold a matrix, and how well each fits a sample."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from phylohac.errors import InputError, counted
+from phylohac.formats.cells import Dialect, Row
+from phylohac.formats.layout import Fit, Remarks, can_be_title
+from phylohac.formats.shapes import SHAPES, SQUARE, Shape, looks_diagonal
+from phylohac.formats.sheet import Sheet
+from phylohac.formats.spellings import not_a_number
+from phylohac.model.columns import align_columns, columns_of
+from phylohac.model.raw import RawDistances, require_room
+from phylohac.runtime.arrays import Floats
+
+_SERIAL_NUMBER = re.compile(r"(\[? *[0-9]+[:.)\]]?)?")
+
+
+@dataclass(frozen=True)
+class MatrixLayout:
+    dialect: Dialect
+    body: int
+    """The index of the first row of values."""
+    header: list[str] | None
+    first: int
+    """The column of the first value."""
+    named: bool
+    """Whether the column before that holds names."""
+    shape: Shape
+    n: int
+    """The number of taxa, or 0 for a lower triangle, which goes on while there are rows."""
+
+    def describe(self) -> str:
+        where = ["its first row"] * bool(self.header) + ["its first column"] * self.named
+        return f"{self.shape.title} with " + (
+            f"names in {' and '.join(where)}" if where else "no names"
+        )
+
+    def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
+        rows = self._rows(islice(sheet.rows(self.dialect), self.body, None), remarks)
+        n = self.n or len(rows := _kept(rows))
+        raw, names = RawDistances(n), []
+        for i, (name, values, line) in enumerate(rows):
+            raw.set_row(i, values, self.shape.start(i), line)
+            names.append(name)
+        header = self.header
+        if self.shape is SHAPES[3] and len(names) == n - 1 and header:
+            names.append(header[-1])
+        if self.shape is SHAPES[1] and self.named and header and len(header) == n - 1:
+            header = [*header, names[-1]]
+        if len(names) != (columns := len(header) if header else n):
+            raise _not_square(columns, f"{len(names):,}", None)
+        raw.names = names if self.named else header
+        return align_columns(raw, header) if header and self.named else raw
+
+    def _rows(self, rows: Iterable[Row], remarks: Remarks) -> Iterator[tuple[str, Floats, int]]:
+        i = 0
+        for row in rows:
+            if not self._holds_row(i, row):
+                remarks.add(row)
+                continue
+            if self.n and i == self.n:
+                raise _not_square(self.n, "more", row.line)
+            remarks.require_none()
+            values, texts = row.numbers(self.first)
+            name = row.cell(self.first - 1) if self.named else str(i + 1)
+            if len(texts):
+                what = f"value {texts[0] + 1} of {name}"
+                raise InputError(not_a_number(row.cell(self.first + texts[0]), what), line=row.line)
+            if not self._has_length(i, row):
+                raise InputError(
+                    f"in {self.shape.title} this row needs "
+                    f"{counted(self.shape.count(i, self.n), 'value')}, but {name} has {len(values):,}."
+                    "\nLook for a missing value or separator, or give --metric for a feature table.",
+                    line=row.line,
+                )
+            yield name, values, row.line
+            i += 1
+
+    def _holds_row(self, i: int, row: Row) -> bool:
+        """Whether this is meant as row i, well formed or not, and is no comment or footnote."""
+        wanted = self.first + self.shape.count(i, self.n)
+        if (self.n and i >= self.n) or row.width != wanted:
+            # A name alone may be a row that was cut short.
+            is_name = row.width == self.first and len(row.as_written.split()) == 1
+            in_table = i < self.n or (not self.n and (is_name or i < len(self.header or ())))
+            return not row.is_prose or (in_table and not row.is_marked)
+        if not len(row.numbers(self.first)[1]):
+            return True
+        return not (row.is_marked or (not self.n and row.is_prose and row.is_text.all()))
+
+    def _has_length(self, i: int, row: Row) -> bool:
+        wanted = self.first + self.shape.count(i, self.n)
+        last_of_upper = self.shape is SQUARE and i == self.n - 1 and row.width == self.first
+        return row.width <= wanted <= row.size or last_of_upper
+
+    def fit(self, sample: Sequence[Row], is_all: bool) -> Fit:
+        rows: list[Row] = []
+        for row in sample[self.body :]:
+            if self._holds_row(len(rows), row):
+                rows.append(row)
+        misfits = sum(
+            row.after_text > self.first or not self._has_length(i, row) or 0 < self.n <= i
+            for i, row in enumerate(rows)
+        )
+        columns = len(self.header) if self.header else self.n or len(rows)
+        misfits += len(rows) > columns + (self.shape is SHAPES[1] and self.named)
+        misfits += is_all and len(rows) < columns - (self.shape is SHAPES[3] and bool(self.header))
+        if not any(row.width > max(self.first, row.after_text) for row in rows):
+            misfits += len(sample)
+        names = [row.cell(self.first - 1) for row in rows] if self.named else []
+        padded = sum(
+            row.width < self.first + self.shape.count(i, self.n) for i, row in enumerate(rows)
+        )
+        return Fit(
+            skipped=len(sample) - len(rows) - bool(self.header),
+            misfits=misfits,
+            oddities=self._oddities(rows, names, sample) + (2 * padded > len(rows) > 2),
+            blemishes=padded + bool(self.header and names and names[0] != self.header[0]),
+        )
+
+    def _oddities(self, rows: list[Row], names: list[str], sample: Sequence[Row]) -> int:
+        """Signs that this is not what the file's author meant, though the rows have the shape."""
+        numbers_as_names = (
+            self.named and rows and not any(r.is_text[: self.first].any() for r in rows)
+        )
+        odd = len(set(names)) < len(names) or "" in names
+        if numbers_as_names and not (self.header and names[0] in self.header):
+            odd = odd or any(row.value(self.first - 1) % 1 > 0 for row in rows)
+        if not self.header and self.body:
+            odd = odd or not can_be_title(sample[self.body - 1], names, self.n or len(rows))
+        return odd + (not self._has_likely_edge(rows, names))
+
+    def _has_likely_edge(self, rows: list[Row], names: list[str]) -> bool:
+        places = [self.shape.edge(i) for i in range(len(rows))]
+        if self.header and names and self.shape.diagonal and names != self.header[: len(names)]:
+            if self.shape is not SQUARE and (
+                names[:-1] == self.header[1 : len(names)]
+                or names[1:] == self.header[: len(names) - 1]
+            ):
+                return len(names) > 1  # The header leaves out one end, and the rows the other.
+            if self.shape is SQUARE:
+                columns = columns_of(names, self.header)
+                places = np.where(columns < 0, places, columns).tolist()
+        edge = np.array(
+            [
+                row.value(self.first + place)
+                for i, (row, place) in enumerate(zip(rows, places, strict=True))
+                if self.shape.count(i, self.n) > 0
+            ]
+        )
+        if self.shape.diagonal:
+            return looks_diagonal(edge)
+        others = any((row.numbers(self.first)[0] > 0).any() for row in rows)
+        return not (len(edge) > 1 and others and not (np.abs(edge) > 0).any())
+
+
+def matrix_layouts(dialect: Dialect, sample: Sequence[Row], top: int) -> Iterator[MatrixLayout]:
+    """Every matrix that could start at row `top`, with or without a header."""
+    for body in range(top, min(top + 2, len(sample))):
+        for first, named in _first_columns(sample[body : body + 3]):
+            for header in _headers(sample[top], first, named) if body > top else [None]:
+                for shape in SHAPES:
+                    n = len(header) if header else sample[body].width - first + (not shape.diagonal)
+                    if n > 0 or not shape.upper:
+                        yield MatrixLayout(
+                            dialect, body, header, first, named, shape, n * shape.upper
+                        )
+
+
+def _first_columns(rows: Sequence[Row]) -> Iterator[tuple[int, bool]]:
+    """Values may follow an empty margin, names, or serial numbers and then names."""
+    margin = min(row.indent for row in rows)
+    yield margin + 1, True
+    if not rows[0].is_text[margin : margin + 1].any():
+        yield from dict.fromkeys([(0, False), (margin, False)])
+    if rows[0].after_text == margin + 2 and _SERIAL_NUMBER.fullmatch(rows[0].cell(margin)):
+        yield margin + 2, True
+
+
+def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
+    """The names after a corner cell, and those of a header that has none, as R writes it."""
+    for start in range(first, first - 1 - named, -1):
+        names = row.texts(start)
+        values_in_row = not row.after_text and (
+            row.value(0) == 0 < start or len(set(names)) < len(names)
+        )
+        if names and "" not in names and not values_in_row:
+            yield names
+
+
+def _kept(rows: Iterable[tuple[str, Floats, int]]) -> list[tuple[str, Floats, int]]:
+    """The rows of a lower triangle, which must be counted before there is room for them."""
+    kept = []
+    for name, values, line in rows:
+        kept.append((name, values.copy(), line))
+        if len(kept) % 256 == 0:
+            require_room(len(kept))
+    return kept
+
+
+def _not_square(columns: int, rows: str, line: int | None) -> InputError:
+    return InputError(
+        "a distance matrix has as many rows as columns,\n"
+        f"but this table has {counted(columns, 'column')} of values and {rows} rows.\n"
+        "Look for a lost or extra row, or give --metric for a feature table.",
+        line=line,
+    )

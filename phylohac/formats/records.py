@@ -1,0 +1,193 @@
+"""Tables with one row a sample: features, allele profiles, metadata and lists of names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from phylohac.errors import InputError, counted, note
+from phylohac.formats.cells import Block, Dialect, Row
+from phylohac.formats.layout import Remarks
+from phylohac.formats.sheet import BLANKS, COMMA, TAB, Sheet
+from phylohac.formats.spellings import is_ambiguous, not_a_number, number_of
+from phylohac.model.names import match_names, numbered
+from phylohac.runtime.arrays import Ints
+from phylohac.runtime.memory import require_memory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NAME_HEADING = re.compile(
+    r"#.*|(.*[ _.])?(names?|ids?|samples?|species|taxon|taxa|strain|isolate|file|gene|otu|site)|",
+    re.IGNORECASE,
+)
+
+
+def text_rows(sheet: Sheet) -> list[list[str]]:
+    """The rows below any title, all as long as the longest."""
+    dialect = _dialect(sheet)
+    sample = list(sheet.sample(dialect).rows())
+    top = sample[_top(sample)].line if sample else 0
+    margin = min((row.indent for row in sample if row.line >= top), default=0)
+    rows = [row.texts(margin) for row in sheet.rows(dialect) if row.line >= top]
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def data_frame(sheet: Sheet, features: Sequence[str], as_text: bool) -> "pd.DataFrame":
+    """Columns of numbers are floats, and in others the text is kept. `features` are never names."""
+    import pandas as pd
+
+    dialect = _dialect(sheet)
+    sample = list(sheet.sample(dialect).rows())
+    if not sample:
+        raise InputError("the file holds no table.")
+    top = _top(sample)
+    header = _header(sample[top:])
+    width = len(header) if header else max(row.width for row in sample[top:])
+    margin = min(row.indent for row in sample[top + bool(header) :])
+    margin = min(margin, sample[top].indent, width - 1)
+    headings = (header or [""] * margin + [f"V{at + 1}" for at in range(width - margin)])[margin:]
+    leading, parts, count = [], [], 0
+    for block, firsts in _whole_rows(sheet, dialect, top + bool(header), width):
+        cells = firsts[:, None] + np.arange(margin, width)
+        leading.append(_texts(block, cells[:, :2]))
+        parts.append(
+            pd.DataFrame(_texts(block, cells), dtype=object) if as_text else _values(block, cells)
+        )
+        count += cells.size
+        require_memory(16 * count, f"a table of more than {count:,} cells", "Use a smaller one.")
+    if not count:
+        raise InputError("the table has a header but no rows.")
+    frame = pd.concat(parts, ignore_index=True).set_axis(headings, axis=1)
+    return _named(frame, np.concatenate(leading), features, dialect)
+
+
+def _dialect(sheet: Sheet) -> Dialect:
+    """The separator that is in most rows and frees most numbers. Blanks are the last resort."""
+    best, most = None, -1
+    for dialect in sheet.dialects():
+        block = sheet.sample(dialect)
+        if dialect.merged or 2 * np.count_nonzero(block.stops - block.firsts > 1) <= len(block):
+            continue
+        if dialect.separators == TAB.separators:
+            return dialect
+        if dialect == COMMA and _has_only_decimal_commas(sheet):
+            continue
+        if (numbers := int(np.count_nonzero(~np.isnan(block.values)))) > most:
+            best, most = dialect, numbers
+    return best or sheet.with_decimal_mark(BLANKS)
+
+
+def _has_only_decimal_commas(sheet: Sheet) -> bool:
+    block = sheet.sample(BLANKS)
+    spaced = bool((block.filled - block.firsts > 1).all())
+    return spaced and not re.search(rb"(?<![0-9]),|,(?![0-9])|,[0-9]+[,.]", block.text)
+
+
+def _top(sample: Sequence[Row]) -> int:
+    """The first row that is as wide as the table, or is a header that lacks its corner."""
+    usual = Counter(row.width - row.indent for row in sample[::-1]).most_common(1)[0][0]
+    for at, row in enumerate(sample[:-1]):
+        width, below = row.width - row.indent, sample[at + 1]
+        headed_below = _is_all_text(below) and not all(map(_is_all_text, sample[at + 2 :]))
+        if headed_below and row.is_prose and below.width >= usual - 1:
+            continue
+        if width >= min(usual, 2) and (width >= usual - 1 or not row.block.dialect.merged):
+            return at
+        if not row.is_prose or row.indent:
+            return at
+    return 0
+
+
+def _is_all_text(row: Row) -> bool:
+    return row.width > 1 and bool(row.is_text[row.indent :].all())
+
+
+def _header(rows: Sequence[Row]) -> list[str] | None:
+    head, below = rows[0], rows[1:]
+    if below and all(row.width == head.width + 1 for row in below[:3]):
+        return ["", *head.texts()]  # As R writes it.
+    margin = min(row.indent for row in rows)
+    words = int(head.is_text[margin + 1 :].sum())
+    if 2 * words >= head.width - margin - 1 or _NAME_HEADING.fullmatch(head.cell(margin)):
+        return head.texts()
+    values = head.numbers(margin + 1)[0]
+    if len(values) > 1 and (np.diff(values) > 0).all() and not (values % 1).any():
+        note(
+            f"line {head.line} holds only numbers, so it is read as a sample. "
+            "If it is a header, write 'name' in its first cell."
+        )
+    return None
+
+
+def _whole_rows(
+    sheet: Sheet, dialect: Dialect, body: int, width: int
+) -> Iterator[tuple[Block, Ints]]:
+    """Each block, with the first cell of each of its samples."""
+    remarks = Remarks()
+    for block in sheet.blocks(dialect):
+        filled, stops = block.filled - block.firsts, block.stops - block.firsts
+        fits = (filled <= width) & ((filled if dialect.merged else stops) >= width)
+        fits &= (filled > 1) | (width == 1)
+        fits[:body] = False
+        for row in map(block.row, (np.flatnonzero(~fits[body:]) + body).tolist()):
+            is_text = row.width == row.after_text and len(row.as_written.split()) > 1
+            if not (row.is_marked or (row.is_prose and is_text)):
+                raise InputError(
+                    f"every row needs {counted(width, 'cell')}, but {row.cell(0)[:40]} has "
+                    f"{row.width:,}.\nWrite NA for a missing value, and put a name that holds the "
+                    "separator in quotes.",
+                    line=row.line,
+                )
+            remarks.add(row)
+        if len(rows := np.flatnonzero(fits)):
+            remarks.require_none(before=block.line_of(rows[-1]))
+            yield block, block.firsts[rows].astype(np.int64)
+        body = 0
+    remarks.tell()
+
+
+def _texts(block: Block, cells: Ints) -> Any:
+    codes, texts = block.labels(cells.ravel())
+    return np.array(texts, dtype=object)[codes].reshape(cells.shape)
+
+
+def _values(block: Block, cells: Ints) -> "pd.DataFrame":
+    import pandas as pd
+
+    values, odd = block.numbers(cells.ravel())
+    frame = pd.DataFrame(values.reshape(cells.shape))
+    rows, columns = np.divmod(odd, cells.shape[1])
+    for column in np.unique(columns).tolist():
+        where = rows[columns == column]
+        mixed = frame[column].to_numpy(dtype=object, copy=True)
+        mixed[where] = texts = _texts(block, cells[where, column])
+        if column and (unclear := next(filter(is_ambiguous, texts), None)):
+            raise InputError(not_a_number(unclear, f"a value in column {column + 1}"))
+        frame[column] = pd.Series(mixed, dtype=object)
+    return frame
+
+
+def _named(
+    frame: "pd.DataFrame", leading: Any, features: Sequence[str], dialect: Dialect
+) -> "pd.DataFrame":
+    """Index by the first column if it holds names, or by the second after pandas' row numbers."""
+    headings = list(frame.columns)
+
+    def holds_names(column: int) -> bool:
+        texts = leading[:, column].tolist()
+        if column in match_names(features, headings) or len(set(texts)) < len(texts):
+            return False
+        numbers = [number_of(text, dialect.decimal_comma) for text in texts]
+        return None in numbers or not any(number and number % 1 > 0 for number in numbers)
+
+    if len(headings) < 2 or not holds_names(0):
+        return frame.set_axis(list(numbered(len(frame))))
+    counts = not headings[0] and all(text.isdigit() for text in leading[:, 0])
+    words = counts and all(number_of(text, False) is None for text in leading[:, 1])
+    column = int(words and len(headings) > 2 and holds_names(1))
+    named = frame.iloc[:, column + 1 :].set_axis(leading[:, column].tolist())
+    return named.rename_axis(headings[column] or None)

@@ -1,0 +1,51 @@
+"""Cells that are not plain numbers: marks for a missing value, and numbers as people type them."""
+
+import math
+import re
+import unicodedata
+
+MISSING = frozenset(
+    ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "nd", "n/c", "?", "*", "."]
+)
+
+_PLAIN = re.compile(r"[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity)")
+_GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2}([ ',.])[0-9]{3}(?:\2[0-9]{3})*)([.,][0-9]+)?")
+_EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_COMMA_FRACTION = re.compile(r"[+-]?[0-9]*,[0-9]+(e[+-]?[0-9]+)?%?", re.IGNORECASE)
+
+
+def number_of(cell: str, decimal_comma: bool) -> float | None:
+    """The cell's value, NaN if it marks a missing one, or None if it is text."""
+    text = unicodedata.normalize("NFKC", cell).strip().lower().replace("\N{MINUS SIGN}", "-")
+    if text in MISSING or all(unicodedata.category(mark) == "Pd" for mark in text):
+        return math.nan
+    text, scale = (text[:-1].rstrip(), 100) if text.endswith("%") else (text, 1)
+    if is_ambiguous(text):
+        if ("," in text) != decimal_comma:
+            return None
+    elif (grouped := _GROUPED.fullmatch(text)) and not (grouped[3] or "").startswith(grouped[2]):
+        text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+    text = text.replace(",", ".")
+    return float(text) / scale if _PLAIN.fullmatch(text) else None
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Whether its mark could be decimal or set off thousands, as in 1,234."""
+    return bool(_EITHER_WAY.fullmatch(cell))
+
+
+def has_decimal_comma(cell: str) -> bool:
+    return bool(_COMMA_FRACTION.fullmatch(cell))
+
+
+def not_a_number(cell: str, what: str) -> str:
+    """The message for a cell that is text."""
+    if is_ambiguous(cell):
+        return (
+            f"{what} is {cell}, which could be a fraction or a number of thousands.\n"
+            "Write numbers with a decimal point and no thousands separator."
+        )
+    return (
+        f"a distance must be a number, but {what} is {cell[:40]!r}.\n"
+        "Correct it; write NA for a missing one, and put a name that holds the separator in quotes."
+    )
