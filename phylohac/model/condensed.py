@@ -13,7 +13,7 @@ from phylohac.runtime.parallel import map_tasks
 
 MAX_STORED_TAXA = 200_000
 PAIRS_A_TASK = 2_000_000
-ROWS_A_BLOCK = 128
+ROWS_A_BLOCK = 64
 
 
 @kernel
@@ -64,14 +64,18 @@ def fill_rows(values: Floats, n: int, start: int, rows: Floats) -> None:
     """Copy whole rows of the square matrix, from row `start` on, into `rows`."""
     stop = start + len(rows)
     # Eight columns at a time fill a cache line in each row, and keep eight reads in flight.
-    for first in range(0, start, 8):
+    whole_lines = start - start % 8
+    for first in range(0, whole_lines, 8):
+        corner = pair_index(n, first, start)
         for k in range(stop - start):
-            for j in range(first, min(first + 8, start)):
-                rows[k, j] = values[row_start(n, j) + start + k - j - 1]
+            at = corner + k
+            for j in range(8):
+                rows[np.uint64(k), np.uint64(first + j)] = values[np.uint64(at)]
+                at += n - first - j - 2
     for i in range(start, stop):
         row = rows[i - start]
-        for j in range(start, i):
-            row[j] = rows[j - start, i]
+        for j in range(whole_lines, i):
+            row[j] = values[pair_index(n, j, i)]
         row[i] = 0.0
         source, target = row_after(values, n, i), row[i + 1 :]
         for j in range(len(source)):
@@ -80,11 +84,16 @@ def fill_rows(values: Floats, n: int, start: int, rows: Floats) -> None:
 
 @kernel
 def _take_rows(
-    values: Floats, n: int, kept: Ints, place: Ints, taken: Floats, span: tuple[int, int]
+    values: Floats,
+    n: int,
+    kept: Ints,
+    place: Ints,
+    taken: Floats,
+    span: tuple[int, int],
+    buffer: Floats,
 ) -> None:
-    buffer = np.empty((min(ROWS_A_BLOCK, n), n))
-    for start in range(span[0], span[1], ROWS_A_BLOCK):
-        rows = buffer[: min(ROWS_A_BLOCK, span[1] - start)]
+    for start in range(span[0], span[1], len(buffer)):
+        rows = buffer[: span[1] - start]
         fill_rows(values, n, start, rows)
         for k in range(len(rows)):
             at = place[start + k]
@@ -96,13 +105,14 @@ def _take_rows(
 
 def take(values: Floats, n: int, kept: Ints) -> Floats:
     """A new condensed matrix of the distinct taxa `kept`, in that order."""
-    taken = empty_condensed(len(kept))
-    place = np.full(n, -1)
+    taken, place = empty_condensed(len(kept)), np.full(n, -1)
     place[kept] = np.arange(len(kept))
-    step = 4 * ROWS_A_BLOCK
-    spans = [(start, min(start + step, n)) for start in range(0, n, step)]
+    arguments = (frozen(values), n, np.array(kept, dtype=np.int64), place, taken)
+    take_rows, step = prepared(_take_rows, 2 * n * n), 8 * ROWS_A_BLOCK
     map_tasks(
-        prepared(_take_rows, 2 * n * n), spans, shared=(frozen(values), n, kept, place, taken)
+        # NumPy's buffers get large pages, which Numba's do not.
+        lambda span: take_rows(*arguments, span, np.empty((ROWS_A_BLOCK, n))),
+        [(start, min(start + step, n)) for start in reversed(range(0, n, step))],
     )
     return taken
 

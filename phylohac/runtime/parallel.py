@@ -1,6 +1,7 @@
 """One way to run many tasks: in this thread, on a thread pool, or on a Dask cluster."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from phylohac.errors import muted
 from phylohac.runtime.progress import stage
-from phylohac.runtime.settings import current, running, thread_count
+from phylohac.runtime.settings import Progress, current, running, thread_count
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +27,10 @@ def stream_tasks(
 ) -> Iterator[Result]:
     """Yield `function(*shared, item)` for each item, in order, with few tasks ahead at a time.
 
-    A task runs on one thread and issues no notes; keep it under a second, so that Ctrl-C is
-    prompt. With `remote` it may run on the job's cluster, where each worker receives `shared`
+    A task runs on one thread and issues no notes; keep it under a second, or have it report
+    progress, so that Ctrl-C is prompt.
+
+    With `remote` it may run on the job's cluster, where each worker receives `shared`
     once: it must then return its result, not write into its arguments.
     """
     task = partial(_as_worker, function)
@@ -71,8 +74,10 @@ def map_tasks(
     return results
 
 
-def _as_worker(function: Callable[..., Result], *arguments: Any) -> Result:
-    with muted(), running(threads=1, progress=False, scheduler=""):
+def _as_worker(
+    function: Callable[..., Result], *arguments: Any, progress: Progress = False
+) -> Result:
+    with muted(), running(threads=1, progress=progress, scheduler=""):
         return function(*arguments)
 
 
@@ -86,8 +91,19 @@ def _submitter(
 
         with cluster_submitter(address, task, shared) as submitter:
             yield submitter
-    else:
-        yield partial(_pool(thread_count(), os.getpid()).submit, task, *shared), thread_count()
+        return
+    abandoned = threading.Event()
+
+    def stop_if_abandoned(*_: object) -> None:
+        """A thread cannot be interrupted, but a long task calls this as it reports progress."""
+        if abandoned.is_set():
+            raise KeyboardInterrupt
+
+    pool = _pool(thread_count(), os.getpid())
+    try:
+        yield partial(pool.submit, task, *shared, progress=stop_if_abandoned), thread_count()
+    finally:
+        abandoned.set()
 
 
 @cache

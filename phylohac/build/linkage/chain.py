@@ -11,10 +11,11 @@ import numpy as np
 from phylohac.build.linkage.formulas import Linkage, combine, height_of, pair_key, share
 from phylohac.build.linkage.stage import NEVER, Stage, fetch_row, fill_keys, nearest_of
 from phylohac.build.merges import Merges
+from phylohac.errors import InputError
 from phylohac.runtime import progress
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.memory import free_memory, require_memory
+from phylohac.runtime.memory import free_memory
 
 RowReader: TypeAlias = Callable[[int, Floats], None]
 RowSource: TypeAlias = Callable[[Ints], RowReader]
@@ -22,7 +23,6 @@ RowSource: TypeAlias = Callable[[Ints], RowReader]
 
 COMPACT_BELOW = 0.85
 MERGES_BEFORE_FORECAST = 2_000
-TOO_MANY_ROWS = "The data has too little tree-like structure; -m single needs no such memory."
 
 
 def stored_rows(stage: Stage) -> RowSource:
@@ -122,9 +122,11 @@ class _Table:
 
     def require_rows(self, count: float) -> None:
         if count > len(self.rows):
-            size = 8 * count * len(self.first)
-            require_memory(size, "building this tree without a matrix", TOO_MANY_ROWS)
-            raise MemoryError
+            raise InputError(
+                f"this tree would need about {8 * count * len(self.first) / 1e9:,.1f} GB, but this "
+                f"process may use only {self.space.nbytes / 1e9:,.1f} GB for it.\n"
+                "Data with little tree-like structure needs the most; -m single needs almost none."
+            )
 
 
 def follow_chains(linkage: Linkage, stage: Stage, source: RowSource, merges: Merges) -> bool:

@@ -30,6 +30,9 @@ def tree(
         str, typer.Option(metavar="fbp|tbe", help="Felsenstein's or transfer support.")
     ] = "fbp",
     seed: Annotated[int, typer.Option(metavar="S", help="The bootstrap's random seed.")] = 1,
+    keep_zero: Annotated[
+        bool, typer.Option("--keep-zero", help="In a bootstrap, keep branches of zero length.")
+    ] = False,
     *,
     rooting: RootOptions,
     reading: InputOptions,
@@ -46,7 +49,9 @@ def tree(
     format, method = tree_format(target, format), method_named(method).name
     loaded = load(source, reading)
     if bootstrap:
-        built = bootstrap_input(loaded, method, building, bootstrap, support, seed)
+        built = bootstrap_input(
+            loaded, method, building, bootstrap, support, seed, keep_zero=keep_zero, **vars(rooting)
+        )
     else:
-        built = tree_from(loaded, method, building)
-    write_tree(rerooted(built, rooting.outgroup, rooting.midpoint), target, format)
+        built = rerooted(tree_from(loaded, method, building), **vars(rooting))
+    write_tree(built, target, format)
