@@ -59,12 +59,19 @@ class Clade:
     @property
     def description(self) -> str:
         """Its members if they are few, or else two whose last common ancestor it is."""
-        names, tips = self._side.tree.names, self._tips
-        if self.label:
-            return self.label
-        if len(tips) <= MOST_NAMED_TAXA or len(names) - len(tips) < MOST_NAMED_TAXA:
-            return describe(names, self.members)
-        return f"{names[tips[0]]} to {names[tips[-1]]}"
+        names = self._side.tree.names
+        if self.is_span:
+            tips = self._tips
+            return f"{names[tips[0]]} to {names[tips[-1]]}"
+        if self.size <= MOST_NAMED_TAXA:
+            return self.label or listing(self.taxa)
+        return self.label or describe(names, self.members)
+
+    @property
+    def is_span(self) -> bool:
+        """Whether it has no label, and too many taxa both inside and outside to name them."""
+        outside = len(self._side.tree) - self.size
+        return not self.label and self.size > MOST_NAMED_TAXA and outside >= MOST_NAMED_TAXA
 
     @property
     def members(self) -> Bools:

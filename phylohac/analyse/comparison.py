@@ -59,6 +59,8 @@ def compare(
         Compute the quadratic measures for up to 50,000 taxa.
     """
     tree, reference = (rooted_as(as_tree(thing), rooted) for thing in (tree, reference))
+    if distances is not None and not isinstance(distances, DistanceMatrix):
+        distances = DistanceMatrix(distances)
     options = CompareOptions(map, collapse, keep_zero, all_measures)
     with running(threads, progress):
         return compare_each([(tree, distances)], reference, options)[0]
@@ -75,10 +77,12 @@ def compare_each(
     given = [*(tree for tree, _ in fitted), reference]
     renames = read_renames(options.map, given)
     *trees, reference = evidence_in(given, options.collapse, options.keep_zero)
-    comparisons = [
-        Comparison(tree, reference, renames, whole, options.all_measures)
-        for tree, whole in zip(trees, fitted, strict=True)
-    ]
+    # Each keeps these settings for its later work. Several share one progress bar, the ranking's.
+    with running(progress=None if len(trees) == 1 else False):
+        comparisons = [
+            Comparison(tree, reference, renames, whole, options.all_measures)
+            for tree, whole in zip(trees, fitted, strict=True)
+        ]
     _note_omissions(comparisons)
     return comparisons
 

@@ -124,8 +124,8 @@ class Side:
             strong[: len(across)] = strong[-1] = True
             better = face(self._facing.tree, contract(across, ~strong))[0].rival
             rival = np.where(better >= 0, np.flatnonzero(strong)[better], rival)
-        rival = rival[self._branch]
-        return np.where(rival >= 0, other._listed_node[rival], -1)
+        nodes: Ints = np.where(rival >= 0, other._listed_node[rival], -1)
+        return nodes[self._branch]
 
     @cached_property
     def firm(self) -> Bools:

@@ -85,12 +85,9 @@ def without_zero_branches(tree: Tree) -> Tree:
 
 def all_without_zero_branches(trees: Sequence[Tree]) -> list[Tree]:
     """`without_zero_branches` for each tree, with one note if it changes any."""
-    inner = np.concatenate([tree.length[len(tree) : -1] for tree in trees])
-    # One look at all the lengths spares most collections a look at each tree.
-    every = np.concatenate([tree.length for tree in trees])
-    if not (np.abs(inner) <= _zero_limit(every)).any():
-        return list(trees)
-    results = [without_zero_branches(tree) for tree in trees]
+    results = list(trees)
+    for at in _with_short_branches(trees).tolist():
+        results[at] = without_zero_branches(trees[at])
     changed = [tree.name for result, tree in zip(results, trees, strict=True) if result is not tree]
     if changed:
         named = all(changed) and len(set(changed)) == len(changed) <= 5
@@ -115,12 +112,18 @@ def evidence_in(trees: Sequence[Tree], collapse: float | None, keep_zero: bool) 
     return [without_weak_branches(tree, collapse) for tree in kept]
 
 
-def _zero_limit(lengths: Floats) -> float:
-    return ZERO_LENGTH * float(np.fmax.reduce(np.abs(lengths), initial=0))
+def _with_short_branches(trees: Sequence[Tree]) -> Ints:
+    """The trees that may have a zero branch. One look at all the lengths spares one at each."""
+    zero = np.flatnonzero(_is_zero(np.concatenate([tree.length for tree in trees])))
+    ends = np.cumsum([len(tree.length) for tree in trees])
+    forks = np.array([len(tree.length) - len(tree) for tree in trees])
+    return np.flatnonzero(np.searchsorted(zero, ends - forks) < np.searchsorted(zero, ends - 1))
 
 
 def _is_zero(length: Floats) -> Bools:
-    return np.abs(length) <= _zero_limit(length[:-1])
+    extremes = np.fmax.reduce(length[:-1], initial=0), np.fmin.reduce(length[:-1], initial=0)
+    limit = ZERO_LENGTH * float(np.abs(extremes).max())
+    return (-limit <= length) & (length <= limit)
 
 
 def _without_root(tree: Tree) -> Tree:

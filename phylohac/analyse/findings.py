@@ -202,7 +202,10 @@ class Comparison:
     @cached_property
     def verdict(self) -> str:
         unrooted = sides_of(self.reference, self.tree, False)[0] if self.rooted else self.side
-        return verdict_on(self.side, unrooted, self.rogues)
+        verdict = verdict_on(self.side, unrooted, self.rogues)
+        if self.only_in_tree or self.only_in_reference:
+            return f"On the {self.shared_taxa:,} shared taxa, {verdict[0].lower()}{verdict[1:]}"
+        return verdict
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain data, as in the JSON."""
@@ -215,8 +218,8 @@ class Comparison:
             "respelled": self.ledger.respelled,
             "near_misses": self.ledger.near_misses,
             **{measure: getattr(self, measure) for measure in MEASURES},
-            "quartets": self.quartets._asdict() if self.quartets else None,
-            "triplets": self.triplets._asdict() if self.triplets else None,
+            "quartets": self.quartets.to_dict() if self.quartets else None,
+            "triplets": self.triplets.to_dict() if self.triplets else None,
             "left_out": self.left_out,
             "rogue_taxa": self.rogue_taxa,
             "rogues": [rogue._asdict() for rogue in self.rogues],

@@ -41,7 +41,7 @@ class Hierarchy:
         """The number of each tip's cluster, from 1, in the order of `tree.names`."""
         self.place_of(k)
         labels = np.empty(len(self.order), dtype=np.int64)
-        number = prepared(_number_clusters, 2 * len(labels))
+        number = prepared(_number_clusters, 4 * len(labels))
         number(self.leads_from <= k, self.joins, self.order, labels)
         return labels
 

@@ -10,8 +10,8 @@ from phylohac.errors import UsageError
 from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats
-from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.kernels import borrowing, prepared
+from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import Progress, running
 
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_TAXA_FOR_ALL_AXES = 500
-USUAL_PASSES = 40
+USUAL_PASSES = 30
+LANES = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +96,13 @@ def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, fl
     n, spans = len(matrix), row_spans(len(matrix))
     multiply = prepared(_multiply_squares, USUAL_PASSES * len(matrix.packed))
 
+    def part_of_product(vector: Floats, span: tuple[int, int]) -> Floats:
+        product = np.zeros(n)
+        multiply(matrix.packed, vector, span, product, np.zeros(LANES))
+        return product
+
     def times_squares(vector: Floats) -> Floats:
-        return sum(map_tasks(multiply, spans, shared=(matrix.packed, vector)), np.zeros(n))
+        return sum(stream_tasks(part_of_product, spans, shared=(vector,)), np.zeros(n))
 
     trace = float(times_squares(np.ones(n)).sum() / (2 * n))
     if trace == 0:
@@ -115,17 +121,23 @@ def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, fl
     return values[::-1], vectors[:, ::-1], max(trace, float(values.sum()))
 
 
-@kernel
-def _multiply_squares(packed: Floats, vector: Floats, span: tuple[int, int]) -> Floats:
-    """What the pairs in these rows add to the matrix of squared distances times `vector`."""
+@borrowing
+def _multiply_squares(
+    packed: Floats, vector: Floats, span: tuple[int, int], product: Floats, lanes: Floats
+) -> None:
+    """Add these rows' pairs to the product of the squared distances and `vector`."""
     n = len(vector)
-    product = np.zeros(n)
     for i in range(span[0], span[1]):
-        row, later, target = row_after(packed, n, i), vector[i + 1 :], product[i + 1 :]
-        own, total = vector[i], 0.0
-        for j in range(len(row)):
-            square = row[j] * row[j]
-            total += square * later[j]
-            target[j] += square * own
+        whole, own = row_after(packed, n, i), vector[i]
+        # A single running total could not use vector instructions.
+        for at in range(0, len(whole), LANES):
+            row, later, target = whole[at : at + LANES], vector[i + 1 + at :], product[i + 1 + at :]
+            for j in range(len(row)):
+                square = row[j] * row[j]
+                lanes[j] += square * later[j]
+                target[j] += square * own
+        total = 0.0
+        for j in range(min(LANES, len(whole))):
+            total += lanes[j]
+            lanes[j] = 0.0
         product[i] += total
-    return product

@@ -6,6 +6,7 @@ each two of their branches share gives the claims that agree and those that do n
 quadratic, times the smaller degree where there are polytomies.
 """
 
+from collections.abc import Callable
 from math import comb
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ import numpy as np
 from phylohac.model.tree import Tree
 from phylohac.model.walk import Walk
 from phylohac.runtime.arrays import Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import map_tasks
 
@@ -39,6 +40,10 @@ class Resolutions(NamedTuple):
         """Those that differ, or that just one tree resolves."""
         return self.different + self.unresolved - self.unresolved_in_both
 
+    def to_dict(self) -> dict[str, int]:
+        """The three counts that add up to `total`."""
+        return {"same": self.same, "different": self.different, "unresolved": self.unresolved}
+
 
 def count_quartets(one: Tree, other: Tree) -> Resolutions:
     """The quartets of two trees that have the same tips under the same numbers."""
@@ -59,12 +64,26 @@ def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
     step = max(1, NODE_PAIRS_A_TASK // nodes)
     spans = [(at, min(at + step, one.root + 1)) for at in range(n, one.root + 1, step)]
     claim = prepared(_claims, 2 * n * n + 100 * int(one.walk.size.sum()))
-    shared = one.walk, other.walk, other.parent, _degree(other), n + outside
-    claims = map_tasks(claim, spans, shared=shared, label="Triplets" if outside else "Quartets")
+    shared = claim, one, other, n + outside
+    claims = map_tasks(
+        _claims_of, spans, shared=shared, label="Triplets" if outside else "Quartets"
+    )
     same, different = (sum(int(pair[at]) for pair in claims) // (2, 4)[at] for at in (0, 1))
     total, both = comb(n + outside, 4), same + different
     either = _resolved(one, n + outside) + _resolved(other, n + outside) - both
     return Resolutions(same, different, total - both, total - either)
+
+
+def _claims_of(
+    claim: Callable[..., tuple[int, int]], one: Tree, other: Tree, taxa: int, span: tuple[int, int]
+) -> tuple[int, int]:
+    rows, columns = (
+        _degree(other) + 1,
+        np.diff(one.walk.child_start[span[0] : span[1] + 1]).max() + 1,
+    )
+    shapes = (len(other.parent), columns + 1), (rows, columns), (4, rows), (5, columns)
+    room = [np.empty(shape, dtype=np.int64) for shape in shapes]
+    return claim(one.walk, other.walk, other.parent, taxa, span, *room)
 
 
 def _degree(tree: Tree) -> int:
@@ -81,59 +100,80 @@ def _resolved(tree: Tree, taxa: int) -> int:
     return int((along * (along - 1) // 2 * apart).sum()) // 2
 
 
-@kernel
+@borrowing
 def _claims(
-    one: Walk, other: Walk, parent: Ints, degree: int, taxa: int, span: tuple[int, int]
+    one: Walk,
+    other: Walk,
+    parent: Ints,
+    taxa: int,
+    span: tuple[int, int],
+    under: Ints,
+    table: Ints,
+    by_row: Ints,
+    by_column: Ints,
 ) -> tuple[int, int]:
     """Twice the quartets that agree, and four times those that differ, over a span of nodes."""
     same = different = 0
     for node in range(span[0], span[1]):
         children = one.children[one.child_start[node] : one.child_start[node + 1]]
+        _share_out(one, children, parent, under)
         width = len(children)
-        # For each node of the other tree: its tips under each child, and under any.
-        under = np.zeros((len(parent), width + 1), np.int64)
-        reached = np.zeros(len(parent), np.int64)
-        table = np.empty((degree + 1, width + 1), np.int64)
-        by_row, by_column = np.empty((4, degree + 1), np.int64), np.empty((5, width + 1), np.int64)
-        for j in range(width):
-            for at in range(one.first[children[j]], one.first[children[j]] + one.size[children[j]]):
-                under[one.tip_order[at], j] = under[one.tip_order[at], width] = 1
-        for fork in range(len(parent)):
-            if under[fork, width] == 0:
-                continue
-            if parent[fork] >= 0:
-                reached[parent[fork]] += 1
-                for j in range(width + 1):
-                    under[parent[fork], j] += under[fork, j]
+        for fork in range(len(other.tip_order), len(parent)):
             # A claim needs the node's tips along two branches of the fork.
-            if reached[fork] + (under[fork, width] < one.size[node]) > 1:
-                rows = _tabulate(one, children, other, fork, under, taxa, table)
-                agree, differ = _claims_in(table, rows, taxa, by_row, by_column)
+            if under[fork, width + 1] + (under[fork, width] < one.size[node]) > 1:
+                branches = other.children[other.child_start[fork] : other.child_start[fork + 1]]
+                cells = len(branches) + 1, width + 1
+                _tabulate(one.size, children, other.size, fork, branches, under, taxa, table)
+                agree, differ = _claims_in(table, cells, taxa, by_row, by_column)
                 same += agree
-                different += differ + _rectangles(table, rows, by_column[4])
+                different += differ + _rectangles(table, cells, by_column[4])
     return same, different
 
 
 @kernel
-def _tabulate(
-    one: Walk, children: Ints, other: Walk, fork: int, under: Ints, taxa: int, table: Ints
-) -> int:
-    """The taxa that each branch of `fork` shares with each child, and with the way upward."""
-    width, rows = len(children), other.child_start[fork + 1] - other.child_start[fork]
-    for i in range(rows):
-        child = other.children[other.child_start[fork] + i]
-        for j in range(width):
-            table[i, j] = under[child, j]
-        table[i, width] = other.size[child] - under[child, width]
-    table[rows, width] = taxa - other.size[fork]
+def _share_out(one: Walk, children: Ints, parent: Ints, under: Ints) -> None:
+    """For each node of the other tree: its tips under each child, their sum, and their branches."""
+    width = len(children)
+    for node in range(len(parent)):
+        for j in range(width + 2):
+            under[node, j] = 0
     for j in range(width):
-        table[rows, j] = one.size[children[j]] - under[fork, j]
-        table[rows, width] -= table[rows, j]
-    return int(rows + 1)
+        for at in range(one.first[children[j]], one.first[children[j]] + one.size[children[j]]):
+            under[one.tip_order[at], j] = under[one.tip_order[at], width] = 1
+    for node in range(len(parent) - 1):
+        if under[node, width] != 0:
+            under[parent[node], width + 1] += 1
+            for j in range(width + 1):
+                under[parent[node], j] += under[node, j]
 
 
 @kernel
-def _claims_in(table: Ints, rows: int, taxa: int, by_row: Ints, by_column: Ints) -> tuple[int, int]:
+def _tabulate(
+    size: Ints,
+    children: Ints,
+    other_size: Ints,
+    fork: int,
+    branches: Ints,
+    under: Ints,
+    taxa: int,
+    table: Ints,
+) -> None:
+    """The taxa that each of the fork's branches shares with each child; the way up comes last."""
+    rows, width = len(branches), len(children)
+    for i in range(rows):
+        for j in range(width):
+            table[i, j] = under[branches[i], j]
+        table[i, width] = other_size[branches[i]] - under[branches[i], width]
+    table[rows, width] = taxa - other_size[fork]
+    for j in range(width):
+        table[rows, j] = size[children[j]] - under[fork, j]
+        table[rows, width] -= table[rows, j]
+
+
+@kernel
+def _claims_in(
+    table: Ints, cells: tuple[int, int], taxa: int, by_row: Ints, by_column: Ints
+) -> tuple[int, int]:
     """The claims of two nodes that agree, and but for `_rectangles` those that differ.
 
     They agree on two taxa in one cell, and two more that share no row or column with them or
@@ -141,7 +181,7 @@ def _claims_in(table: Ints, rows: int, taxa: int, by_row: Ints, by_column: Ints)
     a fourth in a row and column of its own. The margins sum each inner choice in advance.
     """
     total, square, apart, beside = 0, 1, 2, 3
-    columns, squares = table.shape[1], 0
+    (rows, columns), squares = cells, 0
     for margin in range(4):
         for i in range(rows):
             by_row[margin, i] = 0
@@ -184,13 +224,13 @@ def _claims_in(table: Ints, rows: int, taxa: int, by_row: Ints, by_column: Ints)
 
 
 @kernel
-def _rectangles(table: Ints, rows: int, products: Ints) -> int:
+def _rectangles(table: Ints, cells: tuple[int, int], products: Ints) -> int:
     """The ways to take a taxon at each corner of a rectangle of cells, flat ones included.
 
     This alone costs more than the table's size, so it pairs columns, which are the fewer.
     """
-    found = 0
-    for j in range(table.shape[1]):
+    (rows, columns), found = cells, 0
+    for j in range(columns):
         for k in range(j):
             products[k] = 0
         for i in range(rows):

@@ -1,9 +1,9 @@
 """Many trees against one reference: which is closest, and which clades they recover."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,9 +15,12 @@ from phylohac.analyse.ledger import FEWEST_TAXA
 from phylohac.errors import counted
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.progress import stage
+from phylohac.runtime.settings import current, running
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Value = TypeVar("Value")
 
 NOT_JUDGED = -1
 
@@ -51,6 +54,7 @@ class Ranking:
 
     def __init__(self, comparisons: Sequence[Comparison]) -> None:
         self.comparisons = list(comparisons)
+        self._progress = current().progress
 
     def __len__(self) -> int:
         return len(self.comparisons)
@@ -87,14 +91,14 @@ class Ranking:
         taxa = set.intersection(*(set(comparison.reference.names) for comparison in self))
         if len(taxa) < FEWEST_TAXA:
             return None
-        sides = [_side_on(comparison, taxa) for comparison in self._each("Clades")]
+        sides = self.gather("Clades", lambda at: _side_on(self[at], taxa))
         listed = next((side for side in sides if side.rooted), sides[0])
         rows = [np.where(side.informative, side.status, NOT_JUDGED)[listed.nodes] for side in sides]
         return Recovery(listed, np.array(rows))
 
     def rows(self) -> list[list[Any]]:
         """The values of `COLUMNS` for each tree."""
-        return [_row(*pair) for pair in zip(self._each("Comparing"), self.ranks, strict=True)]
+        return self.gather("Comparing", lambda at: _row(self[at], self.ranks[at]))
 
     def to_dataframe(self) -> "pd.DataFrame":
         """A row for each tree, as in the TSV."""
@@ -104,8 +108,7 @@ class Ranking:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain data, as in the JSON."""
-        pairs = zip(self._each("Comparing"), self.ranks, strict=True)
-        results = [comparison.to_dict() | {"rank": rank} for comparison, rank in pairs]
+        results = self.gather("Comparing", lambda at: self[at].to_dict() | {"rank": self.ranks[at]})
         return {"results": results, "recovery": self._recovery_records() if len(self) > 1 else None}
 
     def _recovery_records(self) -> list[dict[str, Any]] | None:
@@ -121,11 +124,16 @@ class Ranking:
             for clade, *trees in zip(clades, *counts, strict=True)
         ]
 
-    def _each(self, label: str) -> Iterator[Comparison]:
-        with stage(label, len(self)) as advance:
-            for comparison in self:
-                yield comparison
+    def gather(
+        self, label: str, work: Callable[[int], Value], indices: Sequence[int] | None = None
+    ) -> list[Value]:
+        """`work` for the index of each tree, or of some, with progress shown under `label`."""
+        chosen, results = range(len(self)) if indices is None else indices, []
+        with running(progress=self._progress), stage(label, len(chosen)) as advance:
+            for at in chosen:
+                results.append(work(at))
                 advance(1)
+        return results
 
 
 def _side_on(comparison: Comparison, taxa: set[str]) -> Side:

@@ -89,9 +89,9 @@ def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
     start = np.cumsum([0, *(len(tree.parent) for tree in trees)])
     nodes = int(start[-1])
     most = nodes - n * len(trees)
-    require_memory(24 * nodes + 48 * most, f"matching the branches of {len(trees):,} trees")
-    parents = np.concatenate([tree.parent for tree in trees])
-    ids, facts = np.empty(nodes, dtype=np.int64), np.empty((n + most, 5), dtype=np.uint32)
+    require_memory(16 * nodes + 48 * most, f"matching the branches of {len(trees):,} trees")
+    ids = np.concatenate([tree.parent for tree in trees])
+    facts = np.empty((n + most, 5), dtype=np.uint32)
     facts[:n, SIZE], facts[:n, COUNT] = 1, len(trees)
     slots = np.zeros(2 << most.bit_length(), dtype=np.uint32)
     place = np.empty((len(trees), n), dtype=np.uint32)
@@ -102,7 +102,7 @@ def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
     with stage("Matching branches", len(trees)) as advance:
         for first in range(0, len(trees), step):
             span = first, min(first + step, len(trees))
-            found = number(parents, start, taxa, keys, rooted, span, found, table, room, ids)
+            found = number(start, taxa, keys, rooted, span, found, table, room, ids)
             advance(span[1] - first)
     return Groups(names, ids, start, facts[:found], place)
 
@@ -179,7 +179,6 @@ def hang(parent: Ints, tip: int, hung: Ints, branch: Ints) -> None:
 
 @borrowing
 def _number_trees(
-    parents: Ints,
     start: Ints,
     taxa: Ints,
     keys: Ints,
@@ -190,12 +189,12 @@ def _number_trees(
     room: Ints,
     ids: Ints,
 ) -> int:
-    """Fill in `ids` for a span of trees, and return how many groups are known after it."""
+    """Turn a span of trees' `ids` from parents to groups, and return how many groups are known."""
     n, (slots, hashes, facts, place) = len(keys), table
     size, hashed, first, turns, order, known = room[0], room[1], room[2], room[3], room[4], room[5]
     for tree in range(span[0], span[1]):
         taxon, group = taxa[tree], ids[start[tree] : start[tree + 1]]
-        _measure(parents[start[tree] : start[tree + 1]], taxon, keys, size, hashed, first)
+        _measure(group, taxon, keys, size, hashed, first)
         for node in range(n, len(group)):
             turns[node] = node
         if not rooted:

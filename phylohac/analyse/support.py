@@ -57,7 +57,7 @@ def transfers(tree: Tree, others: Sequence[Tree]) -> Ints:
 
 MEASURES = {
     "fbp": Measure("Felsenstein's bootstrap proportion", absences, np.ones_like),
-    "tbe": Measure("transfer bootstrap expectation", transfers, lambda smaller: smaller - 1),
+    "tbe": Measure("the transfer bootstrap expectation", transfers, lambda smaller: smaller - 1),
 }
 
 

@@ -11,6 +11,7 @@ from phylohac.errors import counted, listing
 
 # The share of the reference's judged splits that are recovered, and what to call it.
 AGREEMENT = (0.8, "mostly agree"), (0.5, "partly agree"), (0.0, "differ widely")
+FEW_ROGUES = 3
 
 
 def verdict_on(reference: Side, unrooted: Side, rogues: Sequence[Rogue]) -> str:
@@ -19,8 +20,8 @@ def verdict_on(reference: Side, unrooted: Side, rogues: Sequence[Rogue]) -> str:
         return _without_conflict(reference)
     if not unrooted.count(CONTRADICTED):
         return _about_the_root(reference, unrooted)
-    sentences = _tally(reference, unrooted), _blame(rogues), _firmness(reference)
-    return " ".join(filter(None, sentences))
+    opening = f"The trees {_agreement(unrooted, rogues)}: {_tally(reference, unrooted)}."
+    return " ".join(filter(None, [opening, _blame(rogues), _firmness(reference)]))
 
 
 def group_word(side: Side) -> str:
@@ -67,31 +68,44 @@ def _about_the_root(reference: Side, unrooted: Side) -> str:
     )
 
 
-def _tally(reference: Side, unrooted: Side) -> str:
+def _agreement(unrooted: Side, rogues: Sequence[Rogue]) -> str:
     agreed, denied = unrooted.count(RECOVERED), unrooted.count(CONTRADICTED)
-    degree = next(words for least, words in AGREEMENT if agreed >= least * (agreed + denied))
+    moved = sum(len(rogue.taxa) for rogue in rogues)
+    # One taxon that moved far can contradict every split on its way.
+    explained = 0 < len(rogues) <= min(FEW_ROGUES, denied - 1) and not rogues[-1].left
+    if explained and 4 * moved <= len(unrooted.tree):
+        return f"agree but for {counted(moved, 'taxon', 'taxa')}"
+    return next(words for least, words in AGREEMENT if agreed >= least * (agreed + denied))
+
+
+def _tally(reference: Side, unrooted: Side) -> str:
     total = counted(len(reference.nodes), group_word(reference))
     parts = [f"recovers {reference.count(RECOVERED):,}"]
     if unresolved := reference.count(UNRESOLVED):
         parts.append(f"leaves {unresolved:,} unresolved")
     parts.append(f"contradicts {reference.count(CONTRADICTED):,}")
-    sentence = f"The trees {degree}: of the reference's {total}, the tree {listing(parts)}"
     by_root = int(((reference.status == CONTRADICTED) & (unrooted.status != CONTRADICTED)).sum())
-    return f"{sentence}, {by_root:,} of them only by its root." if by_root else f"{sentence}."
+    root = f" ({by_root:,} only because the root differs)" if by_root else ""
+    return f"of the reference's {total}, the tree {listing(parts)}{root}"
 
 
 def _blame(rogues: Sequence[Rogue]) -> str:
-    """Name the rogues if three of them at most account for half the conflict or more."""
+    """Name the rogues if a few of them account for half the conflict or more."""
     if not rogues:
         return "No single taxon causes this."
-    total, last = rogues[0].gain + rogues[0].left, rogues[:3][-1]
+    total, last = rogues[0].gain + rogues[0].left, rogues[:FEW_ROGUES][-1]
     if last.left:
-        last = next((rogue for rogue in rogues[:3] if 2 * rogue.left <= total), last)
+        last = next((rogue for rogue in rogues[:FEW_ROGUES] if 2 * rogue.left <= total), last)
     if 2 * last.left > total:
         return "No few taxa account for most of the conflict."
     taxa = listing([rogue.description for rogue in rogues[: rogues.index(last) + 1]])
     if len(rogues) == len(last.taxa) == 1 and not last.left and last.alternatives:
-        taxa = f"any one of {listing([*last.taxa, *last.alternatives])}"
+        choices = [*last.taxa, *last.alternatives]
+        taxa = (
+            f"either {' or '.join(choices)}"
+            if len(choices) == 2
+            else f"any one of {listing(choices)}"
+        )
     if not last.left:
         return f"Without {taxa}, the unrooted trees do not conflict."
     return f"Without {taxa}, {total - last.left:,} of the {total:,} conflicting splits go."

@@ -1,17 +1,11 @@
-"""Neighbour joining (Saitou and Nei 1987) and BIONJ (Gascuel 1997), with a pruned exact search.
-
-With m nodes left and u = (sum of a node's distances) / (m - 2), each step joins the pair with the
-least q = d(i, j) - u(i) - u(j). Each row of the matrix keeps a floor under its d(i, j) - u(j). A
-join lowers all floors by the largest rise in any u, which keeps them true for any input, so only
-rows whose floor could beat the best pair are read.
-"""
+"""Neighbour joining (Saitou and Nei 1987) and BIONJ (Gascuel 1997), exact in float64."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.build.joining_search import Floors, best_pair, lower_floors, unknown_floors
 from phylohac.build.tie_note import note_tie
-from phylohac.errors import InputError
 from phylohac.model.condensed import (
     empty_condensed,
     frozen,
@@ -31,7 +25,6 @@ from phylohac.runtime.progress import stage
 NOISE = 1e-13
 READS_A_SLICE = 30_000_000
 PAIRS_A_COPY = 20_000_000
-MAGNITUDE_BITS = 2**63 - 1
 
 
 class Table(NamedTuple):
@@ -42,7 +35,6 @@ class Table(NamedTuple):
     node: Ints
     total: Floats
     """The sum of each node's distances; minus infinity in an empty slot, whose q is then +inf."""
-    floor: Floats
     excess: Floats
     """BIONJ's variance of a pair is its distance plus both nodes' excess, so needs no matrix."""
 
@@ -69,20 +61,18 @@ def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats)
     n = live = len(matrix)
     join_some, tied = prepared(_join_some, 60 * n * n), False
     with stage("Joining neighbours", pair_count(n) - 3) as advance:
-        start = Table(matrix.packed, matrix.order, np.zeros(n), np.full(n, -np.inf), np.zeros(n))
-        table = _compacted(start, empty_condensed(n))
-        if not table.total.max() < 1e300:
-            raise InputError("these distances are too large to add up.\nUse larger units.")
+        start = Table(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
+        table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)
         noise = NOISE * float(table.total.max()) / (n - 2)
         while live > 3:
             # Empty slots are read too, so they are squeezed out once they are a quarter of all.
             fewest = max(3, 3 * len(table.node) // 4 - 32)
             before = live
-            live, tie = join_some(table, live, fewest, noise, bionj, parent, length)
+            live, tie = join_some(table, floors, live, fewest, noise, bionj, parent, length)
             tied |= tie
             advance(pair_count(before) - pair_count(live))
             if live == fewest > 3:
-                table = _compacted(table, table.values)
+                table, floors = _compacted(table, table.values), unknown_floors(live)
     a, b, c = np.flatnonzero(table.total > -np.inf).tolist()
     for tip, *others in (a, b, c), (b, a, c), (c, a, b):
         near, far, across = (
@@ -101,7 +91,7 @@ def _compacted(table: Table, room: Floats) -> Table:
     copy_rows = prepared(_copy_rows, 3 * len(values))
     for span in row_spans(len(kept), PAIRS_A_COPY):
         copy_rows(frozen(table.values), len(table.node), kept, values, total, span)
-    return Table(values, table.node[kept], total, table.floor[kept], table.excess[kept])
+    return Table(values, table.node[kept], total, table.excess[kept])
 
 
 @kernel
@@ -122,19 +112,26 @@ def _copy_rows(
 
 @kernel
 def _join_some(
-    table: Table, live: int, fewest: int, noise: float, bionj: bool, parent: Ints, length: Floats
+    table: Table,
+    floors: Floors,
+    live: int,
+    fewest: int,
+    noise: float,
+    bionj: bool,
+    parent: Ints,
+    length: Floats,
 ) -> tuple[int, bool]:
     """Join for a moment, or down to `fewest` nodes. Gives the nodes left, and any tie."""
-    values, node, total, floor, excess = table
+    values, node, total, excess = table
     width = len(node)
     u, from_i, from_j = np.empty(width), np.empty(width), np.empty(width)
     for k in range(width):
         u[k] = total[k] / (live - 2)
     reads, tied = 0, False
     while live > fewest and reads < READS_A_SLICE:
-        i, j, rows_read = _best_pair(values, u, floor, noise)
-        _read_row(values, u, i, from_i)
-        _read_row(values, u, j, from_j)
+        i, j, rows_read = best_pair(values, u, floors, noise)
+        _read_row(values, i, from_i)
+        _read_row(values, j, from_j)
         if _has_rival(u, i, j, from_i, from_j, noise):
             i, j, twins = _twins_first(values, u, i, j, from_i, from_j, noise)
             tied |= not twins and abs(from_i[j]) > noise
@@ -151,56 +148,16 @@ def _join_some(
         node[i] = joined
         live -= 1
         _replace_pair(total, i, j, from_i, from_j, share, shift)
-        _lower_floors(total, live, i, u, floor)
-        _write_row(values, u, floor, i, from_i)
-        reads += (rows_read + 20) * width
+        _write_row(values, i, from_i)
+        lower_floors(values, u, floors, _renew(u, total, live, i), i, from_i)
+        reads += (rows_read // 4 + 20) * width
     return live, tied
 
 
 @kernel
-def _best_pair(values: Floats, u: Floats, floor: Floats, noise: float) -> tuple[int, int, int]:
-    """The first pair whose q is least but for noise, and the number of rows read to find it.
-
-    Rows that can only tie are read just until the first is found, or a star would take cubic time.
-    """
-    lowest, promising, rows_read = _least_difference(floor, u), 0, 2
-    while floor[promising] - u[promising] > lowest:
-        promising += 1
-    best = _least_in_row(values, u, floor, promising)
-    for i in range(len(u)):
-        if floor[i] - u[i] < best - noise / 2:
-            best = min(best, _least_in_row(values, u, floor, i))
-            rows_read += 1
-    i = 0
-    while floor[i] - u[i] > best + noise or _least_in_row(values, u, floor, i) > best + noise:
-        i += 1
-    j = i + 1
-    while values[row_start(len(u), i) + j - i - 1] - u[j] - u[i] > best + noise:
-        j += 1
-    return i, j, rows_read
-
-
-@kernel
-def _least_in_row(values: Floats, u: Floats, floor: Floats, i: int) -> float:
-    """The least q of node i with a later one. The row's floor is exact afterwards."""
-    floor[i] = _least_difference(row_after(values, len(u), i), u[i + 1 :])
-    return floor[i] - u[i]  # type: ignore[no-any-return]
-
-
-@kernel
-def _least_difference(a: Floats, b: Floats) -> float:
-    """The minimum of a - b, taken over integers that order alike, because that vectorises."""
-    least = np.float64(np.inf).view(np.int64)
-    for k in range(len(a)):
-        bits = np.float64(a[k] - b[k]).view(np.int64)
-        least = min(least, bits ^ ((bits >> 63) & MAGNITUDE_BITS))
-    return np.int64(least ^ ((least >> 63) & MAGNITUDE_BITS)).view(np.float64)
-
-
-@kernel
-def _read_row(values: Floats, u: Floats, i: int, row: Floats) -> None:
+def _read_row(values: Floats, i: int, row: Floats) -> None:
     """Node i's distance to every slot. An empty slot gets any finite number."""
-    width, at = len(u), i - 1
+    width, at = len(row), i - 1
     for k in range(i):
         row[k] = values[np.uint64(at)]
         at += width - k - 2
@@ -211,18 +168,14 @@ def _read_row(values: Floats, u: Floats, i: int, row: Floats) -> None:
 
 
 @kernel
-def _write_row(values: Floats, u: Floats, floor: Floats, i: int, row: Floats) -> None:
-    """Store the new node's distances, and lower the floors that they undercut."""
-    width, at, own = len(u), i - 1, u[i]
+def _write_row(values: Floats, i: int, row: Floats) -> None:
+    width, at = len(row), i - 1
     for k in range(i):
         values[np.uint64(at)] = row[k]
         at += width - k - 2
-    for k in range(i):
-        floor[k] = min(floor[k], row[k] - own)
     source, target = row[i + 1 :], row_after(values, width, i)
     for k in range(len(source)):
         target[k] = source[k]
-    _least_in_row(values, u, floor, i)
 
 
 @kernel
@@ -248,10 +201,10 @@ def _twins_first(
     for own, row in (i, from_i), (j, from_j):
         for k in range(own + 1, len(u)):
             if abs(row[k]) <= noise and abs(u[k] - u[own]) <= noise:
-                _read_row(values, u, k, candidate)
+                _read_row(values, k, candidate)
                 if _identical(u, row, candidate, noise):
-                    _read_row(values, u, own, from_i)
-                    _read_row(values, u, k, from_j)
+                    _read_row(values, own, from_i)
+                    _read_row(values, k, from_j)
                     return own, k, True
     return i, j, False
 
@@ -281,14 +234,12 @@ def _replace_pair(
 
 
 @kernel
-def _lower_floors(total: Floats, live: int, i: int, u: Floats, floor: Floats) -> None:
-    """Renew u, and take its largest rise off every floor."""
-    rise = -np.inf
-    u[i] = np.inf
+def _renew(u: Floats, total: Floats, live: int, new: int) -> float:
+    """Bring u up to date, and give its largest rise among the nodes that were there before."""
+    rise, u[new] = -np.inf, np.inf
     for k in range(len(u)):
         renewed = total[k] / (live - 2)
         if renewed - u[k] > rise:
             rise = renewed - u[k]
         u[k] = renewed
-    for k in range(len(u)):
-        floor[k] -= rise
+    return rise

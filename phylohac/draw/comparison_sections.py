@@ -120,7 +120,12 @@ def _clade_section(side: Side, whose: str, other: str) -> Section:
     parts: list[str | Table] = [Table(header, rows, "<>><")]
     if not complete and (hidden := total - side.count(RECOVERED) - len(shown)):
         parts.append(f"... and {hidden:,} more that the {other} lacks; --format json has them all.")
-    return Section(title, parts)
+    return Section(title, [*parts, *(span_lines(shown) if whose == "reference" else [])])
+
+
+def span_lines(clades: list[Clade]) -> Iterator[str]:
+    if any(clade.is_span for clade in clades):
+        yield '"A to B" is A, B and the taxa between them in their tree.'
 
 
 def _worst_clades(side: Side) -> list[Clade]:

@@ -9,6 +9,7 @@ import numpy as np
 from phylohac.errors import InputError, choose
 from phylohac.model.heights import merge_heights
 from phylohac.model.tree import Tree
+from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
 
 
@@ -140,6 +141,10 @@ def support_labels(tree: Tree) -> dict[int, str]:
     inner = len(tree) + np.flatnonzero(~np.isnan(tree.support[len(tree) : -1]))
     values = zip(inner.tolist(), tree.support[inner].tolist(), strict=True)
     return {node: str(99 if 99 < value < 100 else floor(value + 0.5)) for node, value in values}
+
+
+def axis_title(quantity: str, units: Units) -> str:
+    return f"{quantity} ({units.name})" if units.name else quantity
 
 
 def printable(name: str) -> str:

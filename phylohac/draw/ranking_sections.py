@@ -15,6 +15,7 @@ from phylohac.draw.comparison_sections import (
     pair_sections,
     reference_name,
     share,
+    span_lines,
     taxa_lines,
 )
 from phylohac.draw.sections import Section, Table
@@ -44,10 +45,12 @@ def ranking_sections(ranking: Ranking) -> list[Section]:
 
 def _table(ranking: Ranking, shown: list[int]) -> Table:
     uneven = len({comparison.shared_taxa for comparison in ranking}) > 1
-    rows = [
-        [
+
+    def row(at: int) -> list[str]:
+        c = ranking[at]
+        return [
             figure(ranking.ranks[at]),
-            (c := ranking[at]).name,
+            c.name,
             figure(c.shared_taxa) if uneven else "",
             f"{c.rf:,} of {c.rf_max:,}",
             f"{c.rooted_rf:,} of {c.rooted_rf_max:,}" if c.rooted else "",
@@ -55,8 +58,8 @@ def _table(ranking: Ranking, shown: list[int]) -> Table:
             figure(c.branch_score),
             "" if c.cophenetic_r is None else f"{c.cophenetic_r:.4f}",
         ]
-        for at in shown
-    ]
+
+    rows = ranking.gather("Comparing", row, shown)
     header = "Rank", "Tree", "Taxa", "RF", "Rooted RF", "Quartets differ", "Branch score"
     return Table([*header, "Cophenetic r"], rows, "><>>>>>>")
 
@@ -124,8 +127,9 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     parts: list[str | Table] = [Table(header, rows, "<>>><<")] if rows else []
     if (hidden := len(np.setdiff1d(missed, columns))) > 0:
         parts.append(f"... and {hidden:,} more that some tree lacks; --format json has them all.")
+    parts += span_lines([recovery.clade(column) for column in columns.tolist()])
     if (judged[columns] < len(ranking)).any():
-        parts.append("An unrooted tree has no say on a clade that lacks just one taxon.")
+        parts.append("Only rooted trees can judge a clade of all the taxa but one.")
     if len(side.tree) < max(comparison.shared_taxa for comparison in ranking):
         parts.append(f"These are on the {len(side.tree):,} taxa that all the trees have.")
     return Section(title, parts)

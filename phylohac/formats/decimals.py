@@ -25,6 +25,7 @@ _POWERS = np.array([_power_in_two_parts(exponent) for exponent in range(-_REACH,
 @kernel
 def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     """The number at `start` and where it ends, or NaN and `start`. It must not end the data."""
+    start = max(start, 0)  # Spares compiled code a check for negative indices at every byte.
     at = start + (data[start] == _MINUS or data[start] == _PLUS)
     mantissa, exponent, first_digit = 0, 0, at
     while _ZERO <= data[at] <= _NINE:
@@ -66,6 +67,8 @@ def _scaled(mantissa: int, exponent: int) -> float:
     The product is taken in twice the precision of a double (Dekker's method). Where both ends of
     its margin of error round alike, that is the correctly rounded value.
     """
+    if mantissa < 2**53 and -22 <= exponent <= 0:  # Both are exact doubles.
+        return float(mantissa / _POWERS[_REACH - exponent, 0])
     if abs(exponent) > _REACH:
         return UNSURE
     power, power_rest = _POWERS[exponent + _REACH, 0], _POWERS[exponent + _REACH, 1]

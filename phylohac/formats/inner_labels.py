@@ -39,7 +39,7 @@ def interpret(
     support = np.full(len(labels), nan)
     if not all_names and any(labels):
         support, labels = _support_apart(labels)
-    if stated is not None and (np.abs(stated - 50) > 50).any():
+    if stated is not None and (np.abs(stated[:-1] - 50) > 50).any():
         note("support must lie from 0 to 100, so the values in this tree are left out.")
     elif stated is not None:
         support = np.where(np.isnan(support), stated, support)

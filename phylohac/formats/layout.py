@@ -32,7 +32,7 @@ def can_be_title(row: Row, names: Sequence[str], n: int) -> bool:
     if row.width - row.indent < 2:
         return True
     if names:
-        return len(set(names).intersection(row.texts())) < 2
+        return len(set(names).intersection(row.texts())) < min(2, len(names))
     return row.is_marked or (abs(row.width - n) > 1 and " " in row.block.dialect.separators)
 
 

@@ -12,6 +12,7 @@ from phylohac.model.raw import Meaning, RawDistances
 # Headings, in the order in which they are preferred when a list has several columns of numbers.
 _HEADINGS: tuple[tuple[re.Pattern[str], Meaning | None], ...] = (
     (re.compile(r"(\w+_)?(dist|distances?|dissimilarity|snps?|differences)"), "distance"),
+    (re.compile(r"average_containment_ani"), "similarity"),
     (re.compile(r"(\w+_)?(ani|aai|p?ident|identity|similarity)(_percent)?"), "similarity"),
     (re.compile(r"jaccard|value"), None),
 )
@@ -45,8 +46,13 @@ class ListLayout:
             row.width <= self.width
             and row.size > max(value, *self.names)
             and all(row.cell(column) for column in self.names)
-            and (self.value is None or not row.is_text[value : value + 1].any())
+            and self._has_value(row)
         )
+
+    def _has_value(self, row: Row) -> bool:
+        if self.value is None:
+            return bool(row.is_text[list(self.names)].all()) and not row.is_text.all()
+        return not row.is_text[self.value : self.value + 1].any()
 
     def fit(self, sample: Sequence[Row], is_all: bool) -> Fit:
         rows = [row for row in sample[self.body :] if self.holds_pair(row)]
@@ -94,6 +100,8 @@ def _layout(
     width = len(header) if header else max(row.width, min(row.size, row.indent + 3))
     headings = [re.sub(r"[\W_]+", "_", text.lower()).strip("_") for text in header or [""] * width]
     numbered = bool(header) and width > 3 and not headings[0] and bool(headings[1])
+    if numbered and row.is_text[0]:
+        return None
     columns = list(range(max(row.indent, numbered), width))
     if len(columns) < 3 or row.width > width:
         return None
@@ -104,6 +112,8 @@ def _layout(
         left, right = texts[:2] if header and len(texts) > 1 else columns[:2]
     rest = [column for column in columns if column not in (left, right)]
     value, meaning = _value_column(row, [at for at in rest if at not in texts] or rest, headings)
+    if value is not None and headings[left] == _SOURMASH_NAMES[0]:
+        meaning = meaning or "similarity"
     if value is None and not {left, right} <= set(texts):
         return None
     return ListLayout(dialect, body, header, (left, right), value, meaning, width)

@@ -10,7 +10,7 @@ import numpy as np
 from phylohac.errors import InputError, counted
 from phylohac.formats.cells import Dialect, Row
 from phylohac.formats.layout import Fit, Remarks, can_be_title
-from phylohac.formats.shapes import SHAPES, SQUARE, Shape, looks_diagonal
+from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
 from phylohac.formats.sheet import Sheet
 from phylohac.formats.spellings import not_a_number
 from phylohac.model.columns import align_columns, columns_of
@@ -48,9 +48,9 @@ class MatrixLayout:
             raw.set_row(i, values, self.shape.start(i), line)
             names.append(name)
         header = self.header
-        if self.shape is SHAPES[3] and len(names) == n - 1 and header:
+        if self.shape is UPPER and len(names) == n - 1 and header:
             names.append(header[-1])
-        if self.shape is SHAPES[1] and self.named and header and len(header) == n - 1:
+        if header and len(header) == n - 1 and self._may_lack_last_heading(names):
             header = [*header, names[-1]]
         if len(names) != (columns := len(header) if header else n):
             raise _not_square(columns, f"{len(names):,}", None)
@@ -93,6 +93,10 @@ class MatrixLayout:
             return True
         return not (row.is_marked or (not self.n and row.is_prose and row.is_text.all()))
 
+    def _may_lack_last_heading(self, names: list[str]) -> bool:
+        """The last column of a lower triangle is empty, so papers leave it out."""
+        return self.shape is LOWER and self.named and names[:1] == (self.header or [])[:1]
+
     def _has_length(self, i: int, row: Row) -> bool:
         wanted = self.first + self.shape.count(i, self.n)
         last_of_upper = self.shape is SQUARE and i == self.n - 1 and row.width == self.first
@@ -107,12 +111,12 @@ class MatrixLayout:
             row.after_text > self.first or not self._has_length(i, row) or 0 < self.n <= i
             for i, row in enumerate(rows)
         )
+        names = [row.cell(self.first - 1) for row in rows] if self.named else []
         columns = len(self.header) if self.header else self.n or len(rows)
-        misfits += len(rows) > columns + (self.shape is SHAPES[1] and self.named)
-        misfits += is_all and len(rows) < columns - (self.shape is SHAPES[3] and bool(self.header))
+        misfits += len(rows) > columns + self._may_lack_last_heading(names)
+        misfits += is_all and len(rows) < columns - (self.shape is UPPER and bool(self.header))
         if not any(row.width > max(self.first, row.after_text) for row in rows):
             misfits += len(sample)
-        names = [row.cell(self.first - 1) for row in rows] if self.named else []
         padded = sum(
             row.width < self.first + self.shape.count(i, self.n) for i, row in enumerate(rows)
         )
@@ -120,8 +124,16 @@ class MatrixLayout:
             skipped=len(sample) - len(rows) - bool(self.header),
             misfits=misfits,
             oddities=self._oddities(rows, names, sample) + (2 * padded > len(rows) > 2),
-            blemishes=padded + bool(self.header and names and names[0] != self.header[0]),
+            blemishes=padded + self._disagrees_with_header(rows),
         )
+
+    def _disagrees_with_header(self, rows: list[Row]) -> bool:
+        """Whether the first row has another name than the first column, or values that are names."""
+        if not (self.header and rows):
+            return False
+        if self.named:
+            return rows[0].cell(self.first - 1) != self.header[0]
+        return {row.cell(self.first) for row in rows} <= set(self.header)
 
     def _oddities(self, rows: list[Row], names: list[str], sample: Sequence[Row]) -> int:
         """Signs that this is not what the file's author meant, though the rows have the shape."""
@@ -133,6 +145,8 @@ class MatrixLayout:
             odd = odd or any(row.value(self.first - 1) % 1 > 0 for row in rows)
         if not self.header and self.body:
             odd = odd or not can_be_title(sample[self.body - 1], names, self.n or len(rows))
+        if not self.header:
+            odd = odd or _heads_the_rows(sample[self.body :])
         return odd + (not self._has_likely_edge(rows, names))
 
     def _has_likely_edge(self, rows: list[Row], names: list[str]) -> bool:
@@ -191,6 +205,16 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
         )
         if names and "" not in names and not values_in_row:
             yield names
+
+
+def _heads_the_rows(rows: Sequence[Row]) -> bool:
+    """Whether the first row is a corner and then the names of the others, numbers though they are."""
+    head, margin = rows[0], min(row.indent for row in rows)
+    names = [row.cell(margin) for row in rows[1 : head.width - margin]]
+    is_corner = np.isnan(head.value(margin))
+    return bool(
+        len(names) > 1 and is_corner and head.texts(margin + 1, margin + 1 + len(names)) == names
+    )
 
 
 def _kept(rows: Iterable[tuple[str, Floats, int]]) -> list[tuple[str, Floats, int]]:

@@ -1,6 +1,7 @@
 """The kernel that lists the nodes of Newick trees, children first, without recursion.
 
 Its data holds no line breaks, and ends with a NUL byte so that no loop has to check its index.
+`max(at, 0)` tells the compiler that an index is not negative, which spares it another check.
 """
 
 from typing import NamedTuple
@@ -153,6 +154,7 @@ def _ending(byte: int, depth: int, is_tip: bool) -> int:
 @kernel
 def _skip_filler(data: bytes, at: int) -> int:
     """Pass blanks and comments, which may nest. Stops before a comment that never closes."""
+    at = max(at, 0)
     while data[at] == _BLANK or data[at] == _TAB or data[at] == _COMMENT:
         end, depth = at + 1, 1 if data[at] == _COMMENT else 0
         while depth > 0 and data[end] != _NUL:
@@ -167,7 +169,7 @@ def _skip_filler(data: bytes, at: int) -> int:
 @kernel
 def _copy_label(data: bytes, at: int, text: Bytes, start: int) -> tuple[int, int]:
     """Where the label ends in the data and in `text`; -1 there if its quote never closes."""
-    end = start
+    at, end = max(at, 0), max(start, 0)
     if data[at] == _QUOTE or data[at] == _DOUBLE_QUOTE:
         # The standard reading comes first, so a label may end in a backslash.
         for escape in (data[at] + 0, _BACKSLASH):

@@ -28,7 +28,7 @@ _START = re.compile(r"^[ \t]*#NEXUS", re.IGNORECASE | re.MULTILINE)
 _COMMAND = re.compile(rf"(?:\s++|{COMMENT})*+(\w*+)((?:[^;\[']++|{COMMENT}|{QUOTED}|')*+)(;|\[|\Z)")
 _QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|{COMMENT}")
 _WORD = re.compile(rf"{QUOTED}|\S+")
-_SETTING = re.compile(r"""(\w+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""")
+_SETTING = re.compile(r"""((?:no\s+)?\w+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""", re.IGNORECASE)
 
 _parsed: "WeakKeyDictionary[Source, list[Block]]" = WeakKeyDictionary()
 
@@ -75,10 +75,10 @@ class Block:
         """The command's settings by lower-case name. INTERLEAVE is 'yes', and NOLABELS 'no'."""
         text = " ".join(command.plain for command in self.commands if command.keyword == keyword)
         found = {}
-        for name, value in _SETTING.findall(re.sub(r"(?i)(?<![=\w])no\s+(?=\w)", "no", text)):
+        for name, value in _SETTING.findall(text):
             name, value = name.lower(), value.strip("\"'")
             if name.startswith("no") and not value:
-                name, value = name[2:], "no"
+                name, value = name[2:].strip(), "no"
             found[name] = value or "yes"
         return found
 

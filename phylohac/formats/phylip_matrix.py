@@ -28,9 +28,9 @@ NAME_WIDTH = 10
 SATURATED = -1.0  # What dnadist and protdist write for an infinite distance.
 
 _WORDS = Dialect(" \t", merged=True, quotes=False)
-_COUNT = re.compile(r"[ \t]*([1-9][0-9]{0,17})(?:[ \t]+[0-9]+)?[ \t]*")
+_COUNT = re.compile(r"[ \t]*[1-9][0-9]{0,17}(?:[ \t]+[1-9][0-9]*)?[ \t]*")
 _START = re.compile(
-    rf"(?:[^\n]*\n){{0,10}}?(?P<count>{_COUNT.pattern})\n\s*(?P<rows>\S.*(?:\n.*)?)"
+    rf"(?P<title>(?:.*\n){{0,10}}?)(?P<count>{_COUNT.pattern})\n\s*(?P<rows>\S.*(?:\n\s*.*)?)"
 )
 _ENDS_IN_A_VALUE = re.compile(r"[0-9.]\s*$|\s(na|nan|inf|-|\?)\s*$", re.IGNORECASE | re.MULTILINE)
 
@@ -47,18 +47,32 @@ class _MisfitError(InputError):
 def recognise(source: Source) -> bool:
     """A line with a count, after nothing but a title, and then rows that end in numbers."""
     start = _START.match(source.head.lstrip("\n"))
-    if start is None:
+    if start is None or any(map(_is_table_row, start["title"].splitlines())):
         return False
-    above = [line.split() for line in start[0][: start.start("count")].splitlines()]
-    if any(_is_numeric(words) or (len(words) > 2 and _is_numeric(words[1:])) for words in above):
-        return False
-    n, lines = int(start[2]), [line.split() for line in start["rows"].split("\n")]
-    nameless = (
-        len(lines[0]) == n > 1 and _is_numeric(lines[0]) and not number_of(lines[0][0], False)
+    counts, rows = (
+        start["count"].split(),
+        [line.split() for line in start["rows"].strip().split("\n")],
     )
-    delimited = len(lines[-1]) == 1 and re.search(r"[,;|][0-9]", lines[-1][0])
-    lone_name = n == 1 and len(start["count"].split()) == 1
-    return not (nameless or delimited) and bool(lone_name or _ENDS_IN_A_VALUE.search(start["rows"]))
+    if _is_other_table(int(counts[0]), rows[0], rows[-1]):
+        return False
+    lone_name = counts == ["1"] and not start["title"]
+    return lone_name or bool(_ENDS_IN_A_VALUE.search(start["rows"]))
+
+
+def _is_table_row(line: str) -> bool:
+    words = re.split(r"[\s,;|]+", line.strip())
+    return _is_numeric(words) or (len(words) > 2 and _is_numeric(words[1:]))
+
+
+def _is_other_table(n: int, first: list[str], second: list[str]) -> bool:
+    """Whether the rows have other separators or no names, or the count is a triangle's tip."""
+    if len(second) == 1 and re.search(r"[,;|][0-9]", second[0]):
+        return True
+    if not _is_numeric(first):
+        return False
+    nameless = len(first) == n > 1 and number_of(first[0], False) == 0
+    growing = (len(first), len(second)) == (2, 3) and number_of(first[1], False) not in (0, 1, 100)
+    return nameless or growing
 
 
 def _is_numeric(words: list[str]) -> bool:

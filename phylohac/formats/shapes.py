@@ -27,11 +27,13 @@ class Shape(NamedTuple):
 
 
 SQUARE = Shape("a square matrix", True, True, True)
+LOWER = Shape("a lower triangle", True, False, False)
+UPPER = Shape("an upper triangle", False, False, True)
 SHAPES = (
     SQUARE,
-    Shape("a lower triangle", True, False, False),
+    LOWER,
     Shape("a lower triangle with its diagonal", True, True, False),
-    Shape("an upper triangle", False, False, True),
+    UPPER,
     Shape("an upper triangle with its diagonal", False, True, True),
 )
 

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from phylohac.formats.source import Source
 
 _MOST_LINES = 30
+_REACH = 2**16
 _LINE = re.compile(r"\S.*")
 _NUMBER_CELL = re.compile(r"[\t ,;|]-?[0-9.]*[0-9](?:[eE][-+]?[0-9]+)?(?![^\t ,;|])")
 _QUOTED_OR_COMMENT = re.compile(r"(?<![^(),\s])'[^'\n]*+(?:''[^'\n]*+)*+'|\[[^][]*+\]?")
@@ -16,7 +17,7 @@ _WHOLE_TREE = re.compile(r"[^(;\t]*+\((?=.*[,:(])[^;\t]*\)[^\s,;()]*+\s*(?:;\"?[
 
 
 def _lines(text: str) -> list[str]:
-    return [line[0].rstrip() for line in islice(_LINE.finditer(text), _MOST_LINES)]
+    return [line[0].rstrip() for line in islice(_LINE.finditer(text, 0, _REACH), _MOST_LINES)]
 
 
 def _has_line(source: Source, start: str) -> bool:
@@ -24,7 +25,7 @@ def _has_line(source: Source, start: str) -> bool:
 
 
 def is_nexus(source: Source) -> bool:
-    return _has_line(source, r"#NEXUS\b")
+    return _has_line(source, r"#NEXUS\b|begin\s+(?:taxa|data|characters|distances|trees)\s*;")
 
 
 def _nexus_blocks(source: Source) -> set[str]:
@@ -94,7 +95,7 @@ def is_phylip_alignment(source: Source) -> bool:
     for at, line in enumerate(lines):
         if re.fullmatch(r"[0-9]+[ \t]+[0-9]+(?:[ \t]+[A-Za-z]{1,2})*", line):
             rows = [row for row in lines[at + 1 : at + 5] if row != line]
-            has_numbers = any(re.search(r"\s[-+0-9.eE]*[0-9]$", row[-40:]) for row in rows)
+            has_numbers = any(re.search(r"\s[-+.]?[0-9][-+0-9.eE]*$", row[-40:]) for row in rows)
             return not has_numbers and any(re.search("[A-Za-z?*.-]$", row[-1]) for row in rows)
     return False
 
@@ -107,7 +108,12 @@ def is_phyloxml(source: Source) -> bool:
 
 def is_newick(source: Source) -> bool:
     """A line opens more parentheses than it closes, or is a whole tree."""
-    lines = _lines(_QUOTED_OR_COMMENT.sub(lambda x: "x" * (x[0][0] == "'"), source.head[: 2**16]))
+    start = source.head[:_REACH]
+    if "'" in start or "[" in start:
+        start = _QUOTED_OR_COMMENT.sub(lambda found: "name" * found[0].startswith("'"), start)
+    lines = _lines(start)
+    if len(lines) > 1 and all(map(_is_table_row, lines[1:][-3:])):
+        return False
     if len(lines) == 1 and re.fullmatch(r"[^\s;,]+;", lines[0]):
         return True
     for line in lines:
@@ -116,9 +122,12 @@ def is_newick(source: Source) -> bool:
             return True
         # A name may stand before a tree, but then a title could pass for one without its end.
         if (opens or line.endswith(";")) and _WHOLE_TREE.fullmatch(line):
-            return not _ends_in_table(lines)
+            return True
     return False
 
 
-def _ends_in_table(lines: list[str]) -> bool:
-    return "(" not in lines[-1] and ")" not in lines[-1] and bool(_NUMBER_CELL.search(lines[-1]))
+def _is_table_row(line: str) -> bool:
+    """It ends in a number, perhaps with separators after it, and has at most a name's parentheses."""
+    row = line.rstrip(",;\t ") if line.count("(") == line.count(")") else line
+    last_cell = re.search(r"(?<!:)[\t ,;|]-?[0-9][-+0-9.eE]*$", row[-40:])
+    return bool(last_cell) and line.count("(") + line.count(")") < 5 and "),(" not in line

@@ -65,7 +65,7 @@ def _best_layouts(sheet: Sheet, finders: Sequence[Finder]) -> list[Layout]:
         if (
             best_fit
             and not (best_fit.misfits or best_fit.oddities)
-            and 2 * best_fit.skipped < len(sample)
+            and 4 * best_fit.skipped < len(sample)
         ):
             break
     return best

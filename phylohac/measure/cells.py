@@ -23,10 +23,10 @@ def quantities(table: "pd.DataFrame", *, all_needed: bool) -> "pd.DataFrame":
     values = np.empty(table.shape)
     values[:, kept] = table.iloc[:, kept].to_numpy(np.float64, na_value=np.nan)
     for at in np.flatnonzero(~kept).tolist():
-        cells = table.iloc[:, at].to_numpy(object, na_value=None)
+        cells = table.iloc[:, at].astype(object).fillna("").to_numpy()
         values[:, at] = [_number(cell) for cell in cells]
         numbers = ~np.isnan(values[:, at])
-        text = ~numbers & np.array([cell is not None and bool(str(cell).strip()) for cell in cells])
+        text = ~numbers & np.array([bool(str(cell).strip()) for cell in cells])
         # A column that is mostly numbers holds a slip; leaving it out would change the result.
         kept[at] = all_needed or numbers.sum() >= max(text.sum(), 1)
         if kept[at] and text.any():

@@ -29,7 +29,7 @@ def covered(
             f"the best has {known.max():,} of {total:,} {what}.\nLower it."
         )
     if not kept.all():
-        dropped = [names[at] for at in np.flatnonzero(~kept)]
+        dropped = [names[at] for at in np.flatnonzero(~kept).tolist()]
         note(
             f"--min-coverage {least:g} leaves out {counted(len(dropped), 'sample')}: "
             f"{listing(dropped, most=len(dropped))}."

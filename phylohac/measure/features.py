@@ -1,7 +1,7 @@
 """From a table with one row a sample to distances."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -45,10 +45,8 @@ def features_of(
     check_min_coverage(min_coverage)
     wanted = [columns] if isinstance(columns, str) else [str(column) for column in columns]
     table = _chosen(_labelled(table, wanted), wanted, transpose)
-    if transpose:
-        table = _without(table.T, exclude).T if exclude else table
-    else:
-        table = _without(table, exclude)
+    if exclude:
+        table = _without(table, exclude, 1 if transpose else 0)
     if not numeric:
         return _profiles(table.T if transpose else table, min_coverage)
     features = quantities(table, all_needed=bool(wanted) and not transpose)
@@ -78,13 +76,12 @@ def _chosen(table: "pd.DataFrame", wanted: list[str], transpose: bool) -> "pd.Da
     return table.iloc[:, find_names(wanted, list(table.columns), "--columns")]
 
 
-def _without(table: "pd.DataFrame", exclude: Iterable[str]) -> "pd.DataFrame":
-    if not exclude:
-        return table
-    kept = np.delete(np.arange(len(table)), find_names(exclude, list(table.index), "--exclude"))
+def _without(table: "pd.DataFrame", exclude: Iterable[str], axis: Literal[0, 1]) -> "pd.DataFrame":
+    samples = list(table.axes[axis])
+    kept = np.delete(np.arange(len(samples)), find_names(exclude, samples, "--exclude"))
     if not len(kept):
         raise InputError("--exclude leaves no sample.")
-    return table.iloc[kept]
+    return table.take(kept, axis)
 
 
 def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFrame":
@@ -99,7 +96,7 @@ def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFram
 
 def _codes(profiles: "pd.DataFrame") -> Ints:
     """One row a locus, with -1 where it was not called."""
-    return np.array([locus.array.codes for _, locus in profiles.items()])  # type: ignore[attr-defined]
+    return np.array([locus.array.codes for _, locus in profiles.items()])
 
 
 def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
@@ -113,7 +110,8 @@ def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
         )
     mean = np.where(constant, values[:, 0], values.mean(axis=1))
     squares = np.square(values - mean[:, None]).sum(axis=1)
-    return (features - mean) / np.where(constant, 1, np.sqrt(squares / max(len(features) - 1, 1)))
+    spread = np.where(constant, 1, np.sqrt(squares / max(len(features) - 1, 1)))
+    return features.sub(mean).div(spread)
 
 
 def feature_distances(features: "pd.DataFrame", metric: str, fill: Fill = None) -> DistanceMatrix:

@@ -40,7 +40,8 @@ def misaligned(
     turned = np.zeros(len(rows), np.bool_)
     if alphabet is DNA and len(far := np.flatnonzero(wrong.sum(axis=0) > seen.sum(axis=0) / 2)):
         mirror = pack(letters[rows[typical], None, ::-1], np.zeros(1, np.int64), COMPLEMENT_SETS)
-        turned[far] = _agrees(*map(_totals, _compare(sample[:, :, far], mirror[words])), DNA.chance)
+        differing, compared = _compare(sample[:, :, far], mirror[words])
+        turned[far] = _agrees(_totals(differing), _totals(compared), DNA.chance)
     return shifted & ~turned, turned
 
 

@@ -6,6 +6,7 @@ first plane marks the known letters, and the others spell each one's code.
 
 from collections.abc import Sequence
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ ALPHABETS = {"dna": DNA, "protein": PROTEIN}
 def pack(letters: Bytes, rows: Ints, sets: Sequence[str]) -> Words:
     """The planes of these rows of upper-case letters."""
     shape = (_words(letters.shape[1]), len(sets), len(rows))
-    require_memory(16 * np.prod(shape), f"comparing {len(rows):,} sequences")
+    require_memory(16 * prod(shape), f"comparing {len(rows):,} sequences")
     planes = np.empty(shape, np.uint64)
     # The last six bits tell the capitals from each other and from every digit and sign.
     members = np.array([sum(1 << (ord(a) & 63) for a in group) for group in sets], np.uint64)

@@ -238,7 +238,7 @@ def _why_undefined(sequences: Sequences, i: int, j: int) -> tuple[str, str]:
         return f"{either}without a shared site", f"{names} share no site."
     hint = (
         f"{names} differ at {np.count_nonzero(found.varying & compared):,} of "
-        f"{counted(np.count_nonzero(compared), 'site')}, for which {model.title} has no distance"
+        f"{counted(int(compared.sum()), 'site')}, for which {model.title} has no distance"
         + (" (it also needs all four bases)" if model.needs_base_pairs else "")
         + "; --model p has one."
     )

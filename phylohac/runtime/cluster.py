@@ -34,13 +34,20 @@ def cluster_submitter(
             work = client.submit(
                 pickle.loads, pickle.dumps(partial(task, *shared)), key=f"phylohac-data-{job}"
             )
+        slots = max(sum(client.nthreads().values()), FEWEST_SLOTS)
+        # Dask keeps only as many copies as there are tasks waiting for them, and would send the
+        # data again after each lull. These tasks ask for a resource that no worker has, and wait.
+        _held = [
+            client.submit(id, work, key=(f"phylohac-hold-{job}", slot), resources={job: 1})
+            for slot in range(slots)
+        ]
 
         def submit(item: Any) -> Any:
             # Keys of one group are spread over all workers, not kept beside their data.
             key = (f"phylohac-{job}", next(numbers))
             return client.submit(_run, work, pickle.dumps(item), key=key)
 
-        yield submit, max(sum(client.nthreads().values()), FEWEST_SLOTS)
+        yield submit, slots
 
 
 def _run(work: Callable[[Any], Any], item: bytes) -> Any:

@@ -154,7 +154,7 @@ def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
 
 
 def _replicate(plan: Plan, number: int) -> tuple[Tree, bool]:
-    """Each replicate has its own random numbers, so it is the same wherever and whenever it runs."""
+    """Each replicate has its own random numbers, so it is the same wherever it runs."""
     rng, sequences = np.random.default_rng([plan.seed, number]), plan.sequences
     # Methods break ties by position, so a shuffle breaks them at random.
     shuffle = rng.permutation(len(sequences))

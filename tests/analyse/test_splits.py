@@ -53,3 +53,11 @@ def test_other_spellings_match_and_other_taxa_are_named():
     assert shared_branches(tree, replace(tree, names=tuple("abcde")), rooted=True).all()
     with pytest.raises(InputError, match="tree 3 lacks E, and adds F"):
         find_groups([tree, tree, ladder("ABCDF")], rooted=True)
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+def test_long_ladders_that_agree_at_every_other_rung(rooted):
+    names = taxa(100_000)
+    swapped = [names[at ^ 1] for at in range(100_000)]
+    groups = find_groups([ladder(names), ladder(swapped)], rooted)
+    assert (groups.counts[100_000:] == 2).sum() == 49_999

@@ -32,7 +32,8 @@ def test_the_primates_as_json(run):
     assert (lost["size"], len(lost["taxa"]), len(upgma["clades"])) == (11, 11, 10)
     rival = upgma["tree_clades"][lost["contradicted_by"]]
     assert rival["taxa"] == ["Lemur_catta", "Tarsius_syrichta"]
-    assert (upgma["quartets"]["same"], upgma["triplet_distance"]) == (495, 10)
+    assert upgma["quartets"] == {"same": 495, "different": 0, "unresolved": 0}
+    assert upgma["triplet_distance"] == 10
     assert upgma["weighted_rf"] is upgma["branch_score"] is found["nj"]["rooted_rf"] is None
     assert 0.9 < upgma["cophenetic_r"] < found["nj"]["cophenetic_r"] < 1
 

@@ -18,7 +18,7 @@ SPELLINGS = {
     "fasta": ">one first\nACGTACGTACGT\n>two\nACGTAC-TACG?\n>three\nACGAACGTACTT",
     "typed fasta": "Title\n\n> one\r\nacgtac gtacgt \r\n\r\n>two\n;old\nACGTAC\n~TACG?\n"
     ">three\nACGAACGTACTT\n\n",
-    "spreadsheet fasta": '">one a, b",\nACGTACGTACGT,\n>two,\nACGTAC-TACG?,\n>three,\nACGAACGTACTT,',
+    "spreadsheet fasta": '">one a,b",\nACGTACGTACGT,\n>two,\nACGTAC-TACG?,\n>three,\nACGAACGTACTT,',
     "fasta with dots": ">one\nACGTACGTACGT\n>two\n......-....?\n>three\n...A......T.",
     "fasta with dots for gaps": ">one\nACGTACGTACGT\n>two\nACGTAC.TACG?\n>three\nACGAACGTACTT",
     "relaxed phylip": "3 12\none ACGTACGTACGT\ntwo ACGTAC-TACG?\nthree ACGAACGTACTT",
@@ -38,6 +38,9 @@ SPELLINGS = {
         "interleave matchchar=: gap=. missing=0",
         "one ACGTAC\ntwo ::::::\nthree :::A::\none GTACGT\ntwo .::::0\nthree ::::T:",
     ),
+    "nexus with blanks in its settings": NEXUS.format(
+        "interleave = no gap = 0", "one ACGTACGTACGT\ntwo ACGTAC0TACG?\nthree ACGAACGTACTT"
+    ).removeprefix("#NEXUS"),
     "nexus without labels": "#nexus\nbegin taxa; taxlabels one two three; end;\nbegin characters;"
     'dimensions nchar=12; format nolabels equate="z=(A C)"; matrix\n'
     "ACGTACGTACGT\nACGTAC-TACGZ\nACGAACGTACTT;end;",

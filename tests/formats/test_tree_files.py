@@ -132,13 +132,13 @@ def test_ape_reads_what_we_write(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("phylip"), reason="PHYLIP is not installed")
 def test_phylip_reads_what_we_write(tmp_path):
-    texts = "[&R] ((A:1,B:1)90:1e-05,C:1,(D:1,E:1):1);", "((A:1,B:1):0.5,C:1,(D:1,E:2):1);"
+    texts = "[&R] (A:1,B:1,(C:1,(D:1,E:1):1)90:1e-05);", "(A:1,B:1,(C:1,(D:1,E:2):1):0.5);"
     ph.write_tree([tree(text) for text in texts], tmp_path / "intree")
     subprocess.run(
         ["phylip", "treedist"], input=b"Y\n", cwd=tmp_path, capture_output=True, timeout=20
     )
     score = (tmp_path / "outfile").read_text(encoding="ascii").split()[-1]
-    assert float(score) == pytest.approx(np.hypot(0.5 - 1e-5, 1), rel=1e-6)
+    assert float(score) == pytest.approx(np.hypot(0.5 - 1e-5, 1), abs=1e-6)
 
 
 @needs_corpus

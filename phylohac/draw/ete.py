@@ -1,0 +1,133 @@
+"""A tree drawn by ete3's own renderer.
+
+Qt wants the main thread and aborts the process when it is unhappy, so the drawing is done by a
+process of its own, which runs this module.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from phylohac.draw.groups import Marks
+from phylohac.draw.layout import Layout, printable, support_labels
+from phylohac.errors import InputError
+from phylohac.formats.ete import ete3
+from phylohac.formats.interop import to_ete3
+
+# Qt paints nothing on an image with a side above 32,767 pixels.
+MOST_PIXELS = 32_000
+MOST_AREA = 100_000_000
+SMALLEST_LEGIBLE = 0.7
+BRANCH_PIXELS = 400
+FONT = "DejaVu Sans"
+PNG_MAGNIFICATION = 3
+
+
+def require_qt() -> None:
+    if not find_spec("PyQt5"):
+        raise InputError(
+            "--engine ete needs PyQt5, which is not installed.\n"
+            'Install it with: pip install "phylohac[ete-render]"\n'
+            "Or leave out --engine, to draw with matplotlib."
+        )
+
+
+def render(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
+    """Write the picture in the format that the path's extension names."""
+    done = subprocess.run(
+        # -P keeps files in the working folder from being imported in place of libraries;
+        # ete3 writes SVG in the default encoding, which must therefore be UTF-8.
+        [sys.executable, "-P", "-X", "utf8", "-m", __name__],
+        input=pickle.dumps((placed, marks, orientation, path)),
+        capture_output=True,
+        env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
+        check=False,
+    )
+    if done.returncode:
+        reason = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+        raise InputError(
+            f"ete3 could not draw the tree: {reason}\nLeave out --engine, to draw with matplotlib."
+        )
+
+
+def _draw(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
+    """`Tree.render` in its steps, because the picture's size must be known before it is saved."""
+    from matplotlib import get_data_path
+    from PyQt5.QtGui import QFontDatabase
+
+    drawer, tree = ete3().treeview.drawer, to_ete3(placed.tree)
+    scene, style = drawer.init_scene(tree, None, _tree_style(placed, orientation))
+    # On a machine without fonts, Qt would leave the names out and say nothing.
+    QFontDatabase.addApplicationFont(str(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")))
+    _style_nodes(tree, placed, marks)
+    _add_legend(style, marks)
+    picture, items, faces = drawer.render(tree, style)
+    scene.init_values(tree, style, items, faces)
+    picture.setParentItem(scene.master_item)
+    scene.addItem(scene.master_item)
+    width, height = scene.sceneRect().width(), scene.sceneRect().height()
+    if path.suffix.lower() == ".png":
+        area = (MOST_AREA / (width * height)) ** 0.5
+        scale = min(PNG_MAGNIFICATION, MOST_PIXELS / max(width, height), area)
+        if scale < SMALLEST_LEGIBLE:
+            sys.exit("it is too large for a PNG. Write SVG or PDF.")
+        width *= scale
+    drawer.save(scene, str(path), w=width)
+
+
+def _tree_style(placed: Layout, orientation: str) -> Any:
+    style = ete3().TreeStyle()
+    style.mode = "c" if orientation == "circular" else "r"
+    style.rotation = 90 if orientation == "vertical" else 0
+    style.show_leaf_name, style.show_scale = False, placed.style != "cladogram"
+    style.layout_fn = lambda node: None
+    style.branch_vertical_margin = 2
+    style.margin_left = style.margin_right = style.margin_top = style.margin_bottom = 10
+    if orientation != "circular":
+        left, right = placed.extent
+        style.scale = BRANCH_PIXELS / ((right - left) * _share_drawn(placed))
+    return style
+
+
+def _share_drawn(placed: Layout) -> float:
+    """ete3's scale bar measures branches, which are half as long as a dendrogram's steps."""
+    return 0.5 if placed.style == "dendrogram" else 1.0
+
+
+def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
+    ete, tree, support = ete3(), placed.tree, support_labels(placed.tree)
+    lengths = ((placed.x - placed.start).clip(0) * _share_drawn(placed)).tolist()
+    clusters = marks.clusters.of_nodes(tree) if marks.clusters else []
+    for at, node in zip(tree.walk.preorder.tolist(), linked.traverse("preorder"), strict=True):
+        colour = (
+            marks.clusters.colours[clusters[at]]
+            if marks.clusters and clusters[at] >= 0
+            else "black"
+        )
+        node.dist = lengths[at]
+        node.set_style(
+            ete.NodeStyle(
+                size=0, hz_line_color=colour, vt_line_color=colour, hz_line_width=2, vt_line_width=2
+            )
+        )
+        if at in support:
+            node.add_face(ete.TextFace(support[at], FONT, 7), 0, "branch-top")
+        if at < len(tree):
+            if marks.tip_groups and (group := marks.tip_groups.of_tip[at]) >= 0:
+                node.add_face(ete.CircleFace(5, marks.tip_groups.colours[group]), 0)
+            node.add_face(ete.TextFace(f" {printable(tree.names[at])}", FONT, 10), 1)
+
+
+def _add_legend(style: Any, marks: Marks) -> None:
+    if groups := marks.tip_groups:
+        for label, colour in zip(groups.labels, groups.colours, strict=True):
+            style.legend.add_face(ete3().CircleFace(5, colour), 0)
+            style.legend.add_face(ete3().TextFace(f" {printable(label)}", FONT, 10), 1)
+
+
+if __name__ == "__main__":
+    _draw(*pickle.load(sys.stdin.buffer))

@@ -1,0 +1,1 @@
+"""Figures for print, drawn by matplotlib: one module a kind."""

@@ -1,0 +1,93 @@
+// Unpack the data, and connect the controls to the views.
+
+import { clustersAsFile, setUpClusters } from "./clusters.js";
+import { byId, download } from "./dom.js";
+import { setUpElbow } from "./elbow.js";
+import { setUpHeatmap } from "./heatmap.js";
+import { setUpPcoa } from "./pcoa.js";
+import { setUpSearch } from "./search.js";
+import { changed, chooseMethod, drawStale, state } from "./state.js";
+import { setUpTanglegram } from "./tanglegram.js";
+import { setUpTree, treeAsFile } from "./tree.js";
+
+function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+const FILES = {
+  clusters: ["-clusters.tsv", "text/tab-separated-values", clustersAsFile],
+  newick: [".nwk", "text/plain", () => state.method.newick],
+  phyloxml: [".xml", "application/xml", () => state.method.phyloxml],
+  picture: [".svg", "image/svg+xml", treeAsFile],
+};
+
+function setUpDownloads() {
+  for (const button of document.querySelectorAll("[data-file]")) {
+    const [ending, type, contents] = FILES[button.dataset.file];
+    button.addEventListener("click", () => download(state.method.name + ending, type, contents()));
+  }
+}
+
+/** Python wrote a copy of some text and tables for each method; one of each is shown. */
+function showMethod() {
+  const index = byId("method").selectedIndex;
+  chooseMethod(index);
+  for (const part of document.querySelectorAll("[data-method]")) {
+    part.hidden = Number(part.dataset.method) !== index;
+  }
+  document.querySelectorAll("#methods tbody tr").forEach((row) => {
+    row.classList.toggle("chosen", Number(row.dataset.row) === index);
+  });
+  document.body.classList.toggle("uncut", !state.method.cuts);
+}
+
+function setUpMethods(searchAgain) {
+  const menu = byId("method");
+  menu.addEventListener("change", () => {
+    showMethod();
+    drawStale();
+    searchAgain();
+  });
+  for (const button of document.querySelectorAll("#methods button")) {
+    button.addEventListener("click", () => {
+      menu.selectedIndex = Number(button.closest("tr").dataset.row);
+      menu.dispatchEvent(new Event("change"));
+    });
+  }
+}
+
+function setUpLayout() {
+  let width = document.body.clientWidth;
+  new ResizeObserver(() => {
+    if (width !== document.body.clientWidth) changed("layout");
+    width = document.body.clientWidth;
+  }).observe(document.body);
+  for (const [type, printing] of [["beforeprint", true], ["afterprint", false]]) {
+    addEventListener(type, () => {
+      state.printing = printing;
+      changed("layout");
+      drawStale();
+    });
+  }
+}
+
+state.data = await unpack(byId("data").textContent).json();
+const revealInTree = setUpTree();
+const revealInTanglegram = byId("tanglegram") && setUpTanglegram();
+setUpElbow();
+setUpClusters();
+if (state.data.pcoa) {
+  setUpHeatmap();
+  setUpPcoa();
+}
+const searchAgain = setUpSearch((tip) => {
+  revealInTree(tip);
+  revealInTanglegram?.(state.method.tree.names[tip]);
+});
+setUpMethods(searchAgain);
+setUpDownloads();
+setUpLayout();
+showMethod();
+drawStale();
+document.body.classList.add("ready");

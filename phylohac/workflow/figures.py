@@ -1,0 +1,124 @@
+"""The kinds of figure: for each, the analyses that it needs, handed to the module that draws it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from phylohac.analyse.comparison import CompareOptions, compare_each
+from phylohac.analyse.elbow import recommend
+from phylohac.analyse.hierarchy import merge_hierarchy
+from phylohac.analyse.pcoa import pcoa
+from phylohac.build.methods import METHODS, build
+from phylohac.draw.cells import distance_cells
+from phylohac.draw.groups import cluster_groups
+from phylohac.draw.layout import axis_title, layout
+from phylohac.draw.untangle import tangle_of
+from phylohac.errors import InputError, muted
+from phylohac.measure.features import feature_distances
+from phylohac.measure.metrics import METRICS
+from phylohac.model.tree import Tree
+from phylohac.workflow.inputs import Input
+from phylohac.workflow.subject import Subject, upright
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+def _tree(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.tree import draw_tree
+
+    return draw_tree(subject.placed, subject.marks, subject.asked.orientation or "horizontal", ax)
+
+
+def _heatmap(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.heatmap import MOST_CELLS, Heat, draw_heatmap
+
+    if (table := _quantities(subject.loaded)) is None:
+        matrix, rows = subject.loaded.matrix, subject.placed
+        cells = distance_cells(matrix, rows.tips, MOST_CELLS)
+        heat = Heat(cells, axis_title("Distance", matrix.units), rows, rows)
+    else:
+        with muted():
+            between = feature_distances(table.T, "euclidean")
+            columns = layout(upright(build(between, subject.asked.method, subject.building)))
+        cells = table.to_numpy(dtype=float)[np.ix_(subject.placed.tips, columns.tips)]
+        heat = Heat(cells, _value_title(subject.loaded), subject.placed, columns)
+    return draw_heatmap(heat, subject.marks, ax)
+
+
+def _pcoa(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.pcoa import draw_pcoa
+
+    found = pcoa(subject.loaded.matrix)
+    groups = subject.marks.tip_groups if subject.column else None
+    if groups is None and (subject.is_cut or subject.tree.height is not None):
+        groups = cluster_groups(subject.cut.labels)
+    return draw_pcoa(found, groups, ax)
+
+
+def _elbow(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.elbow import draw_elbow
+
+    hierarchy, loaded = merge_hierarchy(subject.tree, "the elbow"), subject.loaded
+    advice = recommend(hierarchy, None if loaded.trees or loaded.is_matrix_free else loaded.matrix)
+    return draw_elbow(hierarchy, advice, subject.cut.k if subject.is_cut else None, ax)
+
+
+def _profiles(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.profiles import draw_profiles
+
+    if (table := _quantities(subject.loaded)) is None:
+        raise InputError(
+            "profiles show the features of each cluster, so they need a table of numbers.\n"
+            "Mark the input as one with --metric, such as --metric euclidean."
+        )
+    values, features = table.to_numpy(dtype=float), [str(name) for name in table.columns]
+    clusters = cluster_groups(subject.cut.labels)
+    return draw_profiles(values, features, _value_title(subject.loaded), clusters, ax)
+
+
+def _tanglegram(subject: Subject, ax: "Axes | None") -> "Axes":
+    from phylohac.draw.figures.tanglegram import draw_tanglegram
+
+    asked = subject.asked
+    (comparison,) = compare_each([(subject.tree, None)], asked.reference, CompareOptions(asked.map))
+    return draw_tanglegram(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
+
+
+def title_of(tree: Tree) -> str:
+    """A tree's heading: its method's name in words, or whatever its file calls it."""
+    if tree.name not in METHODS:
+        return tree.name or "Tree"
+    title = METHODS[tree.name].title
+    return title[0].upper() + title[1:]
+
+
+def _quantities(loaded: Input) -> "pd.DataFrame | None":
+    is_numeric = loaded.table is not None and METRICS[str(loaded.options.metric).lower()].numeric
+    return loaded.table if is_numeric else None
+
+
+def _value_title(loaded: Input) -> str:
+    return "Standardised value" if loaded.options.standardize else "Value"
+
+
+class Kind(NamedTuple):
+    draw: Callable[[Subject, "Axes | None"], "Axes"]
+    options: set[str]
+    """The PlotOptions that it takes."""
+
+
+_CUT = {"method", "k", "at"}
+_ROOT = {"method", "outgroup", "midpoint"}
+_COLOUR = {"metadata", "color_by"}
+
+KINDS = {
+    "tree": Kind(_tree, _CUT | _ROOT | _COLOUR | {"style", "orientation"}),
+    "heatmap": Kind(_heatmap, _CUT | _ROOT | _COLOUR | {"style"}),
+    "pcoa": Kind(_pcoa, _CUT | _COLOUR),
+    "elbow": Kind(_elbow, _CUT),
+    "profiles": Kind(_profiles, _CUT),
+    "tanglegram": Kind(_tanglegram, _ROOT | {"reference", "map"}),
+}

@@ -1,0 +1,121 @@
+"""Neighbour joining, divisive clustering, the bootstrap and consensus, beside anjl and R."""
+
+from functools import partial
+
+import numpy as np
+from harness import Contest, Job, SelfTimed, Setup, run_r
+from scipy.spatial.distance import pdist
+from shapes import SHAPES, taxon_names
+
+import phylohac as ph
+from phylohac.analyse.splits import find_groups
+from phylohac.formats.newick import parse_newick
+from phylohac.runtime.settings import thread_count
+
+REPLICATES = 1000
+
+
+def timed_in_r(setup: str, work: str, show: str) -> SelfTimed:
+    """The time of `work` alone, and what `show` prints."""
+    printed = run_r(f'{setup}; cat(system.time({{{work}}})[["elapsed"]], "\\n"); {show}')
+    seconds, answer = printed.split("\n", 1)
+    return SelfTimed(float(seconds), answer)
+
+
+def joining(shape: str, setup: Setup) -> Contest:
+    import anjl
+
+    n = setup.taxa(5000)
+    values = SHAPES[shape](n, np.random.default_rng(setup.seed))
+    matrix, single = ph.DistanceMatrix(values, taxon_names(n)), values.astype(np.float32)
+    return Contest(
+        lambda: ph.build_tree(matrix, "nj"),
+        lambda: anjl.dynamic_nj(single, disallow_negative_distances=False),
+        # anjl rounds, and so picks some other pairs; the total length is what NJ minimises.
+        lambda tree, z: np.isclose(np.nansum(tree.length), z[:, 2:4].sum(dtype=float), rtol=1e-3),
+    )
+
+
+def divisive(shape: str, setup: Setup) -> Contest:
+    n, file = setup.taxa(1000), setup.folder / "distances"
+    values = SHAPES[shape](n, np.random.default_rng(setup.seed))
+    values.tofile(file)
+    matrix = ph.DistanceMatrix(values, taxon_names(n))
+    peer = partial(
+        timed_in_r,
+        f'library(cluster); d <- structure(readBin("{file.as_posix()}", "double", {len(values)}), '
+        f'Size = {n}L, class = "dist")',
+        "found <- diana(d, diss = TRUE, keep.diss = FALSE)",
+        'cat(format(sort(found$height), digits = 17), sep = " ")',
+    )
+    return Contest(
+        lambda: ph.build_tree(matrix, "diana"),
+        peer,
+        lambda tree, heights: np.allclose(tree.height[n:], np.array(heights.split(), dtype=float)),
+    )
+
+
+def bootstrap(setup: Setup) -> Contest:
+    """On the 47 Laurasiatherian sequences of 3,179 sites that come with phangorn."""
+    file = (setup.folder / "mammals.fasta").as_posix()
+    run_r(
+        'data(Laurasiatherian, package = "phangorn"); '
+        f'phangorn::write.phyDat(Laurasiatherian, "{file}", format = "fasta")'
+    )
+    alignment = ph.read_alignment(file)
+    peer = partial(
+        timed_in_r,
+        f'library(ape); set.seed({setup.seed}); x <- read.dna("{file}", "fasta"); '
+        'build <- function(x) nj(dist.dna(x, "K80"))',
+        f"tree <- build(x); found <- boot.phylo(tree, x, build, B = {REPLICATES}, quiet = TRUE, "
+        f"mc.cores = {thread_count()})",
+        f'tree$node.label <- c("", 100 * found[-1] / {REPLICATES}); cat(write.tree(tree))',
+    )
+    return Contest(
+        lambda: ph.bootstrap(alignment, "nj", REPLICATES, seed=setup.seed),
+        peer,
+        # Two runs of 1,000 replicates differ by up to 2.2 points, as a standard deviation.
+        partial(same_support, tolerance=10),
+    )
+
+
+def consensus(setup: Setup) -> Contest:
+    """From the file on: 2,000 NJ trees of the same points, each with its own noise."""
+    n, file = setup.taxa(200), setup.folder / "sample.nwk"
+    rng = np.random.default_rng(setup.seed)
+    values, names = pdist(rng.random((n, 2))), taxon_names(n)
+    noisy = (values * rng.lognormal(0, 0.05, len(values)) for _ in range(2000))
+    trees = (ph.build_tree(ph.DistanceMatrix(each, names), "nj") for each in noisy)
+    file.write_text("\n".join(map(ph.to_newick, trees)), encoding="utf-8")
+    peer = partial(
+        timed_in_r,
+        "library(ape)",
+        f'tree <- consensus(read.tree("{file.as_posix()}"), p = 0.5)',
+        "cat(write.tree(tree))",
+    )
+    return Contest(
+        lambda: ph.consensus(ph.read_trees(file)), peer, partial(same_support, tolerance=1e-6)
+    )
+
+
+def same_support(tree: ph.Tree, newick: str, tolerance: float) -> bool:
+    trees = [tree, *parse_newick(newick)]
+    groups = find_groups(trees, rooted=False)
+    support = np.full((2, len(groups)), np.nan)
+    for at, each in enumerate(trees):
+        support[at, groups.of(at)[:-1]] = each.support[:-1]
+    return np.allclose(*support[:, len(tree) :], rtol=0, atol=tolerance)
+
+
+JOBS = [
+    *(
+        Job(f"nj, 5,000 taxa, {shape}", "anjl dynamic_nj", 2, partial(joining, shape))
+        for shape in ("tree-like", "SNP", "2-D", "uniform")
+    ),
+    *(
+        Job(f"diana, 1,000 taxa, {shape}", "R cluster::diana", 2, partial(divisive, shape))
+        for shape in ("tree-like", "uniform", "star")
+    ),
+    Job("nj bootstrap, 1,000 replicates of 47 x 3,179", "ape boot.phylo", 10, bootstrap),
+    Job("consensus from Newick, 2,000 trees of 200 tips", "ape consensus", 2, consensus),
+]

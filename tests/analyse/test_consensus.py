@@ -1,0 +1,121 @@
+import random
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import phylohac as ph
+from phylohac.formats.newick import parse_newick
+from tests.analyse.trees import (
+    as_group,
+    below,
+    groups_of,
+    ladder,
+    random_tree,
+    split_lengths,
+    taxa,
+)
+from tests.support import expected
+
+ANSWERS = expected("compare")["consensus"]
+
+
+def supports(tree):
+    among, n = frozenset(tree.names), len(tree)
+    inner = zip(below(tree)[n:-1], tree.support[n:-1].tolist(), strict=True)
+    return {as_group(clade, among, tree.rooted): value for clade, value in inner}
+
+
+def disturbed(tree, rng):
+    """The same shape with two names swapped, new lengths and perhaps another root."""
+    names = list(tree.names)
+    a, b = rng.sample(range(len(names)), 2)
+    names[a], names[b] = names[b], names[a]
+    tree = replace(tree, names=tuple(names), length=tree.length * rng.uniform(1, 2))
+    return ph.root(tree, rng.choice(names)) if rng.random() < 0.2 else tree
+
+
+@pytest.mark.parametrize("kind", ["rooted", "unrooted"])
+@pytest.mark.parametrize(("rule", "share"), [("majority", 0.5), ("strict", 1)])
+def test_agrees_with_ape(kind, rule, share, each_form):
+    tree = ph.consensus(parse_newick("".join(ANSWERS["trees"])), share, rooted=kind == "rooted")
+    counts = {frozenset(row["members"]): row["count"] for row in ANSWERS[kind]["frequencies"]}
+    groups = map(frozenset, ANSWERS[kind][rule]["groups"])
+    assert supports(tree) == {group: 5 * counts[group] for group in groups}
+    assert tree.rooted == (kind == "rooted")
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+@pytest.mark.parametrize("seed", range(15))
+def test_matches_plain_counting(seed, rooted):
+    rng = random.Random(seed)
+    base = random_tree(taxa(2 + 2 * seed), seed, widest=2 + seed % 2, lone=0.1)
+    trees = [disturbed(base, rng) for _ in range(10)]
+    share = rng.choice([0.5, 0.7, 0.9])
+    tree = ph.consensus(trees, share, rooted=rooted)
+    counts = Counter(group for each in trees for group in groups_of(each, rooted))
+    least = max(6, round(10 * share))
+    assert supports(tree) == {group: 10 * seen for group, seen in counts.items() if seen >= least}
+    assert (tree.parent[:-1] > np.arange(tree.root)).all()
+    if not rooted:
+        lengths = [split_lengths(each) for each in trees]
+        for split, length in split_lengths(tree).items():
+            assert length == pytest.approx(np.mean([row[split] for row in lengths if split in row]))
+
+
+def test_burnin_skips_the_first_trees():
+    trees = parse_newick("((A,B),C,D);" * 29 + "((A,C),B,D);" * 71)
+    with pytest.warns(ph.Note, match="29 of 100"):
+        assert supports(ph.consensus(trees, burnin=0.29)) == {frozenset("BD"): 100}
+    assert supports(ph.consensus(trees)) == {frozenset("BD"): 71}
+
+
+def test_a_branch_of_zero_length_is_no_evidence():
+    trees = parse_newick("((A:1,B:1):0,C:1,(D:1,E:2):1);" * 3)
+    with pytest.warns(ph.Note, match="zero length"):
+        assert groups_of(ph.consensus(trees), rooted=False) == {frozenset("DE")}
+    assert len(groups_of(ph.consensus(trees, keep_zero=True), rooted=False)) == 2
+
+
+def test_rooted_and_unrooted_trees_together_are_unrooted():
+    with pytest.warns(ph.Note, match="unrooted"):
+        tree = ph.consensus(parse_newick("((A,B),(C,D));((A,B),C,D);"))
+    assert not tree.rooted
+    assert supports(tree) == {frozenset("CD"): 100}
+
+
+def test_the_order_of_tips_and_trees_does_not_show():
+    texts = ["((D,C),(B,E),A);", "(E,B,(A,(C,D)));", "((A,B),E,(C,D));"]
+    orders = texts, texts[::-1], texts[1:] + texts[:1]
+    written = {ph.to_newick(ph.consensus(parse_newick("".join(order)))) for order in orders}
+    assert written == {"(A,(B,E)66.66666666666667,(C,D)100);"}
+
+
+def test_ladders_of_100_000_tips():
+    tree = ladder(taxa(100_000))
+    assert (ph.consensus([tree, tree]).parent == tree.parent).all()
+
+
+def test_one_tip():
+    assert ph.consensus(parse_newick("A;A;")).parent.tolist() == [-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("(A,B,C);(A,B,D);", {}, "tree 2 lacks C"),
+        ("(A,B,C);(A,B,C);(A,B,C);(A,B,D);", {"burnin": 0.5}, "tree 4 lacks C"),
+        ("(A,B,C);", {"min_frequency": 0.3}, "from 0.5 to 1"),
+        ("(A,B,C);", {"min_frequency": 95}, "0.95"),
+        ("(A,B,C);", {"burnin": 1}, "0.25"),
+    ],
+)
+def test_bad_input_is_explained(text, options, message):
+    with pytest.raises(ph.InputError, match=message):
+        ph.consensus(parse_newick(text), **options)
+
+
+def test_no_trees():
+    with pytest.raises(ph.InputError, match="none"):
+        ph.consensus([])
