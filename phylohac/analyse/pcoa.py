@@ -10,7 +10,7 @@ from phylohac.errors import UsageError
 from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats
-from phylohac.runtime.kernels import borrowing, prepared
+from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import Progress, running
@@ -121,7 +121,7 @@ def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, fl
     return values[::-1], vectors[:, ::-1], max(trace, float(values.sum()))
 
 
-@borrowing
+@kernel
 def _multiply_squares(
     packed: Floats, vector: Floats, span: tuple[int, int], product: Floats, lanes: Floats
 ) -> None:

@@ -9,7 +9,7 @@ from phylohac.measure.sequences import Sequences, distance_block
 from phylohac.model.condensed import fill_rows, row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import borrowing, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 
 ROWS_A_BLOCK = 32
@@ -133,7 +133,7 @@ def count_parted_pairs(matrix: DistanceMatrix, labels: Ints, threshold: float) -
     return sum(map_tasks(count, row_spans(len(matrix)), shared=(matrix.packed, labels, threshold)))
 
 
-@borrowing
+@kernel
 def _count_parted(packed: Floats, labels: Ints, threshold: float, span: tuple[int, int]) -> int:
     count = 0
     for i in range(span[0], span[1]):
