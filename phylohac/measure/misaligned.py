@@ -16,7 +16,7 @@ SUSPECTS_AT_ONCE = 2048
 AGREES, RANDOM = 0.45, 0.82
 MIDWAY = (AGREES + RANDOM) / 2
 # By how many differences a stretch must lie on its side of the midway rate, to be no accident.
-EXCESS = 8
+EXCESS = 16
 
 COMPLEMENT_SETS = ("ACGTU", "AG", "AC")
 

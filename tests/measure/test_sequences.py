@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -159,8 +160,11 @@ def corpus_alignments():
 @needs_corpus
 @pytest.mark.filterwarnings("error::phylohac.errors.Note")
 @pytest.mark.parametrize("entry", corpus_alignments())
-def test_real_alignments_raise_no_doubt(entry):
-    matrix = ph.distances(CORPUS / entry["file"], model="p")
+def test_real_alignments_raise_only_true_doubts(entry):
+    # Four of the pythons were sequenced for one gene alone.
+    sparse = pytest.warns(ph.Note, match=r"Morelia_tracyae \(715\) have less than half")
+    with sparse if "pythonidae" in entry["file"] else nullcontext():
+        matrix = ph.distances(CORPUS / entry["file"], model="p")
     assert len(matrix) == int(entry["count"])
     if entry["value"]:
         wanted = pytest.approx(float(entry["value"]), abs=1e-10)
