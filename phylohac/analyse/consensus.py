@@ -7,7 +7,7 @@ from math import ceil, floor
 import numpy as np
 
 from phylohac.analyse.editing import all_without_zero_branches, prune
-from phylohac.analyse.splits import NODES_A_STEP, Groups, find_groups, hang
+from phylohac.analyse.splits import NODES_A_STEP, Groups, find_groups, hang, taxon_numbers
 from phylohac.errors import InputError, UsageError, counted, note
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
@@ -50,7 +50,8 @@ def consensus(
     Time and memory are about linear in the size of the input.
     """
     check_shares(min_frequency, burnin)
-    trees = _after_burnin([trees] if isinstance(trees, Tree) else list(trees), burnin)
+    given = [trees] if isinstance(trees, Tree) else list(trees)
+    trees = _after_burnin(given, burnin)
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)
         if not rooted and any(tree.rooted for tree in trees):
@@ -60,7 +61,11 @@ def consensus(
     # The first tree numbers the taxa. In name order, no order of tips or trees shows in the result.
     trees[0] = prune(replace(trees[0], rooted=rooted), name_order(trees[0].names))
     with running(progress=progress):
-        groups = find_groups(trees, rooted)
+        try:
+            groups = find_groups(trees, rooted)
+        except InputError:
+            taxon_numbers(given)  # Names a tree with other taxa by its place before the burn-in.
+            raise
         # Rounding keeps a share such as 0.07 of 100 trees at 7.
         needed = max(ceil(round(min_frequency * len(trees), 6)), len(trees) // 2 + 1)
         return _tree_of(trees, groups, groups.counts >= needed, rooted)
