@@ -119,6 +119,7 @@ def load(thing: Any, options: InputOptions = DEFAULT_INPUT, *, checksum: bool = 
     if not (isinstance(thing, str | os.PathLike) or callable(getattr(type(thing), "read", None))):
         return _checked(_from_object(thing, options))
     with open_source(thing) as source, located(source.name):
+        content: object
         if options.metric:
             as_text = options.metric.lower() == "alleles"
             content = read_table(source, columns=options.columns, as_text=as_text)

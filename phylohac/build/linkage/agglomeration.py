@@ -45,7 +45,7 @@ def agglomerate(linkage: Linkage, values: Floats, n: int) -> tuple[Merges, bool]
             clusters, tally = phase
             if tally.alive > 1:
                 stage = contract(linkage, stage, clusters)
-    return Merges(*(column[: tally.next_node] for column in merges)), tally.tied
+    return Merges._make(column[: tally.next_node] for column in merges), tally.tied
 
 
 def _merge_from_lists(

@@ -27,11 +27,11 @@ MERGES_BEFORE_FORECAST = 2_000
 
 def stored_rows(stage: Stage) -> RowSource:
     n = len(stage.mass)
-    whole, fetch = np.empty(n), prepared(fetch_row, n * n)
+    whole, born, fetch = np.empty(n), np.zeros(n, np.int64), prepared(fetch_row, n * n)
 
     def among(kept: Ints) -> RowReader:
         def read(i: int, row: Floats) -> None:
-            fetch(stage.values, stage.to_square, int(kept[i]), whole)
+            fetch(stage.values, stage.to_square, int(kept[i]), born, whole)
             row[:] = whole[kept]
 
         return read
@@ -111,7 +111,8 @@ class _Table:
     def compact(self) -> Ints:
         """Drop the columns of clusters that are gone, and give each column's new number."""
         alive = self.born != NEVER
-        kept, renumbered, old_rows = np.flatnonzero(alive), np.cumsum(alive) - 1, self.rows
+        kept, old_rows = np.flatnonzero(alive), self.rows
+        renumbered: Ints = np.cumsum(alive) - 1
         self.first, self.mass, self.within = self.first[kept], self.mass[kept], self.within[kept]
         self.born, self.row_of = self.born[kept], self.row_of[kept]
         self.holder[: self.held] = renumbered[self.holder[: self.held]]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.build.linkage.formulas import Linkage, tie_ceiling
+from phylohac.build.linkage.groups import Groups, connect, is_crowd, take_group
 from phylohac.build.linkage.phase import Clusters, Rows, join, watched_by
-from phylohac.build.linkage.spanning import find_leader
 from phylohac.build.linkage.stage import Stage, nearest_of
 from phylohac.build.linkage.survey import Neighbours
 from phylohac.build.linkage.tournament import Tournament, play_all, set_key
@@ -25,15 +25,6 @@ class Tally(NamedTuple):
     reads: int
     horizon: float
     """Below this key the neighbour lists miss no pair; zero once the phase is over."""
-
-
-class Groups(NamedTuple):
-    """The clusters that tied pairs connect, as a union-find forest with a chain for each set."""
-
-    leader: Ints
-    following: Ints
-    last: Ints
-    members: Ints
 
 
 @kernel
@@ -79,10 +70,10 @@ def merge_greedily(
             examined, reads = key, reads + more
         if not linkage.merge_ties:
             for at in range(count):
-                tied |= _take_group(groups, listed[at], group) > 2
-            count = _connect(groups, 0, x, y)
+                tied |= take_group(groups, listed[at], group) > 2
+            count = connect(groups, 0, x, y)
         for at in range(count):
-            size = _take_group(groups, listed[at], group)
+            size = take_group(groups, listed[at], group)
             if size:
                 first = group[0]
                 highest = join(linkage, stage, clusters, rows, group[:size], merges, node)
@@ -151,44 +142,12 @@ def _find_ties(
                 for at in range(start, stop):
                     y = others[at]
                     if keys[at] <= ceiling and (leader[y] < 0 or leader[y] != leader[x]):
-                        count = _connect(groups, count, x, y)
+                        count = connect(groups, count, x, y)
             else:
-                count = _connect(groups, count, x, queue.nearest[x])
-            if not linkage.merge_ties and leader[x] >= 0 and _is_crowd(groups, x):
+                count = connect(groups, count, x, queue.nearest[x])
+            if not linkage.merge_ties and leader[x] >= 0 and is_crowd(groups, x):
                 break
         while slot % 2:
             slot //= 2
         slot += slot > 0
     return count, reads
-
-
-@kernel
-def _connect(groups: Groups, count: int, x: int, y: int) -> int:
-    """Put x and y in one group, led by its first cluster; give the new number listed."""
-    leader, following, last, members = groups
-    for z in (x, y):
-        if leader[z] < 0:
-            leader[z], following[z], last[z], members[count] = z, -1, z, z
-            count += 1
-    x, y = find_leader(leader, x), find_leader(leader, y)
-    x, y = min(x, y), max(x, y)
-    if x != y:
-        leader[y], following[last[x]], last[x] = x, y, last[y]
-    return count
-
-
-@kernel
-def _is_crowd(groups: Groups, x: int) -> bool:
-    first = find_leader(groups.leader, x)
-    return bool(groups.following[first] != groups.last[first])
-
-
-@kernel
-def _take_group(groups: Groups, x: int, group: Ints) -> int:
-    """Move the group that x leads, if any, into `group`; give its size."""
-    size = 0
-    if groups.leader[x] == x:
-        while x >= 0:
-            group[size], groups.leader[x] = x, -1
-            size, x = size + 1, groups.following[x]
-    return size

@@ -168,7 +168,7 @@ def join(
     merges.height[node] = height_of(linkage, lowest)
     merges.height_max[node] = height_of(linkage, highest)
     if len(rows.holder):
-        _join_rows(linkage, stage, rows, group)
+        _join_rows(linkage, stage, clusters.born, rows, group)
     first = group[0]
     for x in group:
         merges.parent[clusters.node[x]] = node
@@ -193,27 +193,30 @@ def _adopt(clusters: Clusters, first: int, x: int, factor: float) -> None:
 
 
 @kernel
-def _join_rows(linkage: Linkage, stage: Stage, rows: Rows, group: Ints) -> None:
+def _join_rows(linkage: Linkage, stage: Stage, born: Ints, rows: Rows, group: Ints) -> None:
     """Row 0 is scratch. Rows are taken lowest first, so the ones in use stay close together."""
     totals, holder, row_of = rows
-    first, factor, target = group[0], share(linkage, len(group)), 1
-    while holder[target] >= 0:
+    first, factor, in_use = group[0], share(linkage, len(group)), 1
+    for held in range(len(holder)):
+        in_use = max(in_use, held + 1 if holder[held] >= 0 else 0)
+    target = max(row_of[first], 1)
+    while holder[target] >= 0 and holder[target] != first:
         target += 1
     merged = totals[target]
-    for j in range(len(merged)):
-        merged[j] = empty_total(linkage)
-    for x in group:
-        row = totals[max(row_of[x], 0)]
+    for at, x in enumerate(group):
+        row = totals[max(row_of[x], 0) if at else target]
         if row_of[x] < 0:
-            fetch_row(stage.values, stage.to_square, x, row)
-            for held in range(1, len(holder)):
+            fetch_row(stage.values, stage.to_square, x, born, row)
+            for held in range(1, in_use):
                 if holder[held] >= 0:
                     row[holder[held]] = totals[held, x]
-        for j in range(len(merged)):
-            merged[j] = combine(linkage, merged[j], factor * row[j])
+        if at:
+            scale = factor if at == 1 else 1.0
+            for j in range(len(merged)):
+                merged[j] = combine(linkage, scale * merged[j], factor * row[j])
     for x in group:
         holder[max(row_of[x], 0)], row_of[x] = -1, -1
-    for held in range(1, len(holder)):
+    for held in range(1, in_use):
         if holder[held] >= 0:
             totals[held, first] = merged[holder[held]]
     holder[target], row_of[first] = first, target

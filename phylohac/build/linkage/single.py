@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from phylohac.build.linkage.groups import find_leader
 from phylohac.build.linkage.spanning import (
     Edges,
     Pairs,
-    find_leader,
     joined,
     lightest_forest,
     spanning_forest,

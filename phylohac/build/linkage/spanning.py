@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.build.linkage.groups import find_leader
 from phylohac.build.linkage.stage import NEVER
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -33,6 +34,9 @@ class Edges(NamedTuple):
     low: Ints
     high: Ints
 
+    def take(self, kept: Ints) -> "Edges":
+        return Edges(self.distance[kept], self.low[kept], self.high[kept])
+
 
 def spanning_forest(pairs: Pairs) -> Edges:
     n, steps = pairs.n, 2 * len(pairs.bits)
@@ -47,7 +51,7 @@ def spanning_forest(pairs: Pairs) -> Edges:
         forest = _extended(forest, least, code, n)
         leader = np.arange(n)
         kept = prepared(_kruskal, steps)(forest.low, forest.high, leader)
-        forest = Edges(*(column[kept] for column in forest))
+        forest = forest.take(kept)
         count, component = n - len(forest.low), np.unique(leader, return_inverse=True)[1]
     if count == 1:
         return forest
@@ -64,11 +68,11 @@ def lightest_forest(edges: Edges, n: int) -> Edges:
     """The minimum spanning forest among these edges, in order."""
     order = np.lexsort((edges.low * n + edges.high, edges.distance))
     kept = prepared(_kruskal, 5 * len(order))(edges.low[order], edges.high[order], np.arange(n))
-    return Edges(*(column[order[kept]] for column in edges))
+    return edges.take(order[kept])
 
 
 def joined(*parts: Edges) -> Edges:
-    return Edges(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
+    return Edges._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 
 
 def _extended(forest: Edges, least: Ints, code: Ints, n: int) -> Edges:
@@ -111,14 +115,6 @@ def _keep_least(component: Ints, found: Ints, partner: Ints, least: Ints, code: 
         own, pair = component[i], min(i, partner[i]) * n + max(i, partner[i])
         if found[i] != NEVER and (found[i], pair) < (least[own], code[own]):
             least[own], code[own] = found[i], pair
-
-
-@kernel
-def find_leader(leader: Ints, x: int) -> int:
-    while leader[x] != x:
-        leader[x] = leader[leader[x]]
-        x = leader[x]
-    return x
 
 
 @kernel

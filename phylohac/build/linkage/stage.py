@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.build.linkage.formulas import Linkage, denoised, pair_key, tie_ceiling
-from phylohac.model.condensed import row_after, row_start
+from phylohac.model.condensed import row_after
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
 
@@ -33,11 +33,13 @@ def as_total(value: float, to_square: bool) -> float:
 
 
 @kernel
-def fetch_row(values: Floats, to_square: bool, i: int, row: Floats) -> None:
-    """Fill `row` with the totals from cluster i to every cluster."""
-    n = len(row)
+def fetch_row(values: Floats, to_square: bool, i: int, born: Ints, row: Floats) -> None:
+    """Fill `row` with the totals from cluster i to every cluster that is not gone."""
+    n, at = len(row), i - 1
     for j in range(i):
-        row[j] = as_total(values[np.uint64(row_start(n, j) + i - j - 1)], to_square)
+        # Each step down the column misses the cache, so the gone all read the first value.
+        row[j] = as_total(values[np.uint64(at * (born[j] != NEVER))], to_square)
+        at += n - j - 2
     row[i] = 0.0
     source, target = row_after(values, n, i), row[i + 1 :]
     for j in range(len(source)):

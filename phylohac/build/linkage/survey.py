@@ -34,12 +34,13 @@ def nearest_later(linkage: Linkage, stage: Stage) -> Tournament:
 
 
 def close_pairs(linkage: Linkage, stage: Stage) -> tuple[Tournament, Neighbours] | None:
-    """About ten pairs a cluster, and the nearest among those; None if ties allow no such cut."""
+    """About ten pairs a cluster, and the nearest among those; None if they are too much alike."""
     n = len(stage.mass)
     sample = np.empty(SAMPLED_BELOW_HORIZON * n // (2 * PAIRS_A_CLUSTER))
     prepared(_sample_keys, n * n)(linkage, stage, sample)
     horizon = float(np.partition(sample, SAMPLED_BELOW_HORIZON)[SAMPLED_BELOW_HORIZON])
-    if sample.min() == horizon:
+    # A merged pair's centre can be nearer by a quarter of its key, and so can another's.
+    if sample.min() * (1 if linkage.reducible else 1.5) >= horizon:
         return None
     room = 4 * PAIRS_A_CLUSTER * n
     queue, pairs = _survey(linkage, stage, horizon, room)
