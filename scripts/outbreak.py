@@ -18,7 +18,7 @@ else:
 
 # Single linkage keeps two isolates together whenever a chain of close pairs joins them.
 matrix = ph.distances(alignment, model="snps")
-clusters = ph.cut(ph.build_tree(matrix, method="single"), at=THRESHOLDS)
+clusters = ph.cut(ph.build_tree(matrix, method="single", ties="merge"), at=THRESHOLDS)
 for threshold, column in zip(THRESHOLDS, clusters, strict=True):
     sizes = clusters[column].value_counts()
     print(f"Within {threshold} SNPs: {(sizes > 1).sum()} clusters, {(sizes == 1).sum()} alone")

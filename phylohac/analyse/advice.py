@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from phylohac.analyse.conditions import Quartets, Triples
+from phylohac.analyse.numerals import figure
 from phylohac.analyse.survey import Spread, Survey
 from phylohac.errors import counted, listing
 
@@ -11,11 +12,13 @@ from phylohac.errors import counted, listing
 TREE_LIKE_DELTA = 0.2
 NOISY_TREE_DELTA = 0.4
 NOISY_TREE_FIT = 0.92
+NOISY_TREE_DEVIATION = 0.1
 CLOCK_LIKE_DEVIATION = 0.02
 NOISY_CLOCK_DEVIATION = 0.12
 RATES_OVER_NOISE = 2.0
 OUTLYING_TAXON = 2.0
 GROSS_BREACH = 1.25
+WORST_TAXA_IN_TEXT = 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
         yield Finding("Clock-like", _clock(survey, survey.triples))
     if survey.quartets:
         yield Finding("Tree-like", _tree(survey, survey.quartets))
-        yield Finding("Worst fit", _worst(survey.quartets))
+        yield Finding("Worst fit", _worst(survey, survey.quartets))
     if ranked := _ranked_fits(survey):
         fits = ", ".join(f"{method} {fit:.4f}" for method, fit in ranked)
         yield Finding("Cophenetic fit", f"{fits}{_in_sample(survey)}.")
@@ -42,9 +45,11 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
 
 def is_tree_like(survey: Survey) -> bool:
     """Three taxa always fit a tree. Noise near short branches raises delta but spares the fit."""
-    delta = survey.quartets.delta if survey.quartets else 0.0
-    fits_well = (survey.fits["nj"] or 0.0) >= NOISY_TREE_FIT
-    return delta <= (NOISY_TREE_DELTA if fits_well else TREE_LIKE_DELTA)
+    if (quartets := survey.quartets) is None:
+        return True
+    fit = survey.fits["nj"] or 0.0
+    fits_well = fit >= NOISY_TREE_FIT and quartets.deviation <= NOISY_TREE_DEVIATION
+    return quartets.delta <= (NOISY_TREE_DELTA if fits_well else TREE_LIKE_DELTA)
 
 
 def is_clock_like(survey: Survey) -> bool:
@@ -67,7 +72,7 @@ def advice_on(survey: Survey) -> Iterator[str]:
         yield "Every pair is equally far apart, so no tree says anything about these taxa."
         return
     yield _method_advice(survey)
-    if outlying := _outlying(survey):
+    if (outlying := _outlying(survey)) and not survey.from_features:
         yield (
             f"Look at {listing(outlying)}, far off the tree that suits the rest: a mixed, "
             "recombinant or poorly sequenced sample does that. --exclude leaves a taxon out."
@@ -97,7 +102,10 @@ def _method_advice(survey: Survey) -> str:
             "and look at the PCoA plot too. If the taxa do share a history, NJ (-m nj) is safer."
         )
     if is_clock_like(survey):
-        return "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
+        advice = "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
+        if survey.triples and survey.triples.deviation > CLOCK_LIKE_DEVIATION:
+            advice += " Noise could hide uneven rates, so compare it with NJ (-m nj)."
+        return advice
     return (
         "The distances fit a tree, but rates are uneven, so use NJ (-m nj) rather than UPGMA, "
         "which assumes a clock and can misplace fast lineages."
@@ -105,7 +113,7 @@ def _method_advice(survey: Survey) -> str:
 
 
 def _outlying(survey: Survey) -> list[str]:
-    if (quartets := survey.quartets) is None or survey.from_features:
+    if (quartets := survey.quartets) is None:
         return []
     limit = max(OUTLYING_TAXON * quartets.deviation, CLOCK_LIKE_DEVIATION)
     return [taxon.name for taxon in quartets.worst_taxa if taxon.deviation > limit]
@@ -117,8 +125,8 @@ def _size(survey: Survey) -> str:
         return f"{taxa}."
     units = f" {survey.units}" if survey.units else ""
     return (
-        f"{taxa}. Distances run from {spread.minimum:g} to {spread.maximum:g}{units}, "
-        f"with a mean of {spread.mean:.4g}."
+        f"{taxa}. Distances run from {figure(spread.minimum)} to {figure(spread.maximum)}{units}, "
+        f"with a mean of {figure(spread.mean)}."
     )
 
 
@@ -138,9 +146,10 @@ def _ties(survey: Survey) -> str:
     ties = survey.ties
     if not ties.tied and not ties.tied_merges:
         return f"None{_in_sample(survey)}."
+    tied = "All" if ties.tied == ties.pairs else f"{ties.tied:,} of"
     shaped = counted(ties.tied_merges, "merge") if ties.tied_merges else "no merge"
     return (
-        f"{ties.tied:,} of {counted(ties.pairs, 'distance')} above zero equal another"
+        f"{tied} {counted(ties.pairs, 'distance')} above zero equal another"
         f"{_in_sample(survey)}. They leave {shaped} of the UPGMA tree in doubt."
     )
 
@@ -156,26 +165,39 @@ def _triangles(triples: Triples) -> str:
 
 
 def _clock(survey: Survey, triples: Triples) -> str:
-    return (
-        f"{'Yes' if is_clock_like(survey) else 'No'}. Among three taxa the two largest distances "
-        f"differ by {triples.deviation:.1%} on average; under a strict clock they are equal."
-    )
+    if not triples.deviation:
+        return "Yes. Among any three taxa the two largest distances are equal."
+    gap = f"Among three taxa the two largest distances differ by {_percent(triples.deviation)}"
+    if is_clock_like(survey):
+        is_slight = triples.deviation <= CLOCK_LIKE_DEVIATION
+        why = "which is slight" if is_slight else "which noise can explain"
+    else:
+        why = "more than noise explains" if is_tree_like(survey) else "and no tree fits"
+    verdict = "Yes" if is_clock_like(survey) else "No"
+    return f"{verdict}. {gap} on average, {why}; under a strict clock they are equal."
 
 
 def _tree(survey: Survey, quartets: Quartets) -> str:
     examined = counted(quartets.examined, "sampled quartet" if quartets.sampled else "quartet")
+    if not quartets.deviation:
+        return f"Yes. The four-point condition holds exactly in {examined}."
     return (
         f"{'Yes' if is_tree_like(survey) else 'No'}. In {examined} the four-point condition is "
-        f"missed by {quartets.deviation:.1%} on average, and the delta score is "
+        f"missed by {_percent(quartets.deviation)} on average, and the delta score is "
         f"{quartets.delta:.2f}: 0 on a tree, about 0.5 for random distances."
     )
 
 
-def _worst(quartets: Quartets) -> str:
+def _worst(survey: Survey, quartets: Quartets) -> str:
     if not quartets.worst_taxa:
         return "Every taxon fits exactly."
-    taxa = [f"{taxon.name} ({taxon.deviation:.1%})" for taxon in quartets.worst_taxa]
-    return f"{listing(taxa)} miss the four-point condition most."
+    taxa = [f"{taxon.name} ({_percent(taxon.deviation)})" for taxon in quartets.worst_taxa]
+    ending = "." if _outlying(survey) else ", but none stands out."
+    return f"{listing(taxa[:WORST_TAXA_IN_TEXT])} miss the four-point condition most{ending}"
+
+
+def _percent(part: float) -> str:
+    return f"{part:.1%}" if part >= 0.001 else "less than 0.1%"
 
 
 def _ranked_fits(survey: Survey) -> list[tuple[str, float]]:

@@ -58,20 +58,15 @@ class Clade:
 
     @property
     def description(self) -> str:
-        """Its members if they are few, or else two whose last common ancestor it is."""
-        names = self._side.tree.names
-        if self.is_span:
-            tips = self._tips
-            return f"{names[tips[0]]} to {names[tips[-1]]}"
-        if self.size <= MOST_NAMED_TAXA:
-            return self.label or listing(self.taxa)
-        return self.label or describe(names, self.members)
-
-    @property
-    def is_span(self) -> bool:
-        """Whether it has no label, and too many taxa both inside and outside to name them."""
-        outside = len(self._side.tree) - self.size
-        return not self.label and self.size > MOST_NAMED_TAXA and outside >= MOST_NAMED_TAXA
+        """Its label, or its members if they are few, or else its two ends and a count."""
+        if self.label:
+            return self.label
+        names, size = self._side.tree.names, self.size
+        if size <= MOST_NAMED_TAXA:
+            return listing(self.taxa)
+        if len(names) - size < MOST_NAMED_TAXA:
+            return describe(names, self.members)
+        return _by_its_ends(names, self._tips)
 
     @property
     def members(self) -> Bools:
@@ -135,7 +130,11 @@ def describe(names: tuple[str, ...], members: Bools) -> str:
         return f"all but {listing(in_name_order([names[tip] for tip in outside]))}"
     if len(inside) <= MOST_NAMED_TAXA:
         return listing(in_name_order([names[tip] for tip in inside]))
-    return f"{names[inside[0]]}, {names[inside[-1]]} and {len(inside) - 2:,} more"
+    return _by_its_ends(names, inside)
+
+
+def _by_its_ends(names: tuple[str, ...], tips: Ints) -> str:
+    return f"{names[tips[0]]}, {names[tips[-1]]} and {len(tips) - 2:,} more"
 
 
 def clades_of(side: Side) -> list[Clade]:

@@ -7,23 +7,17 @@ import numpy as np
 
 from phylohac.analyse.elbow import recommend
 from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy, threshold_hierarchy
-from phylohac.analyse.paths import distances_among
-from phylohac.analyse.separation import count_parted_pairs
+from phylohac.analyse.separation import Distances, count_parted_pairs, in_stored_order
 from phylohac.analyse.thresholds import check_units, checked_request
-from phylohac.errors import counted, note
+from phylohac.errors import counted, listing, note
 from phylohac.formats.numbers import format_number
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.settings import Progress, running
 
 if TYPE_CHECKING:
     import pandas as pd
-
-SINGLE_LINKAGE_ADVICE = (
-    "-m single keeps every such pair together, which is what outbreak laboratories usually mean."
-)
 
 
 class Cut(NamedTuple):
@@ -84,14 +78,14 @@ def cut_tree(
     tree: Tree,
     k: int | None = None,
     at: float | Iterable[float] | None = None,
-    distances: DistanceMatrix | None = None,
+    distances: Distances | None = None,
 ) -> list[Cut]:
     """What `cut` does, without pandas: one Cut for each threshold, or a single one by number."""
     if thresholds := checked_request(k, at):
         hierarchy = threshold_hierarchy(tree)
         for threshold in thresholds:
             check_units(threshold, tree.units, hierarchy.heights[0])
-        return [_cut_at(hierarchy, threshold, distances) for threshold in thresholds]
+        return _cuts_at(hierarchy, thresholds, distances)
     if k is not None:
         return [_cut_into(merge_hierarchy(tree), k)]
     hierarchy = merge_hierarchy(tree, "a cut without --at")
@@ -113,20 +107,35 @@ def _cut_into(hierarchy: Hierarchy, k: int) -> Cut:
     return Cut(hierarchy.labels(k), k, None, low if k == 1 else (low + high) / 2)
 
 
-def _cut_at(hierarchy: Hierarchy, threshold: float, distances: DistanceMatrix | None) -> Cut:
-    k, tree = hierarchy.k_at(threshold), hierarchy.tree
-    labels, limit = hierarchy.labels(k), hierarchy.widened(threshold)
-    if tree.name != "single":
-        _note_open_bands(tree, threshold, limit)
+def _cuts_at(
+    hierarchy: Hierarchy, thresholds: list[float], distances: Distances | None
+) -> list[Cut]:
+    ks = map(hierarchy.k_at, thresholds)
+    cuts = [Cut(hierarchy.labels(k), k, at, at) for k, at in zip(ks, thresholds, strict=True)]
+    if hierarchy.tree.name != "single":
+        for threshold in thresholds:
+            _note_open_bands(hierarchy.tree, threshold, hierarchy.widened(threshold))
         if distances is not None:
-            matrix, rank = distances_among(tree.names, distances)
-            if parted := count_parted_pairs(matrix, labels[inverse(rank)], limit):
-                note(
-                    f"{counted(parted, 'pair')} within {threshold:g} of each other "
-                    f"{'ends' if parted == 1 else 'end'} in different clusters.\n"
-                    + SINGLE_LINKAGE_ADVICE
-                )
-    return Cut(labels, k, threshold, threshold)
+            _note_parted_pairs(hierarchy, cuts, distances)
+    return cuts
+
+
+def _note_parted_pairs(hierarchy: Hierarchy, cuts: list[Cut], distances: Distances) -> None:
+    distances, tips = in_stored_order(hierarchy.tree.names, distances)
+    limits = [(cut.labels[tips], hierarchy.widened(cut.line)) for cut in cuts]
+    counts = count_parted_pairs(distances, limits)
+    parted = [
+        f"{counted(count, 'pair')} within {cut.line:g}"
+        for cut, count in zip(cuts, counts, strict=True)
+        if count
+    ]
+    if parted:
+        note(
+            f"{listing(parted, len(parted))} of each other "
+            f"{'ends' if sum(counts) == 1 else 'end'} in different clusters.\n"
+            "-m single keeps every such pair together, "
+            "which is what outbreak laboratories usually mean."
+        )
 
 
 def _note_open_bands(tree: Tree, threshold: float, limit: float) -> None:

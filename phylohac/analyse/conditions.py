@@ -89,12 +89,13 @@ def examine_quartets(matrix: DistanceMatrix, rng: np.random.Generator) -> Quarte
     )
     gaps = _beyond_noise(most - middle, most)
     deltas = np.divide(gaps, most - least, out=np.zeros_like(gaps), where=gaps > 0)
-    visits = np.bincount(taxa.ravel(), minlength=n)
-    mean_gaps = np.bincount(taxa.ravel(), np.tile(gaps, 4), n) / np.maximum(visits, 1)
+    # Each taxon is held to its own sums, or a distant outgroup would always seem the worst.
+    own_gaps, own_sums = (np.bincount(taxa.ravel(), np.tile(each, 4), n) for each in (gaps, most))
+    own = np.divide(own_gaps, own_sums, out=np.zeros(n), where=own_gaps > 0)
     worst = tuple(
-        Misfit(matrix.names[matrix.order[taxon]], _share(mean_gaps[taxon], most.mean()))
-        for taxon in np.argsort(-mean_gaps, kind="stable")[:TAXA_NAMED]
-        if mean_gaps[taxon] > 0
+        Misfit(matrix.names[matrix.order[taxon]], float(own[taxon]))
+        for taxon in np.argsort(-own, kind="stable")[:TAXA_NAMED]
+        if own[taxon] > 0
     )
     return Quartets(len(a), sampled, float(deltas.mean()), _share(gaps.sum(), most.sum()), worst)
 

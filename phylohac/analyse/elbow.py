@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy
-from phylohac.analyse.paths import distances_among
-from phylohac.analyse.separation import separation
+from phylohac.analyse.numerals import figure
+from phylohac.analyse.separation import Distances, in_stored_order, separation
 from phylohac.build.merges import NOISE
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 
@@ -58,7 +57,7 @@ class Recommendation:
         for k, height, jump, silhouette in self.candidates:
             width = "-" if silhouette is None else f"{silhouette:.3f}"
             mark = "  <-" * (k == self.k)
-            lines.append(f"{k:>6}  {height:>10.4g}  {jump:>10.4g}  {width:>10}{mark}")
+            lines.append(f"{k:>6}  {figure(height):>10}  {figure(jump):>10}  {width:>10}{mark}")
         return "\n".join(lines)
 
     def __str__(self) -> str:
@@ -81,7 +80,7 @@ def recommend_k(
         return recommend(merge_hierarchy(tree, "a recommended k"), distances)
 
 
-def recommend(hierarchy: Hierarchy, distances: DistanceMatrix | None) -> Recommendation:
+def recommend(hierarchy: Hierarchy, distances: Distances | None) -> Recommendation:
     """`recommend_k` for a tree whose cuts are already known."""
     candidates = _candidates(hierarchy)
     if candidates and distances is not None:
@@ -91,11 +90,10 @@ def recommend(hierarchy: Hierarchy, distances: DistanceMatrix | None) -> Recomme
         verdict = "no k stands out: the merge distances make no jump, so all is one cluster."
         return Recommendation(1, False, verdict, tuple(candidates))
     best, doubt = ranked[0], _doubt(ranked)
-    jump = f"from {best.height:.4g} to {best.height + best.jump:.4g}"
     verdict = (
         f"no k stands out: the largest jump in merge distance is at k = {best.k}, but {doubt}."
         if doubt
-        else f"k = {best.k} is recommended: the merge distance then jumps {jump}."
+        else f"k = {best.k} is recommended: the merge distance then jumps {_rise(best)}."
     )
     return Recommendation(best.k, not doubt, verdict, tuple(candidates))
 
@@ -117,23 +115,26 @@ def _candidates(hierarchy: Hierarchy) -> list[Candidate]:
 
 
 def _with_silhouettes(
-    candidates: list[Candidate], hierarchy: Hierarchy, distances: DistanceMatrix
+    candidates: list[Candidate], hierarchy: Hierarchy, distances: Distances
 ) -> list[Candidate]:
-    matrix, rank = distances_among(hierarchy.tree.names, distances)
-    tips = inverse(rank)
+    distances, tips = in_stored_order(hierarchy.tree.names, distances)
     finest, *coarser = (hierarchy.labels(each.k)[tips] - 1 for each in reversed(candidates))
-    means = separation(matrix, finest, coarser).silhouettes.mean(axis=0)[::-1]
+    means = separation(distances, finest, coarser).silhouettes.mean(axis=0)[::-1]
     return [
         candidate._replace(silhouette=float(mean))
         for candidate, mean in zip(candidates, means, strict=True)
     ]
 
 
+def _rise(candidate: Candidate) -> str:
+    return f"from {figure(candidate.height)} to {figure(candidate.height + candidate.jump)}"
+
+
 def _doubt(ranked: list[Candidate]) -> str:
     """Why the first of these is no clear choice, if it is not."""
     best = ranked[0]
     if best.jump < CLEAR_SHARE * (best.height + best.jump):
-        return f"it is small, from {best.height:.4g} to {best.height + best.jump:.4g}"
+        return f"it is small, {_rise(best)}"
     if len(ranked) > 1 and best.jump < CLEAR_LEAD * ranked[1].jump:
         return f"the one at k = {ranked[1].k} is about as large"
     if best.silhouette is not None and best.silhouette < CLEAR_SILHOUETTE:

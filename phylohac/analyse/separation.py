@@ -1,19 +1,26 @@
 """How tight clusters are and how far apart, from one pass over the distances."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from phylohac.analyse.paths import distances_among
 from phylohac.measure.sequences import Sequences, distance_block
 from phylohac.model.condensed import fill_rows, row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import inverse
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 
+Distances: TypeAlias = DistanceMatrix | Sequences
+"""Stored, or computed from the sequences as they are needed."""
+
 ROWS_A_BLOCK = 32
 CELLS_A_TASK = 2_000_000
+COLUMNS_A_TILE = 4_096
 
 
 class Separation(NamedTuple):
@@ -31,9 +38,18 @@ class Separation(NamedTuple):
     """One column for each cut."""
 
 
-def separation(
-    distances: DistanceMatrix | Sequences, labels: Ints, coarser: Sequence[Ints] = ()
-) -> Separation:
+def in_stored_order(names: tuple[str, ...], distances: Distances) -> tuple[Distances, Ints]:
+    """The distances among these taxa, and the index in `names` of each of their rows.
+
+    Sequences must have just these names, in this order.
+    """
+    if isinstance(distances, Sequences):
+        return distances, distances.order
+    matrix, rank = distances_among(names, distances)
+    return matrix, inverse(rank)
+
+
+def separation(distances: Distances, labels: Ints, coarser: Sequence[Ints] = ()) -> Separation:
     """Measure a cut, and the silhouettes of any cuts whose clusters are unions of its own."""
     n = len(distances)
     members, starts = grouped(labels)
@@ -60,7 +76,7 @@ def separation(
 
 
 def _row_reader(
-    distances: DistanceMatrix | Sequences,
+    distances: Distances,
 ) -> Callable[[int, int], Iterator[tuple[int, Floats]]]:
     """A function that yields some whole rows in blocks that fit the cache, with their offsets."""
     n = len(distances)
@@ -127,17 +143,59 @@ def _scan_rows(
         farthest[at], outsider[at], gap[at] = widest, nearest, least
 
 
-def count_parted_pairs(matrix: DistanceMatrix, labels: Ints, threshold: float) -> int:
-    """The pairs within the threshold that are in different clusters."""
-    count = prepared(_count_parted, len(matrix.packed))
-    return sum(map_tasks(count, row_spans(len(matrix)), shared=(matrix.packed, labels, threshold)))
+def count_parted_pairs(distances: Distances, cuts: Sequence[tuple[Ints, float]]) -> list[int]:
+    """For the labels and threshold of each cut, the pairs within it in different clusters."""
+    n = len(distances)
+    if isinstance(distances, Sequences):
+        task = partial(_parted_by_sequence, distances)
+        spans = [(start, min(start + ROWS_A_BLOCK, n)) for start in range(0, n, ROWS_A_BLOCK)]
+    else:
+        task, spans = partial(_parted_by_matrix, distances), row_spans(n)
+    counts = map_tasks(task, spans, shared=(cuts,), label="Pairs in different clusters")
+    return [sum(each) for each in zip(*counts, strict=True)]
+
+
+def _parted_by_matrix(
+    matrix: DistanceMatrix, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
+) -> list[int]:
+    count = prepared(_parted_in_rows, len(matrix.packed))
+    return [count(matrix.packed, labels, threshold, span) for labels, threshold in cuts]
+
+
+def _parted_by_sequence(
+    sequences: Sequences, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
+) -> list[int]:
+    n, counts = len(sequences), [0] * len(cuts)
+    count = prepared(_parted_in_tile, n * n)
+    for start in range(span[0], n, COLUMNS_A_TILE):
+        columns = range(start, min(start + COLUMNS_A_TILE, n))
+        tile = distance_block(sequences, np.arange(*span), columns)
+        for at, (labels, threshold) in enumerate(cuts):
+            counts[at] += count(tile, labels, threshold, (span[0], start))
+    return counts
 
 
 @kernel
-def _count_parted(packed: Floats, labels: Ints, threshold: float, span: tuple[int, int]) -> int:
+def _parted_in_rows(packed: Floats, labels: Ints, threshold: float, span: tuple[int, int]) -> int:
     count = 0
     for i in range(span[0], span[1]):
-        row, own, later = row_after(packed, len(labels), i), labels[i], labels[i + 1 :]
-        for j in range(len(row)):
-            count += (row[j] <= threshold) & (later[j] != own)
+        count += _parted(row_after(packed, len(labels), i), labels[i], labels[i + 1 :], threshold)
+    return count
+
+
+@kernel
+def _parted_in_tile(tile: Floats, labels: Ints, threshold: float, corner: tuple[int, int]) -> int:
+    """Only the cells above the matrix's diagonal count."""
+    count, (top, left) = 0, corner
+    for i in range(top, top + len(tile)):
+        first = max(left, i + 1)
+        count += _parted(tile[i - top, first - left :], labels[i], labels[first:], threshold)
+    return count
+
+
+@kernel
+def _parted(row: Floats, own: int, others: Ints, threshold: float) -> int:
+    count = 0
+    for j in range(len(row)):
+        count += (row[j] <= threshold) & (others[j] != own)
     return int(count)

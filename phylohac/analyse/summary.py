@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.analyse.paths import distances_among
-from phylohac.analyse.separation import Separation, grouped, separation
+from phylohac.analyse.separation import Distances, Separation, grouped, in_stored_order, separation
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
-from phylohac.measure.sequences import Sequences
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Floats, Ints
@@ -85,15 +84,11 @@ def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, Any]:
 def summary_columns(
     names: tuple[str, ...],
     labels: Ints,
-    distances: DistanceMatrix | Sequences,
+    distances: Distances,
     table: "pd.DataFrame | None" = None,
 ) -> dict[str, list[Any]]:
-    """The summary without pandas. Sequences, which must have these names, need no matrix."""
-    if isinstance(distances, Sequences):
-        tips = distances.order
-    else:
-        distances, rank = distances_among(names, distances)
-        tips = inverse(rank)
+    """The summary without pandas."""
+    distances, tips = in_stored_order(names, distances)
     taxa, sizes = [names[tip] for tip in tips.tolist()], np.bincount(labels)[1:]
     columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
     columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))

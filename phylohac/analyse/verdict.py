@@ -97,7 +97,7 @@ def _blame(rogues: Sequence[Rogue]) -> str:
     if last.left:
         last = next((rogue for rogue in rogues[:FEW_ROGUES] if 2 * rogue.left <= total), last)
     if 2 * last.left > total:
-        return "No few taxa account for most of the conflict."
+        return "The conflict is spread over many taxa."
     taxa = listing([rogue.description for rogue in rogues[: rogues.index(last) + 1]])
     if len(rogues) == len(last.taxa) == 1 and not last.left and last.alternatives:
         choices = [*last.taxa, *last.alternatives]
@@ -108,7 +108,7 @@ def _blame(rogues: Sequence[Rogue]) -> str:
         )
     if not last.left:
         return f"Without {taxa}, the unrooted trees do not conflict."
-    return f"Without {taxa}, {total - last.left:,} of the {total:,} conflicting splits go."
+    return f"Without {taxa}, the splits in conflict fall from {total:,} to {last.left:,}."
 
 
 def _firmness(reference: Side) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from phylohac.analyse.clades import Clade, clades_of, describe, dispute, nearest_relatives
 from phylohac.analyse.conflicts import CONTRADICTED, RECOVERED, STATUSES, UNRESOLVED, Side
 from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT, Comparison
+from phylohac.analyse.numerals import figure, share
 from phylohac.analyse.quartets import Resolutions
 from phylohac.analyse.verdict import group_word
 from phylohac.draw.sections import Section, Table
@@ -35,27 +36,12 @@ def reference_name(comparison: Comparison) -> str:
     return comparison.reference.name or "the reference"
 
 
-def figure(value: float | None) -> str:
-    """A number for people: whole ones in full, others to four digits, and None as nothing."""
-    if value is None:
-        return ""
-    return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.4g}"
-
-
-def share(part: int, whole: int) -> str:
-    """A percentage that reads 0 or 100 only when it is exactly that."""
-    if part in (0, whole):
-        return "100%" if part else "0%"
-    percent = 100 * part / whole
-    return "<0.1%" if percent < 0.1 else ">99.9%" if percent > 99.9 else f"{percent:.1f}%"
-
-
 def taxa_lines(comparison: Comparison, tree: str = "the tree") -> Iterator[str]:
     ledger, shared = comparison.ledger, comparison.shared_taxa
     sizes = {tree: len(ledger.tree_names), "the reference": len(ledger.reference_names)}
-    pruned = [f"{name} from {size:,}" for name, size in sizes.items() if size > shared]
+    pruned = [f"{name} was pruned from {size:,}" for name, size in sizes.items() if size > shared]
     if pruned:
-        yield f"{shared:,} are shared. Pruned to those: {listing(pruned)}."
+        yield f"{shared:,} are shared, so {listing(pruned)}."
     else:
         yield f"All {shared:,} are shared."
     for where, names in zip(sizes, [ledger.only_in_tree, ledger.only_in_reference], strict=True):
@@ -79,7 +65,7 @@ def _rogues(comparison: Comparison) -> Section:
             rows += [["", "", "", f"as good to remove: {listing(rogue.alternatives, 3)}"]]
     total = counted(rogues[0].gain + rogues[0].left, "split")
     return Section(
-        f"Rogue taxa: of {total} in conflict, how many go as each is removed in turn",
+        f"Rogue taxa: removed in turn, with {total} in conflict at first",
         [Table(["Remove", "Gain", "Left", "Nearest to"], rows, "<>><")],
     )
 
@@ -120,12 +106,7 @@ def _clade_section(side: Side, whose: str, other: str) -> Section:
     parts: list[str | Table] = [Table(header, rows, "<>><")]
     if not complete and (hidden := total - side.count(RECOVERED) - len(shown)):
         parts.append(f"... and {hidden:,} more that the {other} lacks; --format json has them all.")
-    return Section(title, [*parts, *(span_lines(shown) if whose == "reference" else [])])
-
-
-def span_lines(clades: list[Clade]) -> Iterator[str]:
-    if any(clade.is_span for clade in clades):
-        yield '"A to B" is A, B and the taxa between them in their tree.'
+    return Section(title, parts)
 
 
 def _worst_clades(side: Side) -> list[Clade]:

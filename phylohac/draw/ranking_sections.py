@@ -6,16 +6,14 @@ import numpy as np
 
 from phylohac.analyse.conflicts import CONTRADICTED, RECOVERED, UNRESOLVED
 from phylohac.analyse.findings import Comparison
+from phylohac.analyse.numerals import figure, share
 from phylohac.analyse.ranking import NOT_JUDGED, Ranking, Recovery
 from phylohac.analyse.verdict import group_word
 from phylohac.draw.comparison_sections import (
     ALL_CLADES_UP_TO,
-    figure,
     left_out_lines,
     pair_sections,
     reference_name,
-    share,
-    span_lines,
     taxa_lines,
 )
 from phylohac.draw.sections import Section, Table
@@ -127,7 +125,6 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     parts: list[str | Table] = [Table(header, rows, "<>>><<")] if rows else []
     if (hidden := len(np.setdiff1d(missed, columns))) > 0:
         parts.append(f"... and {hidden:,} more that some tree lacks; --format json has them all.")
-    parts += span_lines([recovery.clade(column) for column in columns.tolist()])
     if (judged[columns] < len(ranking)).any():
         parts.append("Only rooted trees can judge a clade of all the taxa but one.")
     if len(side.tree) < max(comparison.shared_taxa for comparison in ranking):

@@ -5,17 +5,21 @@ colour and the text to show on hover. The format has no quoting: a line that sta
 comment, and `a|b` means the last common ancestor of two tips.
 """
 
+import colorsys
 import re
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from phylohac.errors import InputError, listing, note
 from phylohac.formats.output import Destination, writing
-from phylohac.formats.palette import COLOURS, NEUTRAL, colour_of
+from phylohac.formats.palette import COLOURS, NEUTRAL
 
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_IN_A_LEGEND = 30
+
+_GOLDEN_TURN = (5**0.5 - 1) / 2
 _UNWRITABLE = re.compile(r"^#|[\t\r\n]")
 
 
@@ -31,14 +35,14 @@ def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:
 def write_strip(
     names: Sequence[str], groups: Sequence[Any], title: str, destination: Destination
 ) -> None:
-    """Colour each name by its group. There is a legend while each group has its own colour."""
-    colours = {group: colour_of(at) for at, group in enumerate(sorted(set(groups)), 1)}
+    """Colour each name by its group."""
+    colours = {group: _colour(at) for at, group in enumerate(sorted(set(groups)))}
     rows: list[Sequence[Hashable]] = [
         ("DATASET_LABEL", title),
         ("COLOR", NEUTRAL),
         ("COLOR_BRANCHES", 1),
     ]
-    if len(colours) <= len(COLOURS):
+    if len(colours) <= MOST_IN_A_LEGEND:
         rows += [
             ("LEGEND_TITLE", title),
             ("LEGEND_SHAPES", *[1] * len(colours)),
@@ -62,6 +66,14 @@ def write_strip(
         )
     if barred := [name for name in names if "|" in name]:
         note(f"iTOL reads a|b as the ancestor of a and b, so it may not colour {listing(barred)}.")
+
+
+def _colour(index: int) -> str:
+    """The palette, and then new hues: iTOL draws neighbours of one colour as one group."""
+    if index < len(COLOURS):
+        return COLOURS[index]
+    parts = colorsys.hls_to_rgb(index * _GOLDEN_TURN % 1, (0.35, 0.55, 0.72)[index % 3], 0.7)
+    return "#" + bytes(round(255 * part) for part in parts).hex().upper()
 
 
 def _one_field(value: Hashable) -> str:

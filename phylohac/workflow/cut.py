@@ -1,35 +1,36 @@
 """Any input to clusters, and the files that describe them."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from phylohac.analyse.clusters import SINGLE_LINKAGE_ADVICE, Cut, column_name, cut_tree
+from phylohac.analyse.clusters import Cut, column_name, cut_tree
 from phylohac.analyse.paths import cophenetic
+from phylohac.analyse.separation import Distances
 from phylohac.analyse.summary import summary_columns
 from phylohac.analyse.thresholds import check_units, checked_request
 from phylohac.build.methods import BuildOptions, method_named
-from phylohac.errors import UsageError, located, note
+from phylohac.errors import Note, UsageError, located, note
 from phylohac.formats.delimited import write_rows
 from phylohac.formats.itol import write_strip
 from phylohac.formats.output import Destination, require_writable, writing
 from phylohac.formats.registry import writable
-from phylohac.measure.sequences import Sequences
-from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import format_for
 from phylohac.workflow.inputs import Input, InputOptions, load
 from phylohac.workflow.trees import split_options, tree_from
 
+DEFAULT_METHOD = "upgma"
 SEPARATORS = {"tsv": "\t", "csv": ","}
 
 
 def write_clusters(
     data: Any,
     output: Destination,
-    method: str = "upgma",
+    method: str = DEFAULT_METHOD,
     *,
     k: int | None = None,
     at: float | Iterable[float] | None = None,
@@ -73,42 +74,46 @@ def cut_to_files(
     """The request is checked before the work, and the work is done before any file is written."""
     thresholds, method = checked_request(k, at), method_named(method).name
     _check_paths(data, output, summary, itol)
-    separators = _separator(output), _separator(summary or output)
+    for table in filter(None, [output, summary]):
+        _separator(table)
     loaded = load(data, reading)
     with located(loaded.name):
-        tree, cuts = cut_input(loaded, method, building, k, thresholds)
+        tree, cuts = _cut_input(loaded, method, building, k, thresholds)
         described = _summary_rows(loaded, tree, cuts) if summary else []
     if summary:
-        _write_table(described, summary, separators[1])
+        _write_table(described, summary)
     if itol:
         if len(cuts) > 1:
             note(f"an iTOL file holds one cut, so it shows the first: --at {thresholds[0]:g}.")
         write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
+    write_cuts(tree, cuts, output)
+
+
+def write_cuts(tree: Tree, cuts: Sequence[Cut], destination: Destination) -> None:
+    """Each taxon's cluster, in a column for each cut."""
     header = ["name", *(map(column_name, cuts) if len(cuts) > 1 else ["cluster"])]
     rows = zip(tree.names, *(cut.labels.tolist() for cut in cuts), strict=True)
-    _write_table([header, *rows], output, separators[0])
+    _write_table([header, *rows], destination)
 
 
-def cut_input(
+def _cut_input(
     loaded: Input, method: str, building: BuildOptions, k: int | None, thresholds: list[float]
 ) -> tuple[Tree, list[Cut]]:
     """The input's tree and its cuts, with every note that the input's distances allow."""
     if loaded.alignment is not None and thresholds:
         check_units(max(thresholds), loaded.sequences.units, last_merge=0.0)  # Before a long job.
-    tree = tree_from(loaded, method, building)
-    if loaded.trees is not None or k is not None or (thresholds and tree.name == "single"):
-        return tree, cut_tree(tree, k, thresholds)
-    if not loaded.is_matrix_free:
-        return tree, cut_tree(tree, k, thresholds, loaded.matrix)
-    cuts = cut_tree(tree, k, thresholds)
-    unstored = f"with {len(tree):,} sequences the distances are not stored, so"
-    if thresholds:
-        note(
-            f"{unstored} the pairs within the threshold that end in different clusters are "
-            f"not counted.\n{SINGLE_LINKAGE_ADVICE}"
-        )
-    else:
-        note(f"{unstored} the silhouettes are left out.\n--summary gives those of one cut.")
+    is_tree = loaded.trees is not None
+    if is_tree and method != DEFAULT_METHOD:
+        note("--method has no effect, because the input is already a tree.")
+    components = method == "single" and bool(thresholds)
+    with warnings.catch_warnings():
+        if components:  # They are the same however a tie is broken.
+            warnings.filterwarnings("ignore", ".*broken by name", Note)
+        tree = tree_from(loaded, method, building)
+    needs_distances = not (is_tree or components or k)
+    cuts = cut_tree(tree, k, thresholds, _distances_of(loaded, tree) if needs_distances else None)
+    if thresholds and len(tree) > 1 and all(cut.k == 1 for cut in cuts):
+        note(f"every merge is within {min(thresholds):g}, so all is one cluster.", routine=True)
     return tree, cuts
 
 
@@ -138,12 +143,12 @@ def _summary_rows(loaded: Input, tree: Tree, cuts: list[Cut]) -> list[Sequence[o
     return [list(columns), *rows]
 
 
-def _distances_of(loaded: Input, tree: Tree) -> DistanceMatrix | Sequences:
+def _distances_of(loaded: Input, tree: Tree) -> Distances:
     if loaded.trees is not None:
         return cophenetic(tree)
     return loaded.sequences if loaded.is_matrix_free else loaded.matrix
 
 
-def _write_table(rows: list[Sequence[object]], destination: Destination, separator: str) -> None:
+def _write_table(rows: list[Sequence[object]], destination: Destination) -> None:
     with writing(destination) as file:
-        write_rows(file, rows, separator)
+        write_rows(file, rows, _separator(destination))

@@ -46,7 +46,7 @@ def test_the_conditions_follow_their_definitions():
     assert found.quartets.delta == pytest.approx(((most - middle) / (most - least)).mean())
     for taxon in found.quartets.worst_taxa:
         own = (quartets == matrix.names.index(taxon.name)).any(axis=1)
-        assert taxon.deviation == pytest.approx((most - middle)[own].mean() / most.mean())
+        assert taxon.deviation == pytest.approx((most - middle)[own].mean() / most[own].mean())
 
 
 def test_the_range_identical_taxa_and_ties_are_counted():
@@ -112,6 +112,20 @@ def test_a_mixed_sample_fits_worst():
     found = ph.check(ph.DistanceMatrix(square, [*taxa(24), "mixed"]))
     assert found.quartets.worst_taxa[0].name == "mixed"
     assert "Look at mixed" in found.advice[1]
+
+
+def test_a_distant_outgroup_is_no_suspect():
+    square = squareform(uneven(24))
+    far = square[0] + 10 * square.max()
+    square = np.block([[square, far[:, None]], [far, 0]])
+    found = ph.check(named(noisy(squareform(square))))
+    assert not any(text.startswith("Look at") for text in found.advice)
+
+
+def test_a_close_fit_to_few_taxa_does_not_make_a_tree():
+    found = ph.check(ph.read_distances(DATASETS / "five_taxa.tsv"))
+    assert found.fits["nj"] > 0.95
+    assert not found.tree_like
 
 
 def test_samples_are_seeded_close_to_the_truth_and_blind_to_row_order(monkeypatch):

@@ -137,6 +137,11 @@ def test_parted_pairs_are_counted(each_form):
     parted = np.triu((matrix.to_numpy() <= 2) & (labels != labels[:, None])).sum()
     with pytest.warns(ph.Note, match=rf"^{parted} pairs within 2 .*\n-m single"):
         ph.cut(tree, at=2, distances=shuffled(matrix))
+    with pytest.warns(
+        ph.Note, match=rf"^{parted} pairs within 2 and \d+ pairs within 3 of"
+    ) as said:
+        ph.cut(tree, at=[2, 100, 3], distances=matrix)
+    assert len(said) == 1
     with warnings.catch_warnings(action="error"):
         ph.cut(tree, at=100, distances=matrix)
 

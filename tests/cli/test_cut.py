@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import phylohac as ph
+from phylohac.analyse import separation
 from phylohac.workflow import inputs
 from tests.support import CASES, CORPUS, DATASETS, needs_corpus
 
 PRIMATES = DATASETS / "primates.tsv"
-SEQUENCES = DATASETS / "primates_simulated.fasta"
+OUTBREAK = DATASETS / "outbreak.fasta"
 
 
 def table(text):
@@ -78,15 +79,28 @@ def test_awkward_names_come_back(run):
     assert "\n'=1+1," in Path("clusters.csv").read_text(encoding="utf-8")
 
 
-def test_a_huge_alignment_needs_no_matrix(run, monkeypatch):
-    asked = "cut", SEQUENCES, "--model", "snps", "--at", 150, "--summary", "-"
-    stored = run(*asked)
+@pytest.mark.parametrize("asked", [["--at", 5, "--at", 12], []])
+def test_a_huge_alignment_needs_no_matrix(run, monkeypatch, asked):
+    words = "cut", OUTBREAK, "--summary", "-", *asked
+    stored = run(*words)
     monkeypatch.setattr(inputs, "MOST_SEQUENCES_WITH_A_MATRIX", 5)
+    monkeypatch.setattr(separation, "COLUMNS_A_TILE", 20)
     monkeypatch.delattr(inputs.Input, "matrix")
-    result = run(*asked)
+    result = run(*words)
     assert (result.exit_code, result.stdout) == (0, stored.stdout)
-    assert "are not counted" in result.stderr
-    assert "silhouettes are left out" in run("cut", SEQUENCES).stderr
+    wanted = "in different clusters" if asked else "silhouette"
+    (said,) = [each for each in stored.stderr.split("note: ") if wanted in each]
+    assert said in result.stderr
+
+
+def test_ties_cast_no_doubt_on_single_linkage_at_a_threshold(run):
+    assert "--ties merge" not in run("cut", OUTBREAK, "-m", "single", "--at", 5).stderr
+    assert "--ties merge" in run("cut", OUTBREAK, "-m", "single", "-k", 5).stderr
+
+
+def test_an_option_without_effect_gets_a_note(run):
+    assert "all is one cluster" in run("cut", PRIMATES, "--at", 5).stderr
+    assert "no effect" in run("cut", "-", "-m", "single", "--at", 1, input="(a:1,b:1);").stderr
 
 
 def test_a_similarity_is_no_threshold(run):

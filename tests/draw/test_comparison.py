@@ -28,7 +28,7 @@ def test_the_ledger_is_spelled_out():
     tree, reference = "((a,B),(C,(D,Gorila)));", "((A,B),(C,(D,(Gorilla,Mus))));"
     text = words_of(ph.compare(read(tree), read(reference)))
     assert "On the 4 shared taxa, the trees are the same" in text
-    assert "the tree from 5 and the reference from 6" in text
+    assert "the tree was pruned from 5 and the reference was pruned from 6" in text
     assert "Only in the reference (2): Gorilla and Mus." in text
     assert "a = A" in text
     assert "Gorila ~ Gorilla" in text

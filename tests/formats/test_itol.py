@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -28,9 +29,10 @@ def test_the_file_follows_the_colour_strip_template():
     ]
 
 
-def test_repeated_colours_get_no_legend():
+def test_many_clusters_get_distinct_colours_and_no_legend():
     header, rows = written({f"t{at}": at for at in range(1, 40)})
-    assert len(rows) == 39
+    assert len({colour for _, colour, _ in rows}) == 39
+    assert all(re.fullmatch("#[0-9A-F]{6}", colour) for _, colour, _ in rows)
     assert not any(line.startswith("LEGEND") for line in header)
 
 
