@@ -1,26 +1,56 @@
 """Any input to a folder of trees, their comparison, and one page that shows it all."""
 
 import os
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from phylohac.analyse.check import check
 from phylohac.analyse.comparison import CompareOptions
-from phylohac.build.methods import BuildOptions
-from phylohac.formats.output import replacing, require_writable
-from phylohac.workflow.compare import (
-    all_pairs,
-    compare_inputs,
-    method_names,
-    reference_from,
-    trees_from,
-    write_comparison,
-)
-from phylohac.workflow.export import write_tree
+from phylohac.analyse.ledger import NameMap
+from phylohac.analyse.pcoa import pcoa
+from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.rf import rf_matrix
+from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
+from phylohac.draw.page.contents import Contents
+from phylohac.errors import InputError, located
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+from phylohac.runtime.settings import Progress, running
+from phylohac.workflow.compare import compare_inputs, reference_from, trees_from, write_comparison
+from phylohac.workflow.cut import write_cuts
 from phylohac.workflow.inputs import InputOptions, load
-from phylohac.runtime.settings import running
+from phylohac.workflow.metadata import Column
+from phylohac.workflow.report_folder import drafting
+from phylohac.workflow.report_notes import held_notes
+from phylohac.workflow.report_options import ReportOptions
+from phylohac.workflow.report_provenance import provenance_of
+from phylohac.workflow.report_views import against_the_first, views_of
 from phylohac.workflow.trees import split_options
+
+MOST_TREES = 12
+PAGE, CLUSTERS = "report.html", "clusters.tsv"
+COMPARISONS = "comparison.tsv", "comparison.json"
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `report` wrote.
+
+    Attributes
+    ----------
+    page
+        The path of report.html. The other files are beside it.
+    trees
+        Each tree, under its method's name.
+    comparison
+        What `compare_all` gives, or without a reference what `rf_matrix` does.
+    """
+
+    page: Path
+    trees: dict[str, Tree]
+    comparison: Ranking | DistanceMatrix
 
 
 def report(
@@ -29,37 +59,102 @@ def report(
     *,
     reference: Any = None,
     method: str | Iterable[str] | None = None,
+    k: int | None = None,
+    at: float | Iterable[float] | None = None,
+    map: NameMap | None = None,
+    metadata: Any = None,
+    color_by: str | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
     **options: Any,
-) -> Any:
-    """Write each method's tree and their comparison to a folder."""
-    with running():
-        return write_report(data, output, reference, method, *split_options(options))
+) -> Report:
+    """Write each method's tree, their comparison, and one interactive page that works offline.
+
+    Parameters
+    ----------
+    data, **options
+        As for `build_tree`; up to 12 trees are reported as they are.
+    output
+        The folder, which is made if need be. Its files are all replaced, or none is.
+    reference, map
+        A tree or its file, and new names as for `compare`. Without a reference the trees are
+        compared with each other.
+    method
+        One or several; by default upgma, wpgma, single, complete and nj. The page opens on the
+        first.
+    k, at
+        As for `cut`. The page opens on this cut, and clusters.tsv holds it for the first method.
+    metadata, color_by
+        As for `plot`. Only that column goes into the page.
+    """
+    asked = ReportOptions(reference, method, k, at, map, metadata, color_by)
+    with running(threads, progress, scheduler):
+        return write_report(data, Path(output), asked, *split_options(options))
 
 
 def write_report(
-    data: Any,
-    output: str | os.PathLike[str],
-    reference: Any,
-    method: str | Iterable[str] | None,
-    reading: InputOptions,
-    building: BuildOptions,
-) -> Any:
-    folder = Path(output)
-    folder.mkdir(parents=True, exist_ok=True)
-    standard = None if reference is None else reference_from(reference)
-    fitted = trees_from([load(data, reading)], method_names(method), building, None)
-    result = (
-        compare_inputs(fitted, standard) if standard else all_pairs(fitted, CompareOptions(), False)
-    )
-    with ExitStack() as drafts:
+    data: Any, folder: Path, asked: ReportOptions, reading: InputOptions, building: BuildOptions
+) -> Report:
+    """Whatever can be checked without the input is checked before it is read."""
+    paths = asked.paths(data)
+    trees = [f"{name}{end}" for name in asked.method or DEFAULT_METHODS for end in (".nwk", ".xml")]
+    with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * asked.is_cut, *trees], paths) as draft:
+        with held_notes() as notes:
+            contents = _analysed(data, folder, asked, reading, building)
+        contents.notes.extend(_for_readers(notes, contents, paths))
+        _write_files(contents, draft)
+    built = {view.tree.name: view.tree for view in contents.views}
+    return Report(folder / PAGE, built, contents.comparison)
 
-        def draft(name: str) -> Path:
-            require_writable(folder / name, data, reference)
-            return drafts.enter_context(replacing(folder / name))
 
-        for tree, _ in fitted:
-            for extension in ("nwk", "xml"):
-                write_tree(tree, draft(f"{Path(tree.name).name}.{extension}"))
-        for extension in ("tsv", "json"):
-            write_comparison(result, draft(f"comparison.{extension}"))
-    return fitted[0][0], result
+def _analysed(
+    data: Any, folder: Path, asked: ReportOptions, reading: InputOptions, building: BuildOptions
+) -> Contents:
+    column = None if asked.metadata is None else Column(asked.metadata, asked.color_by)
+    reference = None if asked.reference is None else reference_from(asked.reference)
+    loaded = load(data, reading, checksum=True)
+    with located(loaded.name):
+        if loaded.trees and len(loaded.trees) > MOST_TREES:
+            raise InputError(
+                f"a report shows up to {MOST_TREES} trees, but there are {len(loaded.trees):,}.\n"
+                "Use phylohac compare or phylohac consensus for so many."
+            )
+        fitted = trees_from([loaded], asked.method, building, None)
+        comparison: Ranking | DistanceMatrix
+        if reference is None:
+            comparison, clades = rf_matrix(tree for tree, _ in fitted), against_the_first(fitted)
+        else:
+            comparison = clades = compare_inputs(fitted, reference, CompareOptions(asked.map))
+        views = views_of(fitted, clades, column, asked, are_built=loaded.trees is None)
+        matrix = fitted[0][1]
+        ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
+    provenance = provenance_of(data, folder, loaded, asked, building, views)
+    return Contents(views, comparison, clades, matrix, ordination, checkup, [], provenance)
+
+
+def _for_readers(notes: list[str], contents: Contents, paths: list[str]) -> Iterable[str]:
+    """Without the folders of files, and without the notes that stand beside the clusters."""
+    cutting = contents.views[0].cutting
+    for text in notes:
+        if not (cutting and text in cutting.notes):
+            for path in sorted(paths, key=len, reverse=True):
+                text = text.replace(path, Path(path).name)
+            yield text
+
+
+def _write_files(contents: Contents, draft: Callable[[str], Path]) -> None:
+    from phylohac.draw.page.document import page_html
+
+    def write(name: str, text: str) -> None:
+        draft(name).write_text(text, "utf-8", newline="")
+
+    for view in contents.views:
+        write(f"{view.stem}.nwk", view.newick)
+        write(f"{view.stem}.xml", view.phyloxml)
+    for name in COMPARISONS:
+        write_comparison(contents.comparison, draft(name))
+    first = contents.views[0]
+    if first.cutting and first.cutting.asked:
+        write_cuts(first.tree, first.cutting.asked, draft(CLUSTERS))
+    write(PAGE, page_html(contents))

@@ -6,13 +6,15 @@ import typer
 
 from phylohac.build.methods import BuildOptions
 from phylohac.cli.options import InputPath, MethodNames, ReferencePath, RunOptions
+from phylohac.errors import note
 from phylohac.workflow.compare import write_comparison
 from phylohac.workflow.export import write_tree
 from phylohac.workflow.inputs import InputOptions
 from phylohac.workflow.report import write_report
+from phylohac.workflow.report_options import ReportOptions
 
 Folder = Annotated[
-    Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write in.")
+    Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write in, or to make.")
 ]
 
 
@@ -21,18 +23,36 @@ def report(
     output: Folder,
     reference: ReferencePath = None,
     method: MethodNames = None,
+    k: Annotated[int | None, typer.Option("-k", metavar="K", help="Show K clusters.")] = None,
+    at: Annotated[
+        list[float] | None,
+        typer.Option(metavar="T", help="Show the clusters at this distance. Repeat for several."),
+    ] = None,
+    map: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Old and new names, to match the reference.")
+    ] = None,
+    metadata: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A table whose first column holds names.")
+    ] = None,
+    color_by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Colour the tips by this column of it.")
+    ] = None,
     *,
     reading: InputOptions,
     building: BuildOptions,
     run: RunOptions,
 ) -> None:
-    """Write each method's tree and their comparison.
+    """Write each method's tree, their comparison, and one interactive page.
 
     \b
     Example:
-      phylohac example primates | phylohac report - -o primates
+      phylohac example outbreak | phylohac report - -m single -m upgma --at 5 --at 12 -o outbreak
     """
-    tree, comparison = write_report(source, output, reference, method, reading, building)
-    write_tree(tree, sys.stdout, "text")
-    print()
-    write_comparison(comparison, sys.stdout, "text")
+    asked = ReportOptions(reference, method, k, at, map, metadata, color_by)
+    written = write_report(source, output, asked, reading, building)
+    write_tree(next(iter(written.trees.values())), sys.stdout, "text")
+    if reference or len(written.trees) > 1:
+        print("" if reference else "\nRobinson-Foulds distances between the trees")
+        write_comparison(written.comparison, sys.stdout, "text")
+    sys.stdout.flush()
+    note(f"the trees and tables are in {output}. Open {written.page} in a browser.", routine=True)

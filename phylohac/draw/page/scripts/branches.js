@@ -1,22 +1,22 @@
 // The parts that every picture of a tree shares: branches, names and strips of cluster colour.
 
 import { clamp, fitted, HIGHLIGHT, INK, label, pixel, Strokes, svg, textWidth } from "./dom.js";
-import { colourOf, state } from "./state.js";
+import { colourOf, state, tipColour } from "./state.js";
 
 export const inView = (tree, node, frame) =>
   tree.first[node] < frame.stop && tree.first[node] + tree.size[node] > frame.first;
 
-/** Each node's colour: that of the cluster that holds all of its tips, if one does. */
-export function clusterColours(tree) {
-  if (!state.clusters) return () => INK;
+/** Each node's colour: that of the cluster or group that holds all of its tips, if one does. */
+export function nodeColours(tree) {
+  const ofTip = state.byGroup ? state.method.groups.ofTip : state.clusters;
+  if (!ofTip) return () => INK;
   const runs = new Int32Array(tree.tips.length);
-  const inRow = (row) => state.clusters[tree.tips[row]];
   for (let row = 1; row < runs.length; row += 1) {
-    runs[row] = runs[row - 1] + Number(inRow(row) !== inRow(row - 1));
+    runs[row] = runs[row - 1] + Number(ofTip[tree.tips[row]] !== ofTip[tree.tips[row - 1]]);
   }
   return (node) => {
     const first = tree.first[node];
-    return runs[first] === runs[first + tree.size[node] - 1] ? colourOf(inRow(first)) : INK;
+    return runs[first] === runs[first + tree.size[node] - 1] ? tipColour(tree.tips[first]) : INK;
   };
 }
 
@@ -66,9 +66,10 @@ export function clusterRuns(tree, frame) {
 
 export function clusterStrip(runs, x, width) {
   const strokes = new Strokes();
-  for (const { cluster, top, bottom } of runs) {
+  for (const [at, { cluster, top, bottom }] of runs.entries()) {
     const gap = Math.min(1.5, (bottom - top) / 8);
-    strokes.add(colourOf(cluster), `M${pixel(x)} ${(top + gap).toFixed(2)}V${(bottom - gap).toFixed(2)}`);
+    const colour = state.byGroup ? state.data.greys[at % 2] : colourOf(cluster);
+    strokes.add(colour, `M${pixel(x)} ${(top + gap).toFixed(2)}V${(bottom - gap).toFixed(2)}`);
   }
   return strokes.lines(width);
 }

@@ -10,6 +10,7 @@ export const FONT_SIZE = 12;
 export const byId = (id) => document.getElementById(id);
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const rounded = (value) => String(Number(value.toPrecision(4)));
+export const precise = (value) => String(Number(value.toPrecision(6)));
 export const pixel = (value) => Math.round(value * 10) / 10;
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;

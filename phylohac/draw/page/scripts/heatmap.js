@@ -1,7 +1,7 @@
 // The distances in the tree's order, beside the tree.
 
-import { branches, clusterColours, clusterRuns, clusterStrip, tipNames } from "./branches.js";
-import { byId, label, MUTED, picture, svg, widest } from "./dom.js";
+import { branches, clusterRuns, clusterStrip, nodeColours, tipNames } from "./branches.js";
+import { byId, label, MUTED, picture, precise, rounded, svg, widest } from "./dom.js";
 import { onHover } from "./pointer.js";
 import { frameOf } from "./rows.js";
 import { follow, state } from "./state.js";
@@ -53,13 +53,13 @@ function paintHeatmap(width, scale) {
   return picture(
     width,
     side + 58,
-    branches(tree, frame, (share) => 2 + share * (left - 15), clusterColours(tree)),
+    branches(tree, frame, (share) => 2 + share * (left - 15), nodeColours(tree)),
     clusterStrip(clusterRuns(tree, frame), left - 6, 5),
     heat.image,
     tipNames(tree, frame, () => left + side + 7, room),
     svg("image", { href: scale.address, ...bar }),
     label("0", left, side + 34, small),
-    label(String(heat.largest), left + side, side + 34, { ...small, "text-anchor": "end" }),
+    label(rounded(heat.largest), left + side, side + 34, { ...small, "text-anchor": "end" }),
     label(heat.title, left + side / 2, side + 49, { ...small, "text-anchor": "middle" }),
   );
 }
@@ -69,12 +69,13 @@ function describeCell(width, x, y) {
   const { left, frame } = heatColumns(width);
   const [row, column] = [y - 2, x - left].map((at) => Math.floor(at / frame.pitch));
   if (!(row in tree.tips && column in tree.tips)) return null;
-  const distance = heat.values && `Distance: ${heat.values[row][column]}`;
-  return [tree.names[tree.tips[row]], `to ${tree.names[tree.tips[column]]}`, distance];
+  const [from, to] = [tree.tips[row], tree.tips[column]];
+  const distance = state.data.distances && `${heat.title}: ${precise(state.data.distances[from][to])}`;
+  return [tree.names[from], `to ${tree.names[to]}`, distance];
 }
 
 export function setUpHeatmap() {
   const [figure, scale] = [byId("heatmap"), shadeScale()];
-  follow(["cut", "search"], () => figure.replaceChildren(paintHeatmap(state.printing ? 480 : figure.clientWidth, scale)), figure);
+  follow(["cut", "search"], () => figure.replaceChildren(paintHeatmap(state.printing ? 400 : figure.clientWidth, scale)), figure);
   onHover(figure, (x, y) => describeCell(figure.clientWidth, x, y));
 }

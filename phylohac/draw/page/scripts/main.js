@@ -1,12 +1,14 @@
 // Unpack the data, and connect the controls to the views.
 
 import { clustersAsFile, setUpClusters } from "./clusters.js";
+import { cutAfresh } from "./cut.js";
 import { byId, download } from "./dom.js";
 import { setUpElbow } from "./elbow.js";
+import { setUpFields } from "./fields.js";
 import { setUpHeatmap } from "./heatmap.js";
 import { setUpPcoa } from "./pcoa.js";
 import { setUpSearch } from "./search.js";
-import { changed, chooseMethod, drawStale, state } from "./state.js";
+import { changed, drawStale, state } from "./state.js";
 import { setUpTanglegram } from "./tanglegram.js";
 import { setUpTree, treeAsFile } from "./tree.js";
 
@@ -25,20 +27,20 @@ const FILES = {
 function setUpDownloads() {
   for (const button of document.querySelectorAll("[data-file]")) {
     const [ending, type, contents] = FILES[button.dataset.file];
-    button.addEventListener("click", () => download(state.method.name + ending, type, contents()));
+    button.addEventListener("click", () => download(state.method.stem + ending, type, contents()));
   }
 }
 
 /** Python wrote a copy of some text and tables for each method; one of each is shown. */
 function showMethod() {
   const index = byId("method").selectedIndex;
-  chooseMethod(index);
+  state.method = state.data.methods[index];
+  cutAfresh();
+  changed("layout");
   for (const part of document.querySelectorAll("[data-method]")) {
     part.hidden = Number(part.dataset.method) !== index;
   }
-  document.querySelectorAll("#methods tbody tr").forEach((row) => {
-    row.classList.toggle("chosen", Number(row.dataset.row) === index);
-  });
+  document.querySelectorAll("#methods tbody tr").forEach((row, at) => row.classList.toggle("chosen", at === index));
   document.body.classList.toggle("uncut", !state.method.cuts);
 }
 
@@ -51,10 +53,21 @@ function setUpMethods(searchAgain) {
   });
   for (const button of document.querySelectorAll("#methods button")) {
     button.addEventListener("click", () => {
-      menu.selectedIndex = Number(button.closest("tr").dataset.row);
+      menu.selectedIndex = button.closest("tr").sectionRowIndex;
       menu.dispatchEvent(new Event("change"));
     });
   }
+}
+
+function setUpColours() {
+  const menu = byId("colours");
+  const recolour = () => {
+    state.byGroup = menu.value === "groups";
+    document.body.classList.toggle("by-group", state.byGroup);
+    changed("layout");
+  };
+  menu.addEventListener("change", recolour);
+  recolour();
 }
 
 function setUpLayout() {
@@ -76,6 +89,7 @@ state.data = await unpack(byId("data").textContent).json();
 const revealInTree = setUpTree();
 const revealInTanglegram = byId("tanglegram") && setUpTanglegram();
 setUpElbow();
+setUpFields();
 setUpClusters();
 if (state.data.pcoa) {
   setUpHeatmap();
@@ -86,6 +100,7 @@ const searchAgain = setUpSearch((tip) => {
   revealInTanglegram?.(state.method.tree.names[tip]);
 });
 setUpMethods(searchAgain);
+if (byId("colours")) setUpColours();
 setUpDownloads();
 setUpLayout();
 showMethod();

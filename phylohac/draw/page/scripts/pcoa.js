@@ -2,7 +2,7 @@
 
 import { byId, clamp, FAINT, fitted, INK, label, line, MUTED, picture, pixel, Strokes, svg, textWidth } from "./dom.js";
 import { nearest, onHover } from "./pointer.js";
-import { colourOf, follow, state } from "./state.js";
+import { describeTaxon, follow, state, tipColour } from "./state.js";
 
 const MOST_POINTS_NAMED = 30;
 const MOST_MATCHES_RINGED = 200;
@@ -42,7 +42,7 @@ function paintPcoa(width) {
   const { box, origin, places } = pcoaScales(width);
   const size = clamp(36 / places.length ** 0.27, 3.5, 9);
   const dots = new Strokes();
-  places.forEach(([x, y], tip) => dots.add(colourOf(state.clusters[tip]), `M${x} ${y}h0`));
+  places.forEach(([x, y], tip) => dots.add(tipColour(tip), `M${x} ${y}h0`));
   const found = places.filter((_, tip) => state.matches.has(state.method.tree.names[tip]));
   const small = { fill: MUTED, "font-size": 11, "text-anchor": "middle" };
   return picture(
@@ -60,10 +60,10 @@ function paintPcoa(width) {
 
 export function setUpPcoa() {
   const figure = byId("pcoa");
-  follow(["cut", "search"], () => figure.replaceChildren(paintPcoa(state.printing ? 480 : figure.clientWidth)), figure);
+  follow(["cut", "search"], () => figure.replaceChildren(paintPcoa(state.printing ? 400 : figure.clientWidth)), figure);
   onHover(figure, (x, y) => {
     const { places } = pcoaScales(figure.clientWidth);
     const tip = nearest(places.length, (at) => Math.hypot(places[at][0] - x, places[at][1] - y), 12);
-    return tip >= 0 && [state.method.tree.names[tip], `Cluster: ${state.clusters[tip]}`];
+    return tip >= 0 && describeTaxon(tip);
   });
 }

@@ -63,7 +63,7 @@ export class Rows {
   /** The row that is `y` pixels below the heading stays where it is. */
   zoomBy(factor, y = (this.frame.height - this.head) / 2) {
     const row = (this.scroller.scrollTop + y) / this.pitch;
-    this.zoom = clamp(this.zoom * factor, 1, WIDEST_PITCH / this.fittingPitch);
+    this.zoom = clamp(this.zoom * factor, 1, this.count > MOST_ROWS_IN_FULL ? WIDEST_PITCH / this.fittingPitch : 1);
     this.scrollTo(row * this.pitch - y);
   }
 
@@ -100,6 +100,6 @@ export class Rows {
     this.figure.querySelector(".zoom").hidden = count <= MOST_ROWS_IN_FULL;
     const thinned = this.figure.querySelector(".thinned");
     thinned.hidden = this.frame.every === 1;
-    thinned.firstChild.textContent = `One name in ${this.frame.every} is shown.`;
+    thinned.textContent = `One name in ${this.frame.every} is shown.`;
   }
 }

@@ -1,21 +1,21 @@
-// What the reader has chosen, and the views that follow it. Cuts are looked up in Python's tables.
-
-import { clamp } from "./dom.js";
-import { nearest } from "./pointer.js";
+// What the reader has chosen, and the views that follow it.
 
 export const state = {
   data: null,
   method: null,
-  /** The place of the cut in `method.cuts`, and the threshold if one was given. */
+  /** The cut: its number of clusters, its place in `method.cuts`, and any threshold that set it. */
+  k: 1,
   step: 0,
   threshold: null,
-  /** The k that the reader asked for, which carries over to other methods. */
-  wantedK: null,
+  /** The k or threshold that the reader asked for. */
+  wanted: null,
   /** Each tip's cluster, from 1. */
   clusters: null,
   /** The names that match the search, and the one that is in view. */
   matches: new Set(),
   current: null,
+  /** Colour has one meaning at a time: the metadata if this is set, or else the clusters. */
+  byGroup: false,
   printing: false,
 };
 
@@ -55,53 +55,13 @@ export function changed(topic) {
 }
 
 export const colourOf = (cluster) => state.data.colours[(cluster - 1) % state.data.colours.length];
-export const currentK = () => state.method.cuts.ks[state.step];
+export const groupColour = (group) => state.method.groups.colours[group] ?? state.data.neutralColour;
+export const tipColour = (tip) =>
+  state.byGroup ? groupColour(state.method.groups.ofTip[tip]) : colourOf(state.clusters[tip]);
 
-/** The distance at which the cut is drawn. Among tied merges that is their own. */
-export function cutHeight() {
-  const { thresholds, heights } = state.method.cuts;
-  return state.threshold ?? thresholds[state.step] ?? heights[state.step];
-}
-
-function useCut(step, threshold) {
-  const { ks, order, joins, leadsFrom } = state.method.cuts;
-  const clusters = new Int32Array(order.length);
-  let count = 0;
-  order.forEach((tip, taxon) => {
-    clusters[tip] = leadsFrom[taxon] <= ks[step] ? (count += 1) : clusters[order[joins[taxon]]];
-  });
-  Object.assign(state, { step, threshold, clusters });
-  changed("cut");
-}
-
-function stepNearest(k) {
-  const { ks } = state.method.cuts;
-  return nearest(ks.length, (step) => Math.abs(ks[step] - k));
-}
-
-export function cutInto(k) {
-  state.wantedK = k;
-  useCut(stepNearest(k), null);
-}
-
-export function cutAt(threshold) {
-  useCut(state.method.cuts.heights.findIndex((height) => height <= threshold), threshold);
-  state.wantedK = currentK();
-}
-
-export function stepCut(steps) {
-  const { ks } = state.method.cuts;
-  cutInto(ks[clamp(state.step + steps, 0, ks.length - 1)]);
-}
-
-export function chooseMethod(index) {
-  state.method = state.data.methods[index];
-  state.clusters = null;
-  if (state.method.cuts) useCut(stepNearest(state.wantedK ?? state.method.cuts.firstK), null);
-  changed("layout");
-}
-
-export function describeSlider(slider) {
-  slider.setAttribute("aria-valuemax", state.method.cuts.ks.at(-1));
-  slider.setAttribute("aria-valuenow", currentK());
+/** The lines of a taxon's tooltip. */
+export function describeTaxon(tip) {
+  const { tree, groups } = state.method;
+  const group = groups && `${groups.title}: ${groups.labels[groups.ofTip[tip]] ?? "no value"}`;
+  return [tree.names[tip], state.clusters && `Cluster: ${state.clusters[tip]}`, group];
 }

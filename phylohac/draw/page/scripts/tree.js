@@ -1,24 +1,28 @@
 // The tree, with the marker that cuts it.
 
-import { branches, clusterColours, clusterRuns, clusterStrip, headBand, inView, tipNames } from "./branches.js";
-import { byId, counted, FAINT, INK, label, line, MUTED, picture, pixel, rounded, svg, textWidth, widest } from "./dom.js";
+import { branches, clusterRuns, clusterStrip, headBand, inView, nodeColours, tipNames } from "./branches.js";
+import { cutAs, cutHeight, describeSlider, stepCut } from "./cut.js";
+import { byId, counted, FAINT, INK, label, line, MUTED, picture, pixel, precise, rounded, Strokes, svg, textWidth, widest } from "./dom.js";
 import { nearest, onDrag, onHover, onSliderKey } from "./pointer.js";
 import { NAME_PITCH, Rows, wholeFrame } from "./rows.js";
-import { cutAt, cutHeight, describeSlider, follow, state, stepCut } from "./state.js";
+import { describeTaxon, follow, groupColour, state } from "./state.js";
 
 const AXIS_HEIGHT = 52;
 const ROOT_MARGIN = 24;
 const NUMBER_ROOM = 52;
+const GROUP_ROOM = 14;
+const LEGEND_PITCH = 18;
 
 /** Where things stand across a picture of this width. */
 function treeColumns(width) {
   const { tree } = state.method;
   const nameRoom = Math.min(widest(tree.names), 0.4 * width);
-  const tips = width - nameRoom - 10 - NUMBER_ROOM;
+  const names = width - nameRoom - NUMBER_ROOM;
+  const tips = names - 10 - (state.byGroup ? GROUP_ROOM : 0);
   const x = (share) => ROOT_MARGIN + share * (tips - ROOT_MARGIN);
   const xOfHeight = (height) => Math.max(10, x((-height - tree.left) / tree.span));
   const heightOfX = (at) => -tree.left - (tree.span * (at - ROOT_MARGIN)) / (tips - ROOT_MARGIN);
-  return { nameRoom, tips, x, xOfHeight, heightOfX };
+  return { nameRoom, names, tips, x, xOfHeight, heightOfX };
 }
 
 function treeAxis(tree, { x, xOfHeight, tips }) {
@@ -57,10 +61,30 @@ function supportLabels(tree, frame, { x }) {
     .map(([node, text]) => label(text, x(tree.x[node]) - 3, frame.y(tree.y[node]) - 7, style));
 }
 
+/** The metadata: a dot at each tip, or a strip where the rows are too close for dots. */
+function groupMarks(frame, x) {
+  const { tree, groups } = state.method;
+  const [marks, asDots] = [new Strokes(), frame.pitch >= 10];
+  for (let row = frame.first; row < frame.stop; row += 1) {
+    const group = groups.ofTip[tree.tips[row]];
+    const d = asDots ? `M${x} ${pixel(frame.y(row))}h0` : `M${x} ${frame.y(row - 0.5).toFixed(2)}v${frame.pitch.toFixed(2)}`;
+    if (group >= 0) marks.add(groupColour(group), d);
+  }
+  return marks.lines(9, { "stroke-linecap": asDots ? "round" : "butt", class: "group-marks" });
+}
+
+function groupLegend({ title, labels }, top) {
+  const entries = labels.map((text, group) => {
+    const y = top + (group + 1) * LEGEND_PITCH;
+    return [svg("circle", { cx: ROOT_MARGIN + 5, cy: y, r: 4.5, fill: groupColour(group) }), label(text, ROOT_MARGIN + 16, y)];
+  });
+  return [label(title, ROOT_MARGIN, top, { "font-weight": 600 }), ...entries.flat()];
+}
+
 function paintTree(frame) {
   const { tree } = state.method;
   const columns = treeColumns(frame.width);
-  const { x, tips, nameRoom } = columns;
+  const { x, tips, names, nameRoom } = columns;
   const leaders = frame.named.map((row) => `M${pixel(x(tree.x[tree.tips[row]]) + 3)} ${pixel(frame.y(row))}H${tips + 4}`);
   const runs = clusterRuns(tree, frame);
   const strip = frame.width - NUMBER_ROOM + 10;
@@ -71,12 +95,13 @@ function paintTree(frame) {
   return picture(
     frame.width,
     frame.height,
-    svg("rect", { width: frame.width, height: frame.height, fill: "white" }),
+    svg("rect", { width: "100%", height: "100%", fill: "white" }),
     tieBands(tree, frame, columns),
     line(leaders.join(""), FAINT, 1, { "stroke-dasharray": "1 3" }),
-    branches(tree, frame, x, clusterColours(tree)),
+    branches(tree, frame, x, nodeColours(tree)),
     supportLabels(tree, frame, columns),
-    tipNames(tree, frame, () => tips + 10, nameRoom),
+    state.byGroup && groupMarks(frame, tips + 12),
+    tipNames(tree, frame, () => names, nameRoom),
     clusterStrip(runs, strip, 5),
     numbers,
     headBand(frame),
@@ -87,15 +112,14 @@ function paintTree(frame) {
 
 function describeNode(node) {
   const { tree } = state.method;
-  const fact = (title, value) => value !== null && value !== undefined && `${title}: ${value}`;
+  const fact = (title, value) => typeof value === "number" && `${title}: ${precise(value)}`;
   const isTip = node < tree.names.length;
   return [
-    isTip ? tree.names[node] : counted(tree.size[node], "taxon", "taxa"),
-    fact("Cluster", isTip ? state.clusters?.[node] : null),
+    ...(isTip ? describeTaxon(node) : [counted(tree.size[node], "taxon", "taxa")]),
     fact("Merge distance", isTip ? null : tree.height?.[node]),
     fact("Tied up to", tree.bands[node]),
     fact("Branch length", tree.length[node]),
-    fact("Support", tree.support[node]),
+    node in tree.support && `Support: ${tree.support[node]}`,
   ];
 }
 
@@ -116,9 +140,11 @@ function nodeAt(frame, px, py) {
 
 /** The whole tree with every name, as an SVG file. */
 export function treeAsFile() {
-  const { names } = state.method.tree;
-  const frame = wholeFrame(names.length, 600 + widest(names) * 1.5, AXIS_HEIGHT, names.length > 40 ? NAME_PITCH : 22);
-  return new XMLSerializer().serializeToString(paintTree(frame));
+  const { tree: { names }, groups } = state.method;
+  const frame = wholeFrame(names.length, 600 + widest(names) * 2.5, AXIS_HEIGHT, names.length > 40 ? NAME_PITCH : 22);
+  const legend = state.byGroup ? groupLegend(groups, frame.height + LEGEND_PITCH) : [];
+  const height = frame.height + (state.byGroup ? (groups.labels.length + 2) * LEGEND_PITCH : 0);
+  return new XMLSerializer().serializeToString(picture(frame.width, height, [...paintTree(frame).children], legend));
 }
 
 export function setUpTree() {
@@ -134,7 +160,7 @@ export function setUpTree() {
   });
   onDrag(marker, rows.pane, (x) => {
     const height = treeColumns(rows.frame.width).heightOfX(Math.max(x, 10));
-    cutAt(Number(Math.max(0, height).toPrecision(3)));
+    cutAs({ threshold: Number(Math.max(0, height).toPrecision(3)) });
   });
   onSliderKey(marker, stepCut);
   onHover(rows.pane, (x, y) => {

@@ -1,0 +1,51 @@
+"""What a report is asked to show."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from phylohac.analyse.thresholds import checked_request
+from phylohac.errors import UsageError
+from phylohac.workflow.compare import method_names
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """As `report` explains them."""
+
+    reference: Any = None
+    method: Any = None
+    k: int | None = None
+    at: Any = None
+    map: Any = None
+    metadata: Any = None
+    color_by: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "method", method_names(self.method))
+        object.__setattr__(self, "at", checked_request(self.k, self.at))
+        if self.color_by is not None and self.metadata is None:
+            raise UsageError("--color-by names a column of --metadata, so it needs that too.")
+        if self.map is not None and self.reference is None:
+            raise UsageError("--map matches names to those of --reference, so it needs that too.")
+
+    @property
+    def is_cut(self) -> bool:
+        return self.k is not None or bool(self.at)
+
+    def paths(self, data: Any) -> list[str]:
+        """The files that are read, this input among them."""
+        paths = [
+            path
+            for each in (data, self.reference, self.map, self.metadata)
+            if (path := path_of(each))
+        ]
+        if paths.count("-") > 1:
+            raise UsageError("standard input can be read only once, so give - only once.")
+        return paths
+
+
+def path_of(thing: Any) -> str | None:
+    """Of a path or an open file."""
+    path = getattr(thing, "name", None) if hasattr(type(thing), "read") else thing
+    return os.fspath(path) if isinstance(path, str | os.PathLike) else None

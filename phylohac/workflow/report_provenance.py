@@ -1,0 +1,154 @@
+"""How a report was made: the input's checksum, the command, and a paragraph for a paper."""
+
+import hashlib
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import phylohac
+from phylohac.build.linkage.formulas import Linkage
+from phylohac.build.methods import METHODS, BuildOptions
+from phylohac.draw.page.contents import Provenance, View
+from phylohac.errors import counted, listing
+from phylohac.formats.numbers import format_number
+from phylohac.workflow.inputs import Input
+from phylohac.workflow.report_options import ReportOptions, path_of
+
+FILE_OPTIONS = ("reference", "map", "metadata")
+
+
+def provenance_of(
+    data: Any,
+    folder: Path,
+    loaded: Input,
+    asked: ReportOptions,
+    building: BuildOptions,
+    views: Sequence[View],
+) -> Provenance:
+    """Files go by their names alone: the page is for sending, and folders are private."""
+    given = _flags(asked) | _flags(loaded.options) | _flags(building)
+    flags = [word for words in given.values() for word in words]
+    source = _file_name(data, "input")
+    command = shlex.join(["phylohac", "report", source, *flags, "-o", folder.name or "."])
+    sentences = [
+        *_on_distances(loaded, len(views[0].tree)),
+        *_on_trees(loaded, building, views),
+        *_on_analyses(asked, views),
+        f"The analyses were done with phylohac {phylohac.__version__}.",
+    ]
+    kind = "Trees" if loaded.trees else "Distance trees"
+    title = source if path_of(data) not in (None, "-") else kind
+    return Provenance(
+        title, *_checksum(loaded, views), command, phylohac.__version__, " ".join(sentences)
+    )
+
+
+def _file_name(thing: Any, role: str) -> str:
+    """An object from Python is known by its role."""
+    return Path(path).name if (path := path_of(thing)) else role.upper()
+
+
+def _flags(options: Any) -> dict[str, list[str]]:
+    """The words on the command line for each option that is not at its default."""
+    flags: dict[str, list[str]] = {}
+    for field in fields(options):
+        name, value = field.name, getattr(options, field.name)
+        flag = {"k": "-k", "method": "-m"}.get(name, f"--{name.replace('_', '-')}")
+        if name in FILE_OPTIONS and value is not None:
+            value = _file_name(value, name)
+        if value is True:
+            flags[name] = [flag]
+        elif value != field.default:
+            values = value if isinstance(value, list | tuple) else [value]
+            flags[name] = [word for each in values for word in (flag, _word(each))]
+    return flags
+
+
+def _word(value: object) -> str:
+    return format_number(value) if isinstance(value, float) else str(value)
+
+
+def _checksum(loaded: Input, views: Sequence[View]) -> tuple[str, str]:
+    if loaded.checksum:
+        return loaded.checksum, "the file"
+    if loaded.trees:
+        newick = "".join(view.newick for view in views)
+        return hashlib.sha256(newick.encode()).hexdigest(), "the Newick"
+    held = loaded.alignment or loaded.matrix
+    digest = hashlib.sha256("\n".join(held.names).encode())
+    if loaded.alignment:
+        digest.update(loaded.alignment.letters.tobytes())
+    else:
+        digest.update(loaded.matrix.packed.data)
+    return digest.hexdigest(), "the data"
+
+
+def _on_distances(loaded: Input, n: int) -> Iterator[str]:
+    options, taxa = loaded.options, counted(n, "taxon", "taxa")
+    if loaded.alignment is not None:
+        sites = counted(loaded.alignment.n_sites, "site")
+        method = loaded.sequences.units.method
+        yield f"We computed {method} among {counted(n, 'sequence')} from an alignment of {sites}."
+    elif loaded.table is not None:
+        features = counted(loaded.table.shape[1], "feature")
+        scaled = ", each scaled to mean 0 and standard deviation 1" * options.standardize
+        method = loaded.matrix.units.method
+        yield f"We computed {method} among {counted(n, 'sample')} from {features}{scaled}."
+    elif loaded.trees is not None:
+        yield f"We analysed {counted(len(loaded.trees), 'tree')} of {taxa}."
+    elif top := loaded.matrix.units.similarity_top:
+        distance = "1 - s" if top == 1 else f"1 - s/{top:g}"
+        yield f"We converted the similarities s among {taxa} to distances as {distance}."
+    else:
+        yield f"We analysed {loaded.matrix.units.method or 'pairwise distances'} among {taxa}."
+    if options.exclude:
+        yield f"We excluded {listing(options.exclude, len(options.exclude))} beforehand."
+    if options.min_coverage:
+        yield f"Samples with less than {100 * options.min_coverage:g}% known data were dropped."
+    if options.triangle:
+        yield f"Only the {options.triangle} triangle of the matrix was used."
+    if options.symmetrize:
+        yield f"Each pair's two values were combined by their {options.symmetrize}."
+    if options.fill is not None:
+        value = "the largest distance" if options.fill == "max" else _word(options.fill)
+        yield f"Missing or undefined distances were set to {value}."
+
+
+def _on_trees(loaded: Input, building: BuildOptions, views: Sequence[View]) -> Iterator[str]:
+    if loaded.trees is not None:
+        return
+    methods = [METHODS[view.tree.name] for view in views]
+    titles = listing([method.title for method in methods], len(methods))
+    yield f"We built {'trees' if len(methods) > 1 else 'a tree'} by {titles}."
+    if squared := [
+        m.title for m in methods if isinstance(m.algorithm, Linkage) and m.algorithm.squared
+    ]:
+        scale = "the distances as given" if building.unsquared else "squared distances"
+        yield f"We applied {listing(squared)} to {scale}."
+    if building.merge_ties and any(method.is_linkage for method in methods):
+        digits = "" if building.digits is None else f" to {counted(building.digits, 'decimal')}"
+        yield f"In the linkage trees, clusters whose distances tied{digits} were joined at once."
+    else:
+        yield "Ties were broken by taxon name, so the order of the input has no effect."
+    if building.no_negative:
+        yield "Negative distances and branch lengths were set to zero."
+
+
+def _on_analyses(asked: ReportOptions, views: Sequence[View]) -> Iterator[str]:
+    first = views[0]
+    if first.comparison:
+        trees = "The trees were" if len(views) > 1 else "The tree was"
+        rival = "each other" if asked.reference is None else "a reference tree"
+        yield (
+            f"{trees} compared with {rival} by the Robinson-Foulds distance on the shared taxa, "
+            "with inner branches of zero length collapsed."
+        )
+    if first.fit is not None:
+        yield "Fit to the distances was measured by the cophenetic correlation."
+    if first.cutting and (cuts := first.cutting.asked):
+        counts = listing([f"{cut.k:,}" for cut in cuts], len(cuts))
+        where = listing([format_number(threshold) for threshold in asked.at], len(cuts))
+        at = f" at {where} {first.tree.units.name}".rstrip() if where else ""
+        yield f"The {first.in_prose} tree was cut{at} into {counts} cluster{'s' * (counts != '1')}."

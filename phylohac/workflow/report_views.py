@@ -1,0 +1,129 @@
+"""The analyses behind each tree's part of the report."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from phylohac.analyse.clusters import cut_tree
+from phylohac.analyse.comparison import CompareOptions, compare_each
+from phylohac.analyse.elbow import recommend
+from phylohac.analyse.findings import Comparison
+from phylohac.analyse.hierarchy import merge_hierarchy, threshold_hierarchy
+from phylohac.analyse.ledger import FEWEST_TAXA
+from phylohac.analyse.paths import cophenetic_correlation
+from phylohac.analyse.ranking import Ranking
+from phylohac.build.methods import METHODS
+from phylohac.draw.groups import Groups, value_groups
+from phylohac.draw.layout import layout
+from phylohac.draw.page.contents import Cutting, View
+from phylohac.draw.untangle import tangle_of
+from phylohac.errors import InputError, muted
+from phylohac.formats.newick import to_newick
+from phylohac.formats.phyloxml import to_phyloxml
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+from phylohac.runtime.progress import stage
+from phylohac.workflow.compare import Fitted, compare_inputs
+from phylohac.workflow.metadata import Column
+from phylohac.workflow.report_folder import file_stems
+from phylohac.workflow.report_notes import held_notes, on_one_line
+from phylohac.workflow.report_options import ReportOptions
+from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
+
+
+def against_the_first(fitted: Sequence[Fitted]) -> Ranking | None:
+    """Where there is no reference, the first tree stands in for one."""
+    first = fitted[0][0]
+    if len(fitted) < 2 or len(first) < FEWEST_TAXA:
+        return None
+    with muted():
+        return compare_inputs(fitted[1:], first)
+
+
+def views_of(
+    fitted: Sequence[Fitted],
+    ranking: Ranking | None,
+    column: Column | None,
+    asked: ReportOptions,
+    are_built: bool,
+) -> list[View]:
+    """`ranking` is against the reference, if there is one, or else `against_the_first`."""
+    trees, views = [tree for tree, _ in fitted], []
+    each = zip(
+        fitted, file_stems(trees), _rivals(fitted, ranking), _groups(trees, column), strict=True
+    )
+    with stage("Analysing the trees", len(fitted)) as advance:
+        for (tree, matrix), stem, (comparison, rival), groups in each:
+            cutting = _cutting(tree, matrix, asked, must_cut=not views)
+            shown = upright(tree)
+            view = View(
+                tree=tree,
+                title=title_of(tree),
+                in_prose=METHODS[tree.name].title if are_built else title_of(tree),
+                stem=stem,
+                option=f"-m {tree.name}" if are_built else "",
+                newick=to_newick(tree),
+                phyloxml=to_phyloxml(tree),
+                placed=layout(shown, "dendrogram" if cutting and cutting.by_number else None),
+                caption="" if shown is tree else MIDPOINT_CAPTION,
+                cutting=cutting,
+                groups=groups,
+                fit=_fit(tree, matrix, comparison),
+                comparison=comparison,
+                tangle=comparison and tangle_of(comparison, (title_of(tree), rival)),
+            )
+            views.append(view)
+            advance(1)
+    return views
+
+
+def _rivals(
+    fitted: Sequence[Fitted], ranking: Ranking | None
+) -> list[tuple[Comparison | None, str]]:
+    """Each tree's comparison, and the title of the other tree in it. The first faces the second."""
+    if ranking is None:
+        return [(None, "")] * len(fitted)
+    if len(ranking) == len(fitted):
+        return [(comparison, "Reference") for comparison in ranking]
+    (first, _), (second, _) = fitted[:2]
+    with muted():
+        (opening,) = compare_each(fitted[:1], second, CompareOptions())
+    return [(opening, title_of(second)), *((each, title_of(first)) for each in ranking)]
+
+
+def _fit(tree: Tree, matrix: DistanceMatrix | None, comparison: Comparison | None) -> float | None:
+    if comparison:
+        return comparison.cophenetic_r
+    return None if matrix is None else cophenetic_correlation(tree, matrix)
+
+
+def _groups(trees: Sequence[Tree], column: Column | None) -> Iterator[Groups | None]:
+    """A value has one colour in all the trees, even if their taxa differ."""
+    if column is None:
+        yield from [None] * len(trees)
+        return
+    names = list(dict.fromkeys(name for tree in trees for name in tree.names))
+    whole, place = value_groups(column.title, column.of(names)), {n: i for i, n in enumerate(names)}
+    for tree in trees:
+        yield replace(whole, of_tip=whole.of_tip[[place[name] for name in tree.names]])
+
+
+def _cutting(
+    tree: Tree, matrix: DistanceMatrix | None, asked: ReportOptions, must_cut: bool
+) -> Cutting | None:
+    """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
+    cuts = []
+    with held_notes(passed_on=must_cut) as notes:
+        try:
+            cuts = cut_tree(tree, asked.k, asked.at, matrix) if asked.is_cut else []
+        except InputError as error:
+            if must_cut:
+                raise
+            notes.append(f"The cut that was asked for does not apply: {on_one_line(error.message)}")
+    if not tree.has_lengths:
+        return None
+    by_number = None
+    with suppress(InputError):
+        by_number = merge_hierarchy(tree)
+    advice = by_number and recommend(by_number, matrix)
+    return Cutting(threshold_hierarchy(tree), by_number, advice, cuts, notes)
