@@ -64,22 +64,15 @@ def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats)
         start = Table(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
         table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)
         noise = NOISE * float(table.total.max()) / (n - 2)
-        while live > 3:
+        finished = False
+        while not finished:
             # Empty slots are read too, so they are squeezed out once they are a quarter of all.
-            fewest = max(3, 3 * len(table.node) // 4 - 32)
-            before = live
+            before, fewest = live, max(3, 3 * len(table.node) // 4 - 32)
             live, tie = join_some(table, floors, live, fewest, noise, bionj, parent, length)
-            tied |= tie
+            tied, finished = tied or tie, live == 3
             advance(pair_count(before) - pair_count(live))
             if live == fewest > 3:
                 table, floors = _compacted(table, table.values), unknown_floors(live)
-    a, b, c = np.flatnonzero(table.total > -np.inf).tolist()
-    for tip, *others in (a, b, c), (b, a, c), (c, a, b):
-        near, far, across = (
-            table.values[pair_index(len(table.node), *pair)]
-            for pair in ((tip, others[0]), (tip, others[1]), others)
-        )
-        length[table.node[tip]] = (near + far - across) / 2
     length[np.abs(length) <= noise] = 0.0
     return tied
 
@@ -151,7 +144,20 @@ def _join_some(
         _write_row(values, i, from_i)
         lower_floors(values, u, floors, _renew(u, total, live, i), i, from_i)
         reads += (rows_read // 4 + 20) * width
+    if live == 3:
+        _join_last_three(values, node, total, length)
     return live, tied
+
+
+@kernel
+def _join_last_three(values: Floats, node: Ints, total: Floats, length: Floats) -> None:
+    a, b, c = np.flatnonzero(total > -np.inf)
+    for own, one, other in (a, b, c), (b, a, c), (c, a, b):
+        near, far = (
+            values[pair_index(len(node), own, one)],
+            values[pair_index(len(node), own, other)],
+        )
+        length[node[own]] = (near + far - values[pair_index(len(node), one, other)]) / 2
 
 
 @kernel

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import squareform
 
 import phylohac as ph
-from phylohac.build import joining
+from phylohac.build import joining, joining_search
 from phylohac.build.joining import neighbour_joining
 from phylohac.formats.newick import parse_newick
 from phylohac.runtime.kernels import forcing
@@ -138,18 +138,23 @@ def test_identical_taxa_stay_together_on_non_metric_data(bionj):
 
 @pytest.mark.parametrize("shape", ["zero", "equal", "star", "star of pairs"])
 def test_ties_do_not_make_it_read_every_row_at_every_join(shape, monkeypatch):
-    n, rows_read = 80, []
+    """That would be n^3 / 6 distances, or 27 n^2. Tied pairs are read again, a block of each."""
+    n, lengths = 160, []
     arms = {"zero": np.zeros(n), "equal": np.full(n, 0.05)}.get(shape, np.sqrt(np.arange(1, n + 1)))
     square = arms[:, None] + arms
     if shape == "star of pairs":
         square += np.arange(n)[:, None] // 2 != np.arange(n) // 2
     np.fill_diagonal(square, 0)
-    read = joining._least_in_row
-    monkeypatch.setattr(joining, "_least_in_row", lambda *row: rows_read.append(1) or read(*row))
-    matrix = ph.DistanceMatrix(square)
+
+    def counting(a, b):
+        lengths.append(len(a))
+        return np.min(a - b, initial=np.inf)
+
+    monkeypatch.setattr(joining_search, "_least_difference", counting)
+    monkeypatch.setattr(joining_search, "BLOCK", 4)
     with forcing(compiled=False):
-        tree = neighbour_joining(matrix)
-    assert len(rows_read) < 8 * n
+        tree = neighbour_joining(ph.DistanceMatrix(square))
+    assert sum(lengths) < 4 * n * n
     assert ph.cophenetic(tree).to_numpy() == pytest.approx(square, abs=1e-12)
     assert (tree.length[:-1] >= 0).all()
 
