@@ -1,7 +1,6 @@
 """Count the sites at which pairs of sequences agree or differ, 64 sites to an operation."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,8 +13,7 @@ _ONE, _TWO, _FOUR, _TOP_BYTE = (np.uint64(shift) for shift in (1, 2, 4, 56))
 _ODD, _PAIRS, _NIBBLES, _BYTES = (np.uint64(byte * 0x0101010101010101) for byte in (85, 51, 15, 1))
 
 
-@dataclass(frozen=True)
-class Sites:
+class Sites(NamedTuple):
     """An alignment cut down to what its model counts. Constant sites are counted once, here."""
 
     varying: Words
@@ -40,7 +38,7 @@ class Sites:
         varying, patchy, bases = (
             planes.take(kept, axis=2) for planes in (self.varying, self.patchy, self.bases)
         )
-        return replace(self, varying=varying, patchy=patchy, bases=bases)
+        return self._replace(varying=varying, patchy=patchy, bases=bases)
 
 
 class Counts:

@@ -22,7 +22,7 @@ AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 WORDS_A_TASK = 64
 SEQUENCES_A_TASK = 1024
 CELLS_A_TASK = 2**18
-ONE = np.uint64(1)
+BYTE, ALL = np.uint64(255), np.uint64(2**64 - 1)
 
 
 class Alphabet(NamedTuple):
@@ -50,36 +50,51 @@ def pack(letters: Bytes, rows: Ints, sets: Sequence[str]) -> Words:
     shape = (_words(letters.shape[1]), len(sets), len(rows))
     require_memory(16 * prod(shape), f"comparing {len(rows):,} sequences")
     planes = np.empty(shape, np.uint64)
-    # The last six bits tell the capitals from each other and from every digit and sign.
-    members = np.array([sum(1 << (ord(a) & 63) for a in group) for group in sets], np.uint64)
+    codes = np.zeros(256, np.uint64)
+    for plane, group in enumerate(sets):
+        codes[list(group.encode())] |= np.uint64(1 << 8 * plane)
     letters = np.ascontiguousarray(letters).view()
     letters.flags.writeable = False
     corners = product(range(0, len(planes), WORDS_A_TASK), range(0, len(rows), SEQUENCES_A_TASK))
     map_tasks(
-        prepared(_pack_piece, len(rows) * letters.shape[1] * len(sets)),
+        prepared(_pack_piece, len(rows) * letters.shape[1] * 2),
         corners,
-        shared=(letters, rows, members, planes),
+        shared=(letters, rows, codes, planes),
     )
     return planes
 
 
 @kernel
 def _pack_piece(
-    letters: Bytes, rows: Ints, members: Words, planes: Words, corner: tuple[int, int]
+    letters: Bytes, rows: Ints, codes: Words, planes: Words, corner: tuple[int, int]
 ) -> None:
+    """A letter's code has a byte for each plane, so eight sites fill a byte of all the planes."""
+    eights = np.empty(8, np.uint64)
     for j in range(corner[1], min(corner[1] + SEQUENCES_A_TASK, len(rows))):
+        row = letters[rows[j]]
         for word in range(corner[0], min(corner[0] + WORDS_A_TASK, len(planes))):
-            run = letters[rows[j], 64 * word : 64 * word + 64]
-            for plane in range(len(members)):
-                bits, group = np.uint64(0), members[plane]
-                for site in range(len(run)):
-                    bits |= (group >> np.uint64(run[site] & 63) & ONE) << np.uint64(site)
+            start = 64 * word
+            for eight in range(8):
+                bits = np.uint64(0)
+                if start + 8 * eight + 8 <= len(row):
+                    for site in range(8):
+                        bits |= codes[row[np.uint64(start + 8 * eight + site)]] << np.uint64(site)
+                else:
+                    for site in range(len(row) - start - 8 * eight):
+                        bits |= codes[row[start + 8 * eight + site]] << np.uint64(site)
+                eights[eight] = bits
+            for plane in range(planes.shape[1]):
+                bits = np.uint64(0)
+                for eight in range(8):
+                    bits |= (eights[eight] >> np.uint64(8 * plane) & BYTE) << np.uint64(8 * eight)
                 planes[word, plane, j] = bits
 
 
 def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
     """The first `depth` planes of these sites, which may repeat."""
     chosen = np.empty((_words(len(sites)), depth or planes.shape[1], planes.shape[2]), np.uint64)
+    if not len(sites):
+        return chosen
     step = max(1, CELLS_A_TASK // chosen.shape[2] // 8)
     map_tasks(
         prepared(_select_words, 64 * chosen.size),
@@ -91,15 +106,20 @@ def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
 
 @kernel
 def _select_words(planes: Words, sites: Ints, chosen: Words, span: tuple[int, int]) -> None:
+    """Sites that follow each other within a word move together."""
+    sources, targets = planes.reshape(len(planes), -1), chosen.reshape(len(chosen), -1)
     for word in range(span[0], span[1]):
-        target = chosen[word].reshape(-1)
-        for j in range(len(target)):
-            target[j] = 0
-        for at in range(64 * word, min(64 * word + 64, len(sites))):
-            source = planes[sites[at] >> 6].reshape(-1)
-            old, new = np.uint64(sites[at] & 63), np.uint64(at & 63)
-            for j in range(len(target)):
-                target[j] |= (source[j] >> old & ONE) << new
+        at, stop = 64 * word, min(64 * word + 64, len(sites))
+        for j in range(targets.shape[1]):
+            targets[word, j] = 0
+        while at < stop:
+            site, run = sites[at], 1
+            while at + run < stop and sites[at + run] == site + run and (site + run) & 63:
+                run += 1
+            old, new, mask = np.uint64(site & 63), np.uint64(at & 63), ALL >> np.uint64(64 - run)
+            for j in range(targets.shape[1]):
+                targets[word, j] |= (sources[site >> 6, j] >> old & mask) << new
+            at += run
 
 
 class Census(NamedTuple):

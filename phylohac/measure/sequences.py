@@ -31,8 +31,8 @@ __all__ = [
     "SequenceOptions",
     "Sequences",
     "distance_block",
-    "packed_distances",
     "prepare",
+    "resampled_distances",
     "sequence_distances",
 ]
 
@@ -55,12 +55,9 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.names)
 
-    def resampled(self, rng: np.random.Generator) -> Self:
-        """A bootstrap replicate, to measure: as many sites, drawn with replacement."""
-        n_sites = len(self.census.varying)
-        drawn = rng.integers(n_sites, size=n_sites)
-        sites = sites_to_count(self.planes, self.census, drawn, self.model, self.options)
-        return replace(self, sites=sites)
+    @property
+    def n_sites(self) -> int:
+        return len(self.census.seen)
 
     def take(self, kept: Ints) -> Self:
         """These sequences alone, in this order, with the distances that they had before."""
@@ -89,7 +86,7 @@ def sites_to_count(
     patchy = select(planes, sites[~is_complete] if model.per_site or not complete else none, 1)
     if not model.per_site and not complete and must_overlap(known_counts(patchy), len(sites)):
         patchy, complete = patchy[:0], 1
-    varying = none if model.needs_base_pairs else sites[found.varying[sites]]
+    varying = none if model.needs_base_pairs else sites.compress(found.varying[sites])
     bases = base_planes(select(planes, sites)) if model.needs_base_pairs else patchy[:0]
     gapless = bool(found.complete[varying].all())
     return Sites(select(planes, varying), gapless, patchy, complete, bases, frequencies)
@@ -171,7 +168,7 @@ def _other_strand(names: Sequence[str]) -> str:
 
 def sequence_distances(sequences: Sequences) -> DistanceMatrix:
     """The whole matrix. A pair that is saturated or shares no site is filled, or is an error."""
-    packed = packed_distances(sequences)
+    packed = _packed_distances(sequences)
     if len(packed) and np.isnan(packed.min()):
         names = [sequences.names[at] for at in sequences.order.tolist()]
         first = pair_at(len(names), int(np.isnan(packed).argmax()))
@@ -180,8 +177,18 @@ def sequence_distances(sequences: Sequences) -> DistanceMatrix:
     return DistanceMatrix.from_packed(packed, sequences.names, sequences.order, sequences.units)
 
 
-def packed_distances(sequences: Sequences) -> Floats:
-    """The condensed distances in name order, with NaN where a pair has none."""
+def resampled_distances(sequences: Sequences, sites: Ints, shuffle: Ints) -> Floats:
+    """Condensed distances at these sites, which may repeat, with the sequences in this order.
+
+    A pair that has no distance gets NaN.
+    """
+    counted_sites = sites_to_count(
+        sequences.planes, sequences.census, sites, sequences.model, sequences.options
+    )
+    return _packed_distances(replace(sequences, sites=counted_sites.take(shuffle)))
+
+
+def _packed_distances(sequences: Sequences) -> Floats:
     return condensed_from_tiles(_block, sequences, len(sequences), sequences.sites.layers)
 
 
@@ -231,7 +238,7 @@ def _why_undefined(sequences: Sequences, i: int, j: int) -> tuple[str, str]:
     model, pair = sequences.model, np.array([i, j])
     names = listing([sequences.names[at] for at in sequences.order[pair]])
     planes = sequences.planes.take(pair, axis=2)
-    found = census(planes, len(sequences.census.seen))
+    found = census(planes, sequences.n_sites)
     compared = (sequences.census if sequences.options.complete_deletion else found).complete
     if not compared.any():
         either = "" if model.name in ("snps", "p") else "saturated or "

@@ -22,6 +22,8 @@ Term: TypeAlias = Callable[[Layers, Layers, int, int, int], Any]
 # One piece of this many columns and layers stays in the cache while every row passes over it.
 COLUMNS_A_PIECE = 1024
 LAYERS_A_PIECE = 32
+# A sum stays in a register for this many layers.
+LAYERS_A_PASS = 4
 STEPS_A_TERM = 4
 
 
@@ -44,11 +46,19 @@ def _summing(term: Term) -> Callable[[Layers, Layers, Ints, int, Floats], None]:
             # The compiler vectorises only over an index that it can see is not negative.
             start = max(first + done, 0)
             for top in range(0, max(len(data), 1), LAYERS_A_PIECE):
+                bottom = min(top + LAYERS_A_PIECE, len(data))
+                rest = bottom - (bottom - top) % LAYERS_A_PASS
                 for k in range(len(rows)):
                     row, target = rows[k], sums[k, done:]
                     for j in range(width):
                         partial[j] = 0
-                    for layer in range(top, min(top + LAYERS_A_PIECE, len(data))):
+                    for layer in range(top, rest, LAYERS_A_PASS):
+                        for j in range(width):
+                            total = partial[j]
+                            for step in range(LAYERS_A_PASS):
+                                total += term(data, others, layer + step, row, start + j)
+                            partial[j] = total
+                    for layer in range(rest, bottom):
                         for j in range(width):
                             partial[j] += term(data, others, layer, row, start + j)
                     for j in range(width):

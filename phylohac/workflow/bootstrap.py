@@ -9,7 +9,7 @@ from phylohac.analyse.editing import all_without_zero_branches, without_zero_bra
 from phylohac.analyse.support import MEASURES, with_support
 from phylohac.build.methods import BuildOptions, build, method_named
 from phylohac.errors import InputError, UsageError, choose, counted, note
-from phylohac.measure.sequences import Sequences, packed_distances
+from phylohac.measure.sequences import Sequences, resampled_distances
 from phylohac.model.condensed import pair_count
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidy import checked_fill
@@ -112,7 +112,7 @@ def bootstrap_input(
             "Give the aligned sequences, or leave out --bootstrap.",
             loaded.name,
         )
-    sequences, sites = loaded.sequences, loaded.alignment.n_sites
+    sequences = loaded.sequences
     _require_room(len(sequences), replicates)
     tree = tree_from(loaded, method, options)
     if not keep_zero:
@@ -120,7 +120,7 @@ def bootstrap_input(
     tree = rerooted(tree, outgroup, midpoint)
 
     plan = Plan(sequences, tree, method, options, support.lower(), seed, keep_zero)
-    batches = _batches(replicates, len(sequences), sites)
+    batches = _batches(replicates, len(sequences), sequences.n_sites)
     distances, filled = np.zeros(len(tree.parent), dtype=np.int64), 0
     with stage("Bootstrapping", replicates) as advance:
         scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
@@ -157,8 +157,8 @@ def _replicate(plan: Plan, number: int) -> tuple[Tree, bool]:
     """Each replicate has its own random numbers, so it is the same wherever it runs."""
     rng, sequences = np.random.default_rng([plan.seed, number]), plan.sequences
     # Methods break ties by position, so a shuffle breaks them at random.
-    shuffle = rng.permutation(len(sequences))
-    packed = packed_distances(sequences.resampled(rng).take(shuffle))
+    shuffle, n_sites = rng.permutation(len(sequences)), sequences.n_sites
+    packed = resampled_distances(sequences, rng.integers(n_sites, size=n_sites), shuffle)
     gaps = np.isnan(packed)
     if filled := bool(gaps.any()):
         fill = checked_fill(sequences.options.fill)

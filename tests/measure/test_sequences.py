@@ -10,8 +10,8 @@ from phylohac.measure.models import MODELS
 from phylohac.measure.sequences import (
     SequenceOptions,
     distance_block,
-    packed_distances,
     prepare,
+    resampled_distances,
     sequence_distances,
 )
 from phylohac.runtime.kernels import forcing
@@ -90,8 +90,9 @@ def test_a_replicate_is_the_analysis_of_its_drawn_columns(model, deletion):
     alignment, options = alignment_of(**sample_for(model)), SequenceOptions(model, None, deletion)
     drawn = np.random.default_rng(5).integers(alignment.n_sites, size=alignment.n_sites)
     wanted = prepare(ph.Alignment(alignment.names, alignment.letters[:, drawn]), options)
-    replicate = prepare(alignment, options).resampled(np.random.default_rng(5))
-    assert packed_distances(replicate).tobytes() == packed_distances(wanted).tobytes()
+    shuffle = np.random.default_rng(6).permutation(len(alignment))
+    replicate = resampled_distances(prepare(alignment, options), drawn, shuffle)
+    assert replicate.tobytes() == sequence_distances(wanted.take(shuffle)).packed.tobytes()
 
 
 def test_gaps_and_case():
@@ -123,7 +124,8 @@ def test_pair_without_a_shared_site_is_an_error(measure, model):
 
 def test_fill():
     filled = case("saturated", model="jc69", fill=9)
-    assert np.isnan(packed_distances(filled)).tolist() == [True, True, False]
+    unfilled = resampled_distances(filled, np.arange(filled.n_sites), np.arange(3))
+    assert np.isnan(unfilled).tolist() == [True, True, False]
     assert sequence_distances(filled)["far", "near1"] == 9
     assert whole_block(filled)[0].tolist() == [0, 9, 9]
     largest = case("saturated", model="jc69", fill="max")

@@ -19,7 +19,9 @@ from phylohac.measure import tiles
 from phylohac.runtime import cluster as cluster_module
 from phylohac.runtime.parallel import map_tasks, stream_tasks
 from phylohac.runtime.settings import running
+from phylohac.workflow import bootstrap
 from tests.measure.alignments import alignment_of, related
+from tests.support import DATASETS
 
 distributed = pytest.importorskip("distributed")
 
@@ -76,13 +78,13 @@ def failing(item):
 
 
 class WorkerEnder:
-    """A progress function that ends the workers which hold the job's data, at its first call."""
+    """A progress function that ends a worker which holds the job's data, early in one stage."""
 
-    def __init__(self, cluster):
-        self.cluster, self.ended = cluster, []
+    def __init__(self, cluster, label):
+        self.cluster, self.label, self.ended = cluster, label, []
 
     def __call__(self, label, done, total):
-        if self.ended or done >= total:
+        if self.ended or label != self.label or done >= total:
             return
         tasks = list(self.cluster.scheduler.tasks.values())
         data = [task for task in tasks if str(task.key).startswith("phylohac-data")]
@@ -129,10 +131,25 @@ def test_distances_outlive_a_worker(cluster, address, monkeypatch):
     here = ph.distances(ALIGNMENT, model="tn93")
     monkeypatch.setattr(tiles, "ROWS_A_TILE", 1)
     monkeypatch.setattr(cluster_module, "FEWEST_SLOTS", 1)
-    ender = WorkerEnder(cluster)
+    ender = WorkerEnder(cluster, "Measuring distances")
     there = ph.distances(ALIGNMENT, model="tn93", scheduler=address, progress=ender)
     assert ender.ended
     assert there.packed.tobytes() == here.packed.tobytes()
+
+
+def test_the_bootstrap_outlives_a_worker(cluster, address, monkeypatch):
+    here = ph.bootstrap(ALIGNMENT, "nj", 12)
+    monkeypatch.setattr(bootstrap, "MOST_REPLICATES_A_TASK", 1)
+    monkeypatch.setattr(cluster_module, "FEWEST_SLOTS", 1)
+    ender = WorkerEnder(cluster, "Bootstrapping")
+    there = ph.bootstrap(ALIGNMENT, "nj", 12, scheduler=address, progress=ender)
+    assert ender.ended
+    assert ph.to_newick(there) == ph.to_newick(here)
+
+
+def test_the_command_takes_a_scheduler(run, address):
+    command = "dist", DATASETS / "primates_simulated.fasta"
+    assert run(*command, "--scheduler", address).stdout == run(*command).stdout != ""
 
 
 def test_unreachable_scheduler(closed_address, monkeypatch):
