@@ -25,13 +25,12 @@ def each_form(request):
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Run a phylohac command in this process, in an empty folder."""
-    from phylohac.cli.main import COMMANDS, application
+    from phylohac.cli.main import application
 
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments, input=None):
         words = [str(argument) for argument in arguments]
-        app = application([name for name in COMMANDS if words[:1] == [name]] or COMMANDS)
-        return CliRunner().invoke(app, words, input=input, catch_exceptions=False)
+        return CliRunner().invoke(application(words), words, input=input, catch_exceptions=False)
 
     return invoke

@@ -1,6 +1,5 @@
 """The `phylohac` command."""
 
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
@@ -40,7 +39,8 @@ def _overview(
     """Build, compare, cut and draw distance-based trees. Try: phylohac demo"""
 
 
-def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+def application(arguments: Sequence[str]) -> typer.Typer:
+    """When the arguments begin with a command, only that one is imported."""
     app = typer.Typer(
         name="phylohac",
         callback=_overview,
@@ -49,18 +49,7 @@ def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in commands:
+    for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         module = import_module(f"phylohac.cli.commands.{name}")
         app.command(name)(as_command(getattr(module, name)))
     return app
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
-    # ete3 tries scipy.stats, which takes most of a second, and does well without it.
-    sys.modules.setdefault("scipy.stats", None)  # type: ignore[arg-type]
-    # Only the command that runs is imported.
-    application([name for name in COMMANDS if sys.argv[1:2] == [name]] or COMMANDS)(
-        prog_name="phylohac"
-    )

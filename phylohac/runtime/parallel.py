@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -34,7 +34,8 @@ def stream_tasks(
     once: it must then return its result, not write into its arguments.
     """
     task = partial(_as_worker, function)
-    if thread_count() == 1 and not (remote and current().scheduler):
+    alone = thread_count() == 1 or (isinstance(items, Sized) and len(items) == 1)
+    if alone and not (remote and current().scheduler):
         yield from (task(*shared, item) for item in items)
         return
     with _submitter(task, shared, remote) as (submit, workers):
@@ -61,8 +62,6 @@ def map_tasks(
 ) -> list[Result]:
     """All the results of `stream_tasks`, with progress shown under `label`."""
     items = list(items)
-    if len(items) == 1 and not remote:
-        return [_as_worker(function, *shared, items[0])]
     stream = stream_tasks(function, items, shared=shared, remote=remote)
     if label is None:
         return list(stream)

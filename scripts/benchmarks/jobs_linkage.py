@@ -6,6 +6,7 @@ import fastcluster
 import numpy as np
 from harness import Contest, Job, Setup
 from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import squareform
 from shapes import SHAPES, taxon_names
 
 import phylohac as ph
@@ -21,6 +22,7 @@ PEER_METHODS = {
     "median": "median",
     "joint-between-within": "ward",
 }
+SQUARED = ("ward", "centroid", "median")
 TARGETS = {"tree-like": 4, "SNP": 4, "2-D": 2, "50-D": 2, "uniform": 2}
 TIED_SHAPES = ("SNP", "all equal", "growing gaps")
 
@@ -42,15 +44,51 @@ def same_tree(tree: ph.Tree, merges: Floats) -> bool:
     return np.allclose(cophenet(ph.to_linkage(tree)), cophenet(merges), rtol=1e-9, atol=0)
 
 
-def peer_accepts(tree: ph.Tree, values: Floats, method: str) -> bool:
-    """Ties allow many trees. Shrink each pair by a hair, the more the earlier we merge it, and
-    the peer must arrive at our heights.
+def lance_williams(
+    method: str, ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Floats
+) -> Floats:
+    """The distances to every cluster once A and B, of sizes a and b, have merged."""
+    match PEER_METHODS[method]:
+        case "single":
+            return np.minimum(ac, bc)
+        case "complete":
+            return np.maximum(ac, bc)
+        case "ward":
+            return ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)
+    share = a / (a + b) if method in ("upgma", "centroid") else 0.5
+    return share * ac + (1 - share) * (bc - share * ab * (method in SQUARED))
+
+
+def follows_the_definition(tree: ph.Tree, values: Floats, method: str) -> bool:
+    """Ties allow many trees, and the peer's is only one. So replay our merges: each must be at
+    its pair's distance, and no two clusters may stand nearer than a merge that they outlive.
     """
-    merges = ph.to_linkage(tree)
-    heights = merges[:, 2].copy()
-    merges[:, 2] = np.linspace(1 - 1e-8, 1, len(merges))
-    theirs = by_peer(values * cophenet(merges), method)[:, 2]
-    return np.allclose(np.sort(heights), np.sort(theirs), rtol=1e-4, atol=0)
+    merges, n, power = ph.to_linkage(tree), len(tree), 2 if method in SQUARED else 1
+    square, floors = squareform(values**power), merges[:, 2] ** power * (1 - 1e-9)
+    ends = np.full(2 * n - 1, n - 2)
+    ends[merges[:, :2].astype(int)] = np.arange(n - 1)[:, None]
+    row_of, size, end = list(range(n)), np.ones(n), ends[:n].copy()
+
+    def too_near(x: int, highest: Floats) -> bool:
+        rivals = (size > 0) & (np.arange(n) != x)
+        return bool((square[x] < highest[np.minimum(end, end[x])])[rivals].any())
+
+    highest = np.maximum.accumulate(floors)
+    if any(too_near(x, highest) for x in range(n)):
+        return False
+    for step, (left, right, height, _) in enumerate(merges):
+        x, y = row_of[int(left)], row_of[int(right)]
+        if not np.isclose(square[x, y], height**power, rtol=1e-9, atol=0):
+            return False
+        square[x] = square[:, x] = lance_williams(
+            method, square[x], square[y], square[x, y], size[x], size[y], size
+        )
+        size[x], size[y], end[x] = size[x] + size[y], 0, ends[n + step]
+        row_of.append(x)
+        highest[step + 1 :] = np.maximum.accumulate(floors[step + 1 :])
+        if too_near(x, highest):
+            return False
+    return True
 
 
 def contest(shape: str, method: str, from_array: bool, setup: Setup) -> Contest:
@@ -63,7 +101,8 @@ def contest(shape: str, method: str, from_array: bool, setup: Setup) -> Contest:
         lambda: ph.build_tree(ph.DistanceMatrix(values, names) if from_array else matrix, method),
         lambda: by_peer(given, method),
         lambda tree, merges: (
-            peer_accepts(tree, given, method) if shape in TIED_SHAPES else same_tree(tree, merges)
+            same_tree(tree, merges)
+            or (shape in TIED_SHAPES and follows_the_definition(tree, values, method))
         ),
     )
 

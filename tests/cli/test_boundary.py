@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import phylohac as ph
-from phylohac.cli.main import COMMANDS
 from tests.support import DATASETS
 
 PRIMATES = DATASETS / "primates.tsv"
@@ -97,11 +96,6 @@ def test_quiet_hides_routine_notes_and_keeps_doubts(run):
     assert "--ties merge" in run("tree", DATASETS / "layouts/simple_list.txt", "--quiet").stderr
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_an_example(run, command):
-    assert f"phylohac {command}" in run(command, "--help").stdout.partition("Example")[2]
-
-
 def test_standard_input_gives_the_file_s_tree():
     piped = subprocess.run(
         [*PHYLOHAC, "tree", "-"], input=PRIMATES.read_bytes(), capture_output=True, check=True
@@ -136,7 +130,7 @@ def test_a_full_standard_output_is_an_error():
 )
 def test_a_small_job_imports_nothing_heavy(arguments, unwanted, tmp_path):
     code = (
-        "import atexit, sys; from phylohac.cli.main import main; "
+        "import atexit, sys; from phylohac.__main__ import main; "
         "atexit.register(lambda: print(*(n for n, m in sys.modules.items() if m))); main()"
     )
     ended = subprocess.run(

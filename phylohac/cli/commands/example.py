@@ -6,7 +6,7 @@ from phylohac.workflow.examples import EXAMPLES, example_path
 
 
 def example(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The one to print.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The one to print.")] = None,
 ) -> None:
     """List the built-in data sets, or print one.
 
