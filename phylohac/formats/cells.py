@@ -14,6 +14,7 @@ from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import prepared
 
 _WORD = re.compile(r'[^\s,;|"]+')
+_FRACTION_CELL = re.compile(r"[\t,;|]-?[0-9]*\.[0-9]+(?![^\t,;|])")
 
 
 class Dialect(NamedTuple):
@@ -155,7 +156,8 @@ class Row:
         """Whether it could be a title or a footnote, however its cells are separated."""
         words = _WORD.findall(self.as_written[:1000])
         numbers = sum(number_of(word, False) is not None for word in words)
-        return self.is_marked or len(words) <= 2 or 2 * numbers < len(words)
+        wordy = len(words) <= 2 or 2 * numbers < len(words)
+        return self.is_marked or (wordy and not _FRACTION_CELL.search(self.as_written[:1000]))
 
     @property
     def is_marked(self) -> bool:

@@ -33,7 +33,8 @@ class ListLayout:
     width: int
 
     def describe(self) -> str:
-        return "a list of pairs"
+        where = "" if self.value is None else f" with its values in column {self.value + 1}"
+        return f"a list of pairs{where}"
 
     def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
         from phylohac.formats.pair_list import read_pairs
@@ -70,6 +71,8 @@ class ListLayout:
         left, right = self.names
         if any(row.is_text[right] for row in rows) or set(ones) & set(others):
             return 0
+        if self.meaning and len(rows) == 1:
+            return 0
         if any(row.is_text[left] for row in rows) and len(set(ones)) == len(ones):
             return len(rows)
         whole = all(row.value(column) % 1 == 0 for row in rows for column in self.names)
@@ -78,12 +81,12 @@ class ListLayout:
 
 def list_layouts(dialect: Dialect, sample: Sequence[Row], top: int) -> Iterator[ListLayout]:
     """The lists that could start at row `top`, without a header and with one."""
-    if layout := _layout(dialect, sample, top, None):
-        yield layout
     head = sample[top]
+    if (layout := _layout(dialect, sample, top, None)) and layout.holds_pair(head):
+        yield layout
     if top + 1 < len(sample) and (head.after_text or head.indent):
         # R leaves out the heading of its row numbers.
-        header = [""] * (sample[top + 1].width == head.width + 1) + head.texts()
+        header = [""] * (sample[top + 1].width == head.width + 1 > 3) + head.texts()
         layout = _layout(dialect, sample, top + 1, header)
         if layout and not (len(header) == head.width and _is_pair(layout, head)):
             yield layout
@@ -100,7 +103,7 @@ def _layout(
     width = len(header) if header else max(row.width, min(row.size, row.indent + 3))
     headings = [re.sub(r"[\W_]+", "_", text.lower()).strip("_") for text in header or [""] * width]
     numbered = bool(header) and width > 3 and not headings[0] and bool(headings[1])
-    if numbered and row.is_text[0]:
+    if numbered and any(other.value(0) % 1 != 0 for other in sample[body : body + 2]):
         return None
     columns = list(range(max(row.indent, numbered), width))
     if len(columns) < 3 or row.width > width:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_d
 from phylohac.formats.sheet import Sheet
 from phylohac.formats.spellings import not_a_number
 from phylohac.model.columns import align_columns, columns_of
-from phylohac.model.raw import RawDistances, require_room
-from phylohac.runtime.arrays import Floats
+from phylohac.model.raw import Faults, RawDistances, require_room
+from phylohac.runtime.arrays import Floats, Ints
 
+_DIAGONAL_MARK = re.compile(r"[*/\\xX\N{MULTIPLICATION SIGN}]+|ID")
 _SERIAL_NUMBER = re.compile(r"(\[? *[0-9]+[:.)\]]?)?")
 
 
@@ -34,6 +35,15 @@ class MatrixLayout:
     n: int
     """The number of taxa, or 0 for a lower triangle, which goes on while there are rows."""
 
+    @property
+    def _first_row(self) -> int:
+        """Without a name, the empty first row of a lower triangle leaves no trace."""
+        return int(self.shape is LOWER and not self.named)
+
+    @property
+    def _may_lack_last_row(self) -> bool:
+        return self.shape is UPPER and (bool(self.header) or not self.named)
+
     def describe(self) -> str:
         where = ["its first row"] * bool(self.header) + ["its first column"] * self.named
         return f"{self.shape.title} with " + (
@@ -41,24 +51,27 @@ class MatrixLayout:
         )
 
     def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
-        rows = self._rows(islice(sheet.rows(self.dialect), self.body, None), remarks)
-        n = self.n or len(rows := _kept(rows))
-        raw, names = RawDistances(n), []
-        for i, (name, values, line) in enumerate(rows):
+        faults: Faults = {}
+        stream = self._rows(islice(sheet.rows(self.dialect), self.body, None), remarks, faults)
+        kept = [] if self.n else _kept(stream)
+        n = self.n or self._first_row + len(kept)
+        raw, names, header = RawDistances(n), [""] * self._first_row, self.header
+        for i, (name, values, line) in enumerate(chain(kept, stream), self._first_row):
             raw.set_row(i, values, self.shape.start(i), line)
             names.append(name)
-        header = self.header
-        if self.shape is UPPER and len(names) == n - 1 and header:
-            names.append(header[-1])
+        if self._may_lack_last_row and len(names) == n - 1:
+            names.append(header[-1] if header else "")
         if header and len(header) == n - 1 and self._may_lack_last_heading(names):
             header = [*header, names[-1]]
         if len(names) != (columns := len(header) if header else n):
             raise _not_square(columns, f"{len(names):,}", None)
-        raw.names = names if self.named else header
+        raw.names, raw.faults = names if self.named else header, faults
         return align_columns(raw, header) if header and self.named else raw
 
-    def _rows(self, rows: Iterable[Row], remarks: Remarks) -> Iterator[tuple[str, Floats, int]]:
-        i = 0
+    def _rows(
+        self, rows: Iterable[Row], remarks: Remarks, faults: Faults
+    ) -> Iterator[tuple[str, Floats, int]]:
+        i = self._first_row
         for row in rows:
             if not self._holds_row(i, row):
                 remarks.add(row)
@@ -69,27 +82,43 @@ class MatrixLayout:
             values, texts = row.numbers(self.first)
             name = row.cell(self.first - 1) if self.named else str(i + 1)
             if len(texts):
-                what = f"value {texts[0] + 1} of {name}"
-                raise InputError(not_a_number(row.cell(self.first + texts[0]), what), line=row.line)
+                self._record_words(i, row, name, faults)
             if not self._has_length(i, row):
+                wanted = counted(self.shape.length(i, self.n), "value")
                 raise InputError(
-                    f"in {self.shape.title} this row needs "
-                    f"{counted(self.shape.count(i, self.n), 'value')}, but {name} has {len(values):,}."
-                    "\nLook for a missing value or separator, or give --metric for a feature table.",
+                    f"in {self.shape.title} this row needs {wanted}, but {name} has {len(values)}."
+                    "\nLook for a lost value or separator, or give --metric for a feature table.",
                     line=row.line,
                 )
             yield name, values, row.line
             i += 1
 
+    def _words(self, i: int, row: Row) -> Ints:
+        """The places among row i's values that hold text, other than a mark for the diagonal."""
+        places, diagonal = row.numbers(self.first)[1], self.shape.edge(i)
+        if self.shape.diagonal and _DIAGONAL_MARK.fullmatch(row.cell(self.first + diagonal)):
+            return places[places != diagonal]
+        return places
+
+    def _record_words(self, i: int, row: Row, name: str, faults: Faults) -> None:
+        """Text is an error, but one that can wait in a square, of which a half may go unread."""
+        places = self._words(i, row)
+        for place in [*places[:1].tolist(), *places[-1:].tolist()]:
+            message = not_a_number(row.cell(self.first + place), f"value {place + 1} of {name}")
+            fault = InputError(message, line=row.line)
+            if self.shape is not SQUARE or place == i or not self._has_length(i, row):
+                raise fault
+            faults.setdefault("lower" if place < i else "upper", fault)
+
     def _holds_row(self, i: int, row: Row) -> bool:
         """Whether this is meant as row i, well formed or not, and is no comment or footnote."""
-        wanted = self.first + self.shape.count(i, self.n)
+        wanted = self.first + self.shape.length(i, self.n)
         if (self.n and i >= self.n) or row.width != wanted:
             # A name alone may be a row that was cut short.
             is_name = row.width == self.first and len(row.as_written.split()) == 1
             in_table = i < self.n or (not self.n and (is_name or i < len(self.header or ())))
             return not row.is_prose or (in_table and not row.is_marked)
-        if not len(row.numbers(self.first)[1]):
+        if row.after_text <= self.first or not len(self._words(i, row)):
             return True
         return not (row.is_marked or (not self.n and row.is_prose and row.is_text.all()))
 
@@ -98,27 +127,26 @@ class MatrixLayout:
         return self.shape is LOWER and self.named and names[:1] == (self.header or [])[:1]
 
     def _has_length(self, i: int, row: Row) -> bool:
-        wanted = self.first + self.shape.count(i, self.n)
+        wanted = self.first + self.shape.length(i, self.n)
         last_of_upper = self.shape is SQUARE and i == self.n - 1 and row.width == self.first
         return row.width <= wanted <= row.size or last_of_upper
 
     def fit(self, sample: Sequence[Row], is_all: bool) -> Fit:
         rows: list[Row] = []
         for row in sample[self.body :]:
-            if self._holds_row(len(rows), row):
+            if self._holds_row(self._first_row + len(rows), row):
                 rows.append(row)
-        misfits = sum(
-            row.after_text > self.first or not self._has_length(i, row) or 0 < self.n <= i
-            for i, row in enumerate(rows)
-        )
+        misfits = self._misfits(rows)
+        count = self._first_row + len(rows)
         names = [row.cell(self.first - 1) for row in rows] if self.named else []
-        columns = len(self.header) if self.header else self.n or len(rows)
-        misfits += len(rows) > columns + self._may_lack_last_heading(names)
-        misfits += is_all and len(rows) < columns - (self.shape is UPPER and bool(self.header))
-        if not any(row.width > max(self.first, row.after_text) for row in rows):
+        columns = len(self.header) if self.header else self.n or count
+        misfits += count > columns + self._may_lack_last_heading(names)
+        misfits += is_all and count < columns - self._may_lack_last_row
+        if not any(not row.is_text[self.first :].all() for row in rows):
             misfits += len(sample)
         padded = sum(
-            row.width < self.first + self.shape.count(i, self.n) for i, row in enumerate(rows)
+            row.width < self.first + self.shape.length(i, self.n) and self._has_length(i, row)
+            for i, row in enumerate(rows, self._first_row)
         )
         return Fit(
             skipped=len(sample) - len(rows) - bool(self.header),
@@ -126,6 +154,19 @@ class MatrixLayout:
             oddities=self._oddities(rows, names, sample) + (2 * padded > len(rows) > 2),
             blemishes=padded + self._disagrees_with_header(rows),
         )
+
+    def _misfits(self, rows: list[Row]) -> int:
+        """The rows that cannot be read. Text may fill one half of a square, given --triangle."""
+        malformed, worded, sides = set(), set(), set()
+        for i, row in enumerate(rows, self._first_row):
+            if not self._has_length(i, row) or 0 < self.n <= i:
+                malformed.add(i)
+            if row.after_text > self.first and len(places := self._words(i, row)):
+                worded.add(i)
+                sides.update(np.sign(places - i).tolist())
+        if self.shape is SQUARE and sides in ({1}, {-1}):
+            return len(malformed)
+        return len(malformed | worded)
 
     def _disagrees_with_header(self, rows: list[Row]) -> bool:
         """Whether the first row has another name than the first column, or values that are names."""
@@ -142,15 +183,20 @@ class MatrixLayout:
         )
         odd = len(set(names)) < len(names) or "" in names
         if numbers_as_names and not (self.header and names[0] in self.header):
-            odd = odd or any(row.value(self.first - 1) % 1 > 0 for row in rows)
+            odd = odd or _has_fractions(np.array([row.value(self.first - 1) for row in rows]))
+        if self.header and not self.named and self.body:
+            odd = odd or _has_fractions(sample[self.body - 1].numbers()[0])
+        if not (self.header or self.named or self.shape.diagonal):
+            odd = odd or _has_numbers_for_names(rows, self.first)
         if not self.header and self.body:
-            odd = odd or not can_be_title(sample[self.body - 1], names, self.n or len(rows))
+            n = self.n or self._first_row + len(rows)
+            odd = odd or not can_be_title(sample[self.body - 1], names, n)
         if not self.header:
             odd = odd or _heads_the_rows(sample[self.body :])
         return odd + (not self._has_likely_edge(rows, names))
 
     def _has_likely_edge(self, rows: list[Row], names: list[str]) -> bool:
-        places = [self.shape.edge(i) for i in range(len(rows))]
+        places = [self.shape.edge(self._first_row + i) for i in range(len(rows))]
         if self.header and names and self.shape.diagonal and names != self.header[: len(names)]:
             if self.shape is not SQUARE and (
                 names[:-1] == self.header[1 : len(names)]
@@ -163,8 +209,8 @@ class MatrixLayout:
         edge = np.array(
             [
                 row.value(self.first + place)
-                for i, (row, place) in enumerate(zip(rows, places, strict=True))
-                if self.shape.count(i, self.n) > 0
+                for i, (row, place) in enumerate(zip(rows, places, strict=True), self._first_row)
+                if self.shape.length(i, self.n) > 0
             ]
         )
         if self.shape.diagonal:
@@ -207,14 +253,28 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
             yield names
 
 
+def _has_fractions(values: Floats) -> bool:
+    return bool((np.abs(np.modf(values)[0]) > 0).any())
+
+
+def _has_numbers_for_names(rows: Sequence[Row], first: int) -> bool:
+    """Whether the first row or column is whole numbers that count up or stand among fractions."""
+    if len(rows) < 2:
+        return False
+    fractions = any(_has_fractions(row.numbers(first)[0]) for row in rows)
+    for edge in rows[0].numbers(first)[0], np.array([row.value(first) for row in rows]):
+        distinct = len(set(edge.tolist())) == len(edge) > 1 and not _has_fractions(edge)
+        if distinct and (fractions or (len(edge) > 2 and (np.diff(edge) == 1).all())):
+            return True
+    return False
+
+
 def _heads_the_rows(rows: Sequence[Row]) -> bool:
-    """Whether the first row is a corner and then the names of the others, numbers though they are."""
+    """Whether the first row is a corner and then the others' names, numbers though they are."""
     head, margin = rows[0], min(row.indent for row in rows)
     names = [row.cell(margin) for row in rows[1 : head.width - margin]]
     is_corner = np.isnan(head.value(margin))
-    return bool(
-        len(names) > 1 and is_corner and head.texts(margin + 1, margin + 1 + len(names)) == names
-    )
+    return bool(names and is_corner and head.texts(margin + 1, margin + 1 + len(names)) == names)
 
 
 def _kept(rows: Iterable[tuple[str, Floats, int]]) -> list[tuple[str, Floats, int]]:

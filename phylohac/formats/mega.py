@@ -2,12 +2,13 @@
 
 An alignment has its letters after each label, whole or interleaved, and a dot repeats the first
 sequence. Distances have all the labels first, then a triangle without its diagonal. Comments stand
-in brackets. A group in braces after a label is no part of the name.
+in brackets, and a caption may follow the distances. A group in braces after a label is no
+part of the name.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from phylohac.errors import InputError, counted
@@ -25,6 +26,7 @@ _ASIDE = re.compile(
     rf'!\s*title[^;\n]*+;?|!\s*format\b([^;]*+);?|![a-z][^;]*+;?|{COMMENT}|"[^"\n]*+"|(\[)',
     re.IGNORECASE,
 )
+_CAPTION = re.compile(r"[A-Za-z]{4,}\W+[A-Za-z]{2}")
 _GROUP = re.compile(r"_?\{[^{}]*\}$")
 
 
@@ -98,7 +100,8 @@ def read_distances(source: Source) -> RawDistances:
     settings, taxa = _parse(source)
     n = len(taxa)
     _check_count(settings, ("ntaxa", "nseqs"), n, "taxa")
-    lines = [line for taxon in taxa for line in taxon.below]
+    below = (line for taxon in taxa for line in taxon.below)
+    lines = list(takewhile(lambda line: not _CAPTION.match(line[1]), below))
     counts = [len(text.split()) for _, text in lines]
     if sum(counts) != n * (n - 1) // 2:
         raise InputError(

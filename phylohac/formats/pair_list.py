@@ -1,7 +1,7 @@
 """Lists of pairs: `a b 2`, with each pair once or twice, as Mash, dRep and ANI tools write them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class _Pairs(NamedTuple):
 def read_pairs(layout: "ListLayout", sheet: Sheet, remarks: Remarks) -> RawDistances:
     """The taxa come in the order in which they are first named."""
     taxa: dict[str, int] = {}
-    parts: list[tuple[Ints, Floats]] = []
+    parts: list[tuple[Any, Floats]] = []
     count = 0
     for pairs in stream_tasks(_pairs_of, sheet.blocks(layout.dialect), shared=(layout,)):
         numbers = [taxa.setdefault(name, len(taxa)) for name in pairs.names]
@@ -53,7 +53,19 @@ def read_pairs(layout: "ListLayout", sheet: Sheet, remarks: Remarks) -> RawDista
     while parts:
         ends, values = parts.pop()
         raw.set_pairs(ends[0::2], ends[1::2], values)
+    _require_real_header(layout, taxa, raw)
     return raw
+
+
+def _require_real_header(layout: "ListLayout", taxa: dict[str, int], raw: RawDistances) -> None:
+    """A first pair whose value is mistyped passes for a header, until that pair is missed."""
+    if not layout.header or layout.meaning or layout.value is None:
+        return
+    one, other = (layout.header[column] for column in layout.names)
+    if one != other and one in taxa and other in taxa:
+        i, j = taxa[one], taxa[other]
+        if np.isnan([raw.row(i)[j], raw.row(j)[i]]).all():
+            raise InputError(not_a_number(layout.header[layout.value], f"{one} to {other}"))
 
 
 def _pairs_of(layout: "ListLayout", block: Block) -> _Pairs:
@@ -61,7 +73,7 @@ def _pairs_of(layout: "ListLayout", block: Block) -> _Pairs:
         raise InputError(
             "this reads as a list of pairs, but more than one column could hold the distance.\n"
             "Keep three columns, or head one 'distance'. Put a name that holds blanks in quotes,\n"
-            "and give --metric for a feature table."
+            "take any other text out of a matrix, and give --metric for a feature table."
         )
     start = layout.body if block.first_line == 1 else 0
     firsts = block.firsts.astype(np.int64)

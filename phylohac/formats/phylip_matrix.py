@@ -6,7 +6,7 @@ which, nor whether rows are whole or half, so each way is tried until one fits t
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import TextIO
 
@@ -72,7 +72,8 @@ def _is_other_table(n: int, first: list[str], second: list[str]) -> bool:
         return False
     nameless = len(first) == n > 1 and number_of(first[0], False) == 0
     growing = (len(first), len(second)) == (2, 3) and number_of(first[1], False) not in (0, 1, 100)
-    return nameless or growing
+    lone_taxon = first is second and first == [str(n), "0"]
+    return nameless or growing or lone_taxon
 
 
 def _is_numeric(words: list[str]) -> bool:
@@ -90,14 +91,20 @@ def read(source: Source) -> RawDistances:
             except _MisfitError as failure:
                 failures.append(failure.with_traceback(None))
                 continue
-            # 'strain 1' and 'strain 2' can pass for one name and a diagonal that is not one.
-            if len(set(raw.names or ())) == raw.n and looks_diagonal(raw.diagonal):
+            if _is_likely(raw):
                 return raw
             unlikely = unlikely or raw
     if unlikely:
         return unlikely
     furthest = max(failures, key=lambda failure: failure.rows_read)
     raise InputError(furthest.message, line=furthest.line)
+
+
+def _is_likely(raw: RawDistances) -> bool:
+    """'strain 1' can pass for a name and a value, and a value that touches a name for its end."""
+    names = raw.names or ()
+    touching = all(re.fullmatch(r"[0-9]\.[0-9]{3,}", name[NAME_WIDTH:]) for name in names)
+    return len(set(names)) == raw.n and not touching and looks_diagonal(raw.diagonal)
 
 
 class _Lines:
@@ -120,7 +127,7 @@ class _Lines:
             yield block.row(self._next - 1)
 
     def continued(self, values: Floats, wanted: int) -> Floats:
-        """The values, with those of the lines that follow until there are enough or a name comes."""
+        """The values, and those of the next lines until there are enough or a name comes."""
         while len(values) < wanted and (block := self._current()) is not None:
             first, ends = int(block.firsts[self._next]), block.filled[self._next :][:wanted]
             # Trailing blanks leave an empty cell at the end of a line.
@@ -147,8 +154,10 @@ def _read_as(lines: _Lines, naming: Naming, shape: Shape) -> RawDistances:
     raw = RawDistances(n, values="distance" if header.as_written.startswith("\t") else None)
     names: list[str] = []
     try:
-        for i, row in zip(range(n), rows, strict=False):
-            (name, values), wanted = naming(row), shape.count(i, n)
+        while (i := len(names)) < n and (row := next(rows, None)):
+            (name, values), wanted = naming(row), shape.length(i, n)
+            if row.is_marked and len(values) < wanted and row.is_text.all():
+                continue
             values = lines.continued(values, wanted)
             if len(values) != wanted or not name:
                 raise _wrong_length(row, name, shape, n, wanted, len(values))
@@ -160,8 +169,13 @@ def _read_as(lines: _Lines, naming: Naming, shape: Shape) -> RawDistances:
     except _MisfitError as failure:
         failure.rows_read = len(names)
         raise
-    raw.names = names
+    raw.names = [name[1:-1] for name in names] if _are_quoted(names) else names
     return raw
+
+
+def _are_quoted(names: Sequence[str]) -> bool:
+    """As R's write.table leaves them."""
+    return all(len(name) > 2 and name[0] == name[-1] == '"' for name in names)
 
 
 def _wrong_length(row: Row, name: str, shape: Shape, n: int, wanted: int, found: int) -> InputError:
@@ -213,7 +227,8 @@ def _split_at(row: Row, column: int) -> tuple[str, Floats]:
 def write(matrix: DistanceMatrix, file: TextIO) -> None:
     """A square with whole names, which is strict PHYLIP where they fit in ten characters."""
     names = matrix.names
-    if unfit := [name for name in names if re.search(r"[\t\n\r]|^\s|\s$|^#[# ]|^#$", name)]:
+    unfit = [name for name in names if re.search(r"[\t\n\r]|^\s|\s$|^#[# ]|^#$", name)]
+    if unfit := unfit or list(names) * _are_quoted(names):
         raise InputError(
             f"a PHYLIP file cannot hold the name {unfit[0]!r}.\nRename it, or write TSV or NEXUS."
         )

@@ -17,7 +17,7 @@ class Shape(NamedTuple):
         """The column of row i's first value."""
         return 0 if self.lower else i + (not self.diagonal)
 
-    def count(self, i: int, n: int) -> int:
+    def length(self, i: int, n: int) -> int:
         """The number of values in row i. That of a lower triangle does not depend on n."""
         return self.lower * i + self.diagonal + self.upper * (n - 1 - i)
 

@@ -109,11 +109,13 @@ def is_phyloxml(source: Source) -> bool:
 def is_newick(source: Source) -> bool:
     """A line opens more parentheses than it closes, or is a whole tree."""
     start = source.head[:_REACH]
+    if start.lstrip().startswith("(") and "".join(start[-20:].split()).endswith(");"):
+        return True
+    if _ends_in_table_rows(_lines(start)):
+        return False
     if "'" in start or "[" in start:
         start = _QUOTED_OR_COMMENT.sub(lambda found: "name" * found[0].startswith("'"), start)
     lines = _lines(start)
-    if len(lines) > 1 and all(map(_is_table_row, lines[1:][-3:])):
-        return False
     if len(lines) == 1 and re.fullmatch(r"[^\s;,]+;", lines[0]):
         return True
     for line in lines:
@@ -126,8 +128,15 @@ def is_newick(source: Source) -> bool:
     return False
 
 
+def _ends_in_table_rows(lines: list[str]) -> bool:
+    """A title and a header may stand above them."""
+    return len(lines) > 1 and all(map(_is_table_row, lines[2:][-3:] or lines[1:]))
+
+
 def _is_table_row(line: str) -> bool:
-    """It ends in a number, perhaps with separators after it, and has at most a name's parentheses."""
+    """It ends in a number and perhaps separators, and has at most a name's parentheses."""
     row = line.rstrip(",;\t ") if line.count("(") == line.count(")") else line
     last_cell = re.search(r"(?<!:)[\t ,;|]-?[0-9][-+0-9.eE]*$", row[-40:])
-    return bool(last_cell) and line.count("(") + line.count(")") < 5 and "),(" not in line
+    return bool(last_cell) and (
+        "\t" in row or (line.count("(") + line.count(")") < 5 and "),(" not in line)
+    )

@@ -17,6 +17,7 @@ Origin: TypeAlias = "str | os.PathLike[str] | IO[Any] | Source"
 
 HEAD_BYTES = 2**20
 BYTES_BETWEEN_CHECKS = 2**24
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SAVE_AS_UTF8 = "this is not text in UTF-8, UTF-16 or the Windows encoding.\nSave it as UTF-8 text."
 
@@ -181,7 +182,9 @@ def _encoding_of(start: bytes) -> str:
         whole = re.match(rb"(?s:..)*[\x00-\x7f]{2}", start[-4096:])
         start = start[:-4096] + (whole[0] if whole else b"")
     # Data is heavy with punctuation, which the default threshold takes for a wrong decoding.
-    best = from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+    matches = from_bytes(start, cp_isolation=ENCODINGS, threshold=1e9)
+    # Names are no language, so the library's own ranking can put garbled UTF-8 first.
+    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if best is None or "\0" in str(best):
         raise InputError(SAVE_AS_UTF8)
     return "utf_8_sig" if best.encoding == "utf_8" else best.encoding

@@ -53,7 +53,7 @@ def _is_numbering(index: Any) -> bool:
 
 def _numbers(thing: Any, rows: list[str] | None, columns: list[str] | None) -> Floats:
     if np.ma.isMaskedArray(thing):
-        thing = thing.astype(object).filled(np.nan)
+        thing = np.ma.filled(thing.astype(object), np.nan)
     try:
         array = thing.to_numpy(na_value=np.nan) if columns else np.asarray(thing)
     except ValueError:

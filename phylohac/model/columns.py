@@ -23,9 +23,10 @@ def align_columns(raw: RawDistances, header: Sequence[str]) -> RawDistances:
         return raw.rearranged(np.append(-1, rows), np.append(rows, -1), (header[0], *names))
     if raw.n > 1 and (columns[1:] == rows[:-1]).all() and columns[0] < 0 and not raw.lower:
         return raw.rearranged(np.append(rows, -1), np.append(-1, rows), (*names, header[-1]))
-    lost, spare = np.flatnonzero(columns < 0), np.setdiff1d(rows, columns)
+    lost, spare = np.flatnonzero(columns < 0), np.delete(rows, columns[columns >= 0])
     if len(lost):
-        _accept_by_position([names[at] for at in lost], [header[at] for at in spare], lost, spare)
+        odd_names = [names[at] for at in lost.tolist()]
+        _accept_by_position(odd_names, [header[at] for at in spare.tolist()], lost, spare)
         columns[lost] = spare
     return raw if (columns == rows).all() else raw.rearranged(rows, columns, names)
 
@@ -34,7 +35,7 @@ def columns_of(names: Sequence[str], header: Sequence[str]) -> Ints:
     """For each row's name its column, or -1."""
     columns = match_names(names, header)
     lost = np.flatnonzero(columns < 0)
-    spare = np.setdiff1d(np.arange(len(header)), columns)
+    spare = np.delete(np.arange(len(header)), columns[columns >= 0])
     found = match_names([names[at] for at in lost], [header[at] for at in spare], _as_r_spells)
     columns[lost[found >= 0]] = spare[found[found >= 0]]
     return columns
@@ -48,8 +49,9 @@ def _as_r_spells(name: str) -> str:
 def _accept_by_position(names: list[str], header: list[str], rows: Ints, columns: Ints) -> None:
     if (rows != columns).any():
         raise InputError(
-            f"the rows and columns must name the same taxa, but only the rows have {listing(names)} "
-            f"and only the columns have {listing(header)}.\nSpell each name the same way in both."
+            "the rows and columns must name the same taxa,\n"
+            f"but only the rows have {listing(names)} and only the columns have {listing(header)}."
+            "\nSpell each name the same way in both."
         )
     if not all(_NUMBERING.fullmatch(name) for name in header):
         pairs = [f"{column} as {row}" for row, column in zip(names, header, strict=True)]

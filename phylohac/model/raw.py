@@ -12,6 +12,7 @@ from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.memory import require_memory
 
 Meaning: TypeAlias = Literal["distance", "similarity"]
+Faults: TypeAlias = dict[str, InputError]
 
 
 def require_room(n: int) -> None:
@@ -77,6 +78,8 @@ class RawDistances:
         What the format itself says that the numbers are, if it does.
     lines
         The line on which each row starts, if the reader knows, for error messages.
+    faults
+        What to raise if the "lower" or the "upper" half is read.
     """
 
     def __init__(
@@ -90,6 +93,7 @@ class RawDistances:
         self.upper, self.lower = Half(n, upper=True), Half(n, upper=False)
         self.diagonal = np.full(n, np.nan)
         self.lines: dict[int, int] = {}
+        self.faults: Faults = {}
         self.is_list = False
 
     def set_row(self, i: int, values: ArrayLike, start: int = 0, line: int | None = None) -> None:
@@ -143,7 +147,7 @@ class RawDistances:
     def rearranged(self, rows: Ints, columns: Ints, names: Sequence[str]) -> Self:
         """The table of these rows and columns; -1 stands for an empty one."""
         table = type(self)(len(rows), names, self.values)
-        table.is_list = self.is_list
+        table.is_list, table.faults = self.is_list, self.faults
         for at, i in enumerate(rows.tolist()):
             if i >= 0:
                 table.set_row(at, np.append(self.row(i), np.nan)[columns], line=self.lines.get(i))

@@ -38,6 +38,11 @@ def keep_one_half(raw: RawDistances, triangle: str | None) -> None:
     """Drop the half that was not asked for, or that holds only zeros as padding."""
     if triangle and raw.is_list:
         raise InputError("a list of pairs has no triangles.\nUse --symmetrize, not --triangle.")
+    for name, fault in raw.faults.items():
+        if triangle is None and len(raw.faults) == 1:
+            fault.message += f"\nIf the {name} half holds no distances, give --triangle."
+        if triangle in (name, None):
+            raise fault
     for name, kept, other in ("lower", raw.lower, raw.upper), ("upper", raw.upper, raw.lower):
         if triangle == name and other and not kept:
             raise InputError(f"the {name} triangle is empty.\nLeave out --triangle.")

@@ -142,7 +142,7 @@ def _describe(gaps: np.ndarray, names: Sequence[str], count: int) -> str:
     for i in range(n - 1):
         row = row_after(gaps, n, i)
         faults[i] += np.count_nonzero(row)
-        faults[i + 1 :] += row
+        faults[i + 1 :] += row != 0
         if len(first) < 3:
             first += [f"{names[i]} to {names[i + 1 + j]}" for j in np.flatnonzero(row)[:3]]
     pairs = listing([*first[:3], *[f"{count - 3:,} more"] * (count > 3)])
@@ -154,7 +154,7 @@ def _describe(gaps: np.ndarray, names: Sequence[str], count: int) -> str:
 def _without(
     raw: RawDistances, names: tuple[str, ...], exclude: Sequence[str]
 ) -> tuple[RawDistances, tuple[str, ...]]:
-    kept = np.setdiff1d(np.arange(raw.n), find_names(exclude, names, "--exclude"))
+    kept = np.delete(np.arange(raw.n), find_names(exclude, names, "--exclude"))
     if not len(kept):
         raise InputError("--exclude leaves no taxa.")
     names = tuple(names[at] for at in kept.tolist())

@@ -19,17 +19,13 @@ with (CASES / "awkward_names.csv").open(encoding="utf-8", newline="") as _file:
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
 
-def manifest(kind, *patterns):
+def manifest(kind):
     """The corpus's rows of one kind, as test parameters."""
     if not CORPUS.is_dir():
         return []
     with (CORPUS / "MANIFEST.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [
-        pytest.param(row, id=row["file"])
-        for row in rows
-        if row["kind"] == kind and row["file"].endswith(patterns or "")
-    ]
+    return [pytest.param(row, id=row["file"]) for row in rows if row["kind"] == kind]
 
 
 def run_r(code, folder):

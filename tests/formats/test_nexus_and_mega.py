@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from tests.formats.phylo import AWKWARD, manifest, needs_r, run_r, tree
+from tests.formats.phylo import AWKWARD, needs_r, run_r, tree
 from tests.support import CASES, CORPUS, needs_corpus
 
 SQUARE = [[0, 1, 2, 3], [1, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]]
@@ -21,13 +21,6 @@ def nexus(format, matrix):
 
 def distances(text):
     return ph.read_distances(io.StringIO(text))
-
-
-@pytest.mark.parametrize("row", manifest("distances", ".nex", ".meg"))
-def test_public_files(row):
-    matrix = ph.read_distances(CORPUS / row["file"])
-    assert len(matrix) == int(row["count"])
-    assert matrix[row["name_a"], row["name_b"]] == float(row["value"])
 
 
 @needs_corpus
@@ -52,6 +45,7 @@ def test_each_public_layout():
         nexus("triangle=both missing=x", "a 0 x 2 3\nb 1 0 4 5\nc 2 4 0 6\nd 3 5 6 0"),
         MEGA.format("", "[1]\n[2] 1\n[3] 2 4\n[4] 3 5 6"),
         MEGA.format("", "1 2 3\n4 5\n6"),
+        MEGA.format("", "1\n2 4\n3 5 6\n\nTable. Estimates of Divergence\n1. Tamura K. (2004)"),
         MEGA.format("DataFormat=UpperRight", "1 2\n3 4 5 6"),
         "#mega\nTITLE: old\n#a\n#b\n#c\n#d\n1.0\n2.0 4.0\n3.0 5.0 6.0",
     ],

@@ -72,15 +72,11 @@ def test_a_triangle_typed_on_a_slide():
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("names", [list(PRIMATES.index), [str(7 * i + 3) for i in range(12)]])
 def test_every_shape_with_names_anywhere(shape, names):
-    for n, separator, (header, named, corner) in product(
-        (5, 12),
-        "\t, ",
+    for (n, separator), (header, named, corner) in product(
+        [(5, "\t"), (5, " "), (12, ",")],
         [(1, 1, ""), (1, 1, None), (1, 1, "Species"), (0, 1, ""), (1, 0, ""), (0, 0, "")],
     ):
         frame = PRIMATES.set_axis(names).set_axis(names, axis=1).iloc[:n, :n]
-        # Without a name, a triangle's empty row leaves no trace.
-        if not named and shape in ("lower", "upper", "lower padded", "upper padded"):
-            continue
         text = table_text(frame, shape, separator, corner, header, named)
         numbers = [str(i + 1) for i in range(n)]
         assert_same(read(text), frame if header or named else frame.set_axis(numbers))
@@ -143,6 +139,9 @@ def test_files_as_people_save_them(spelling):
         ",,0\na,b,1\na,c,2\nb,c,3\n",  # pandas' stack().
         "snps,x,y\n1,a,b\n2,a,c\n3,b,c\n",
         "x y d\na b 1\nx y d\na c 2\nb c 3\nb c 3\na a 0\n",  # Two files, joined.
+        "\ta\tb\tc\na\t****\nb\t1\t****\nc\t2\t3\t****\n",  # Marks for the diagonal.
+        ",a,b,c\na,X,1,2\nb,1,X,3\nc,2,3,X\n",
+        "1: a 0 1 2\n2: b 1 0 3\n3: c 2 3 0\n",  # Clustal numbers its rows.
         "a b 1\na;c;2\nb,c|3\n",
     ],
 )
@@ -155,6 +154,18 @@ def test_the_rows_spelling_wins_over_r_s_header():
     matrix = read(",X1a,Homo.sapiens,b\nHomo sapiens,1,0,2\n1a,0,1,3\nb,3,2,0\n")
     assert matrix.names == ("Homo sapiens", "1a", "b")
     assert matrix.to_condensed().tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("other", [("***", "ns", "<0.001"), ("[0.01]", "[0.02]", "[0.03]")])
+def test_the_half_that_is_not_read_may_hold_text(other):
+    text = ",a,b,c\na,-,{},{}\nb,0.1,-,{}\nc,0.2,0.3,-\n".format(*other)
+    assert read(text, triangle="lower").to_condensed().tolist() == [0.1, 0.2, 0.3]
+    with pytest.raises(
+        ph.InputError, match=r"line 2: a distance must be a number(?s:.*)--triangle"
+    ):
+        read(text)
+    with pytest.raises(ph.InputError, match="line 2: a distance must be a number"):
+        read(text, triangle="upper")
 
 
 def test_a_misspelt_header_gets_a_note():
@@ -208,7 +219,7 @@ def test_numbers_as_people_type_them(cell, value):
 
 def test_awkward_names_are_kept_as_written():
     path = CASES / "awkward_names.csv"
-    frame = pd.read_csv(path, index_col=0, keep_default_na=False, float_precision="round_trip")
+    frame = pd.read_csv(path, index_col=0, keep_default_na=False, dtype=str).astype(float)
     assert_same(ph.read_distances(path), frame)
 
 
@@ -260,6 +271,7 @@ def test_a_lost_row_or_value_never_passes(shape):
     [
         ("a b 1\na c x\nb c 3\nb d 1\n", "line 2: a distance must be a number, but a to c is 'x'"),
         ("a,b,1\na,c\nb,c,3\n", "line 2: each row of this list needs two names and a value"),
+        ("a b x\na c 2\nb c 3\n", "a distance must be a number, but a to b is 'x'"),
         ("a b 1\na c 2\n", "1 pair is missing or infinite: b to c"),
         ("a b 1\na b 2\n", "a to b is listed twice"),
         ("a b 1\nb a 2\n", "must be symmetric"),

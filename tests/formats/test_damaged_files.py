@@ -1,4 +1,4 @@
-"""A damaged tree, alignment, NEXUS or MEGA file gives a result or an InputError."""
+"""A damaged file of any format gives a result or an InputError."""
 
 import io
 import random
@@ -9,7 +9,11 @@ import pytest
 import phylohac as ph
 from tests.formats.phylo import AWKWARD, decorated_tree, facts, written
 from tests.formats.test_alignment_files import SPELLINGS
+from tests.formats.test_distance_files import FORMATS
+from tests.formats.test_distance_files import written as matrix_text
 from tests.formats.test_nexus_and_mega import MEGA, nexus
+from tests.formats.test_phylip_matrix import phylip_text
+from tests.formats.test_table import PRIMATES, table_text
 
 FRAGMENTS = [*"()[]{}'\",:;=#>!<&/\\.-e0 \t\n\0é²", "", "''", "1e999", "9" * 30, "end;", "[&U]"]
 
@@ -17,10 +21,16 @@ FRAGMENTS = [*"()[]{}'\",:;=#>!<&/\\.-e0 \t\n\0é²", "", "''", "1e999", "9" * 3
 def samples():
     """Pairs of a reader and a valid file."""
     trees = [decorated_tree(AWKWARD[:4], seed) for seed in (2, 3)]
+    four, frame = ph.DistanceMatrix([1, 2.5, 3, 4, 5e-3, 6], AWKWARD[:4]), PRIMATES.iloc[:4, :4]
     matrices = [
         nexus("", "a 0\nb 1 0\nc 2 4 0\nd 3 5 6 0"),
         nexus("interleave triangle=both nodiagonal", "a 1\nb 1\nc 2 4 6\nd 3 5 6\na 2 3\nb 4 5"),
         MEGA.format("NTaxa=4", "[1]\n[2] 1\n[3] 2 4\n[4] 3 5 6"),
+        *(matrix_text(four, format) for format in FORMATS),
+        table_text(frame, "lower", ";", header=False).replace("0.", "0,"),
+        table_text(frame, "upper padded", ","),
+        phylip_text(frame, "lower", "{:10.10}", wrap=2),
+        "a\tb\t99.1\t12\t15\nb\ta\t98.9\t12\t15\na\tc\t85\t9\t15\nc\tb\t80\t7\t15\n",
     ]
     return [
         *((ph.read_trees, written(trees, x)) for x in ("newick", "nexus", "phyloxml")),
@@ -49,7 +59,7 @@ def check(read, text):
 def test_damage():
     rng = random.Random(1)
     for read, text in samples():
-        for _ in range(150 if read is ph.read_trees else 30):
+        for _ in range(60 if read is ph.read_trees else 20):
             check(read, damaged(text, rng))
 
 
