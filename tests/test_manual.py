@@ -1,0 +1,101 @@
+"""The manual is true: its samples run, its links lead somewhere, and it leaves nothing out.
+
+Blocks marked `bash` or `python` run in order, in one empty folder a page. Blocks marked `sh` install
+phylohac or need a cluster, and `text` is output.
+"""
+
+import doctest
+import inspect
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+import typer
+
+import phylohac as ph
+from phylohac.build.methods import METHODS
+from phylohac.cli.main import COMMANDS, application
+from phylohac.measure.models import MODELS
+from tests.support import PROJECT
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the samples are for bash")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
+
+def text_of(page):
+    return (PROJECT / page).read_text(encoding="utf-8")
+
+
+def run_bash(code):
+    ended = subprocess.run(
+        ["bash", "-e", "-o", "pipefail", "-c", code], capture_output=True, encoding="utf-8"
+    )
+    assert ended.returncode == 0, f"{code}\n{ended.stderr}"
+    return ended.stdout
+
+
+@needs_bash
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_samples_run_and_links_lead_somewhere(page):
+    names = {}
+    for language, code in BLOCK.findall(text_of(page)):
+        if language == "bash":
+            run_bash(code)
+        elif language == "python":
+            exec(compile(code, str(page), "exec"), names)
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", text_of(page)))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@needs_bash
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_s_help_has_an_example_that_runs(run, command):
+    example = run(command, "--help").stdout.partition("Example:")[2].partition("\n\n")[0]
+    assert f"phylohac {command}" in example
+    run_bash(example)
+
+
+def test_the_readme_shows_what_the_demo_prints(run):
+    shown = next(
+        code for language, code in BLOCK.findall(text_of("README.md")) if language == "text"
+    )
+    printed = run("demo").stdout
+    assert [part for part in shown.split("[...]\n") if part.strip() not in printed] == []
+
+
+def test_the_reference_has_every_option_and_public_name():
+    commands = typer.main.get_command(application([])).commands
+    options = {flag for c in commands.values() for p in c.params for flag in p.opts if "-" in flag}
+    wanted = [*options, *(f"`{name}" for name in [*commands, *ph.__all__])]
+    assert [word for word in wanted if word not in text_of("docs/reference.md")] == []
+
+
+def test_every_method_and_model_is_described():
+    page = text_of("docs/methods.md")
+    assert [name for name in [*METHODS, *MODELS] if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("name", ph.__all__)
+def test_public_names_are_documented_and_their_examples_run(name):
+    assert (text := inspect.getdoc(getattr(ph, name)))
+    examples = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+@pytest.mark.parametrize("script", ["primates", "diets", "outbreak"])
+def test_the_analysis_scripts_run(script, capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", [script])
+    runpy.run_path(PROJECT / "scripts" / f"{script}.py", run_name="__main__")
+    assert capsys.readouterr().out or list(Path().iterdir())
