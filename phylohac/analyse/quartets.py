@@ -124,9 +124,13 @@ def _claims(
                 branches = other.children[other.child_start[fork] : other.child_start[fork + 1]]
                 cells = len(branches) + 1, width + 1
                 _tabulate(one.size, children, other.size, fork, branches, under, taxa, table)
-                agree, differ = _claims_in(table, cells, taxa, by_row, by_column)
+                if cells == (3, 3):
+                    agree, differ = _claims_of_plain_forks(table)
+                else:
+                    agree, differ = _claims_in(table, cells, taxa, by_row, by_column)
+                    differ += _rectangles(table, cells, by_column[4])
                 same += agree
-                different += differ + _rectangles(table, cells, by_column[4])
+                different += differ
     return same, different
 
 
@@ -171,15 +175,31 @@ def _tabulate(
 
 
 @kernel
-def _claims_in(
-    table: Ints, cells: tuple[int, int], taxa: int, by_row: Ints, by_column: Ints
-) -> tuple[int, int]:
-    """The claims of two nodes that agree, and but for `_rectangles` those that differ.
+def _claims_of_plain_forks(table: Ints) -> tuple[int, int]:
+    """The claims that agree and that differ, for two nodes of three branches each.
 
     They agree on two taxa in one cell, and two more that share no row or column with them or
     each other. They differ on a taxon in a cell, one more in its row, one more in its column, and
-    a fourth in a row and column of its own. The margins sum each inner choice in advance.
+    a fourth in a row and column of its own. Each cell takes its turn as `a`.
     """
+    a, b, c = table[0, 0], table[0, 1], table[0, 2]
+    d, e, f = table[1, 0], table[1, 1], table[1, 2]
+    g, h, i = table[2, 0], table[2, 1], table[2, 2]
+    agree = differ = 0
+    for _row in range(3):
+        for _column in range(3):
+            agree += a * (a - 1) * (e * i + f * h)
+            differ += a * (b * (d * i + g * f) + c * (d * h + g * e))
+            a, b, c, d, e, f, g, h, i = b, c, a, e, f, d, h, i, g
+        a, b, c, d, e, f, g, h, i = d, e, f, g, h, i, a, b, c
+    return agree // 2, differ
+
+
+@kernel
+def _claims_in(
+    table: Ints, cells: tuple[int, int], taxa: int, by_row: Ints, by_column: Ints
+) -> tuple[int, int]:
+    """The same for any table, but for `_rectangles`. Margins sum each inner choice in advance."""
     total, square, apart, beside = 0, 1, 2, 3
     (rows, columns), squares = cells, 0
     for margin in range(4):
