@@ -46,7 +46,7 @@ def consensus(
 
     \b
     Example:
-      phylohac consensus posterior.nex --burnin 0.25 -o consensus.nwk
+      echo "((A,B),C,D); ((A,B),C,D); ((A,C),B,D);" | phylohac consensus -
     """
     target = destination(output, source)
     format = tree_format(target, format)
