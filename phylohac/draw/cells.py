@@ -1,4 +1,4 @@
-"""A distance matrix as the cells of a heat map."""
+"""A distance matrix or a table of features as the cells of a heat map."""
 
 import numpy as np
 
@@ -23,3 +23,12 @@ def distance_cells(matrix: DistanceMatrix, order: Ints, most: int) -> Floats:
     pairs = np.outer(sizes, sizes) - np.diag(sizes)
     cells: Floats = (sums + sums.T) / np.maximum(pairs, 1)
     return cells
+
+
+def table_cells(values: Floats, most: int) -> Floats:
+    """The values, or beyond `most` rows or columns the means of blocks of them."""
+    for _ in range(2):
+        n, side = len(values), min(len(values), most)
+        edges = np.arange(side + 1) * n // side
+        values = np.add.reduceat(values, edges[:-1]).T / np.diff(edges)
+    return values

@@ -8,12 +8,13 @@ import os
 import pickle
 import subprocess
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from phylohac.draw.groups import Marks
-from phylohac.draw.layout import Layout, printable, support_labels
+from phylohac.draw.layout import Layout, printable, round_number, support_labels
 from phylohac.errors import InputError
 from phylohac.formats.ete import ete3
 from phylohac.formats.interop import to_ete3
@@ -59,7 +60,7 @@ def _draw(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
     from matplotlib import get_data_path
     from PyQt5.QtGui import QFontDatabase
 
-    drawer, tree = ete3().treeview.drawer, to_ete3(placed.tree)
+    tree, drawer = to_ete3(placed.tree), import_module("ete3.treeview.drawer")
     scene, style = drawer.init_scene(tree, None, _tree_style(placed, orientation))
     # On a machine without fonts, Qt would leave the names out and say nothing.
     QFontDatabase.addApplicationFont(str(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")))
@@ -87,9 +88,11 @@ def _tree_style(placed: Layout, orientation: str) -> Any:
     style.layout_fn = lambda node: None
     style.branch_vertical_margin = 2
     style.margin_left = style.margin_right = style.margin_top = style.margin_bottom = 10
+    left, right = placed.extent
+    depth = (right - left) * _share_drawn(placed)
+    style.scale_length = round_number(depth / 5)
     if orientation != "circular":
-        left, right = placed.extent
-        style.scale = BRANCH_PIXELS / ((right - left) * _share_drawn(placed))
+        style.scale = BRANCH_PIXELS / depth
     return style
 
 
@@ -101,13 +104,11 @@ def _share_drawn(placed: Layout) -> float:
 def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
     ete, tree, support = ete3(), placed.tree, support_labels(placed.tree)
     lengths = ((placed.x - placed.start).clip(0) * _share_drawn(placed)).tolist()
-    clusters = marks.clusters.of_nodes(tree) if marks.clusters else []
+    colours = ["black"] * len(lengths)
+    if clusters := marks.clusters:
+        colours = [(*clusters.colours, "black")[group] for group in clusters.of_nodes(tree)]
     for at, node in zip(tree.walk.preorder.tolist(), linked.traverse("preorder"), strict=True):
-        colour = (
-            marks.clusters.colours[clusters[at]]
-            if marks.clusters and clusters[at] >= 0
-            else "black"
-        )
+        colour = colours[at]
         node.dist = lengths[at]
         node.set_style(
             ete.NodeStyle(
@@ -115,7 +116,7 @@ def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
             )
         )
         if at in support:
-            node.add_face(ete.TextFace(support[at], FONT, 7), 0, "branch-top")
+            node.add_face(ete.TextFace(f"{support[at]} ", FONT, 7), 0, "branch-top")
         if at < len(tree):
             if marks.tip_groups and (group := marks.tip_groups.of_tip[at]) >= 0:
                 node.add_face(ete.CircleFace(5, marks.tip_groups.colours[group]), 0)

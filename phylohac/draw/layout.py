@@ -1,5 +1,6 @@
 """Where each node of a tree stands. The text drawing, the figures and the page all draw this."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import floor, log10
@@ -11,6 +12,9 @@ from phylohac.model.heights import merge_heights
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
+
+# Control characters, line separators, and the code points that XML forbids.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +153,4 @@ def axis_title(quantity: str, units: Units) -> str:
 
 def printable(name: str) -> str:
     """A name on one line: tabs, line ends and other control characters become visible."""
-    if name.isprintable():
-        return name
-    return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in name)
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], name)

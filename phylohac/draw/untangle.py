@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.findings import Comparison
 from phylohac.analyse.conflicts import CONTRADICTED, sides_of
+from phylohac.analyse.findings import Comparison
 from phylohac.analyse.rooting import root
 from phylohac.draw.layout import Layout, layout
 from phylohac.errors import counted
@@ -54,7 +54,7 @@ def tangle_of(comparison: Comparison, titles: tuple[str, str]) -> Tangle:
 def _caption(comparison: Comparison, conflict: bool) -> list[str]:
     word = "clade" if comparison.rooted else "split"
     lines = [
-        f"Orange branches with a dot are {word}s that the other tree contradicts."
+        f"Orange branches are {word}s that the other tree contradicts."
         if conflict
         else f"Neither tree contradicts any {word} of the other."
     ]
@@ -66,7 +66,7 @@ def _caption(comparison: Comparison, conflict: bool) -> list[str]:
 
 
 def _rooted_like(tree: Tree, model: Tree) -> Tree:
-    """The tree rooted on the branch that comes closest to parting the taxa as `model` does first."""
+    """The tree rooted on the branch that comes closest to the first split of `model`."""
     top = model.walk.children_of(model.root)
     wanted = model.walk.tips_of(top[model.walk.size[top].argmax()])
     walk, n = tree.walk, len(tree)

@@ -9,31 +9,31 @@ from phylohac.analyse.comparison import CompareOptions, compare_each
 from phylohac.analyse.elbow import recommend
 from phylohac.analyse.hierarchy import merge_hierarchy
 from phylohac.analyse.pcoa import pcoa
-from phylohac.build.methods import METHODS, build
-from phylohac.draw.cells import distance_cells
+from phylohac.build.methods import build
+from phylohac.draw.cells import distance_cells, table_cells
 from phylohac.draw.groups import cluster_groups
 from phylohac.draw.layout import axis_title, layout
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
 from phylohac.measure.features import feature_distances
 from phylohac.measure.metrics import METRICS
-from phylohac.model.tree import Tree
 from phylohac.workflow.inputs import Input
-from phylohac.workflow.subject import Subject, upright
+from phylohac.workflow.subject import Subject, title_of, upright
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
-def _tree(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.tree import draw_tree
+def _tree(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.tree import tree_figure
 
-    return draw_tree(subject.placed, subject.marks, subject.asked.orientation or "horizontal", ax)
+    return tree_figure(subject.placed, subject.marks, subject.asked.orientation or "horizontal", ax)
 
 
-def _heatmap(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.heatmap import MOST_CELLS, Heat, draw_heatmap
+def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.heatmap import MOST_CELLS, Heat, heatmap_figure
 
     if (table := _quantities(subject.loaded)) is None:
         matrix, rows = subject.loaded.matrix, subject.placed
@@ -43,31 +43,32 @@ def _heatmap(subject: Subject, ax: "Axes | None") -> "Axes":
         with muted():
             between = feature_distances(table.T, "euclidean")
             columns = layout(upright(build(between, subject.asked.method, subject.building)))
-        cells = table.to_numpy(dtype=float)[np.ix_(subject.placed.tips, columns.tips)]
+        values = table.to_numpy(dtype=float)[np.ix_(subject.placed.tips, columns.tips)]
+        cells = table_cells(values, MOST_CELLS)
         heat = Heat(cells, _value_title(subject.loaded), subject.placed, columns)
-    return draw_heatmap(heat, subject.marks, ax)
+    return heatmap_figure(heat, subject.marks, ax)
 
 
-def _pcoa(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.pcoa import draw_pcoa
+def _pcoa(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.pcoa import pcoa_figure
 
     found = pcoa(subject.loaded.matrix)
-    groups = subject.marks.tip_groups if subject.column else None
+    groups, caption = subject.groups_of(found.names), []
     if groups is None and (subject.is_cut or subject.tree.height is not None):
-        groups = cluster_groups(subject.cut.labels)
-    return draw_pcoa(found, groups, ax)
+        groups, caption = cluster_groups(subject.cut.labels), [subject.cut_caption]
+    return pcoa_figure(found, groups, caption, ax)
 
 
-def _elbow(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.elbow import draw_elbow
+def _elbow(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.elbow import elbow_figure
 
-    hierarchy, loaded = merge_hierarchy(subject.tree, "the elbow"), subject.loaded
-    advice = recommend(hierarchy, None if loaded.trees or loaded.is_matrix_free else loaded.matrix)
-    return draw_elbow(hierarchy, advice, subject.cut.k if subject.is_cut else None, ax)
+    hierarchy = merge_hierarchy(subject.tree, "the elbow")
+    advice = recommend(hierarchy, subject.distances)
+    return elbow_figure(hierarchy, advice, subject.cut.k if subject.is_cut else None, ax)
 
 
-def _profiles(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.profiles import draw_profiles
+def _profiles(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.profiles import profiles_figure
 
     if (table := _quantities(subject.loaded)) is None:
         raise InputError(
@@ -76,23 +77,15 @@ def _profiles(subject: Subject, ax: "Axes | None") -> "Axes":
         )
     values, features = table.to_numpy(dtype=float), [str(name) for name in table.columns]
     clusters = cluster_groups(subject.cut.labels)
-    return draw_profiles(values, features, _value_title(subject.loaded), clusters, ax)
+    return profiles_figure(values, features, _value_title(subject.loaded), clusters, ax)
 
 
-def _tanglegram(subject: Subject, ax: "Axes | None") -> "Axes":
-    from phylohac.draw.figures.tanglegram import draw_tanglegram
+def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.tanglegram import tanglegram_figure
 
     asked = subject.asked
     (comparison,) = compare_each([(subject.tree, None)], asked.reference, CompareOptions(asked.map))
-    return draw_tanglegram(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
-
-
-def title_of(tree: Tree) -> str:
-    """A tree's heading: its method's name in words, or whatever its file calls it."""
-    if tree.name not in METHODS:
-        return tree.name or "Tree"
-    title = METHODS[tree.name].title
-    return title[0].upper() + title[1:]
+    return tanglegram_figure(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
 
 
 def _quantities(loaded: Input) -> "pd.DataFrame | None":
@@ -105,7 +98,7 @@ def _value_title(loaded: Input) -> str:
 
 
 class Kind(NamedTuple):
-    draw: Callable[[Subject, "Axes | None"], "Axes"]
+    draw: Callable[[Subject, "Axes | None"], "Figure"]
     options: set[str]
     """The PlotOptions that it takes."""
 

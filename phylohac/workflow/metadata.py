@@ -37,7 +37,8 @@ class Column:
         found, uses = match_names(tips, names).tolist(), Counter(names)
         if doubtful := [names[at] for at in found if at >= 0 and uses[names[at]] > 1]:
             raise InputError(
-                f"a taxon may have one {self.title}, but there are several for {listing(doubtful)}.",
+                f"a taxon has one {self.title}, but there are several for {listing(doubtful)}.\n"
+                "Keep one row for each.",
                 self.source,
             )
         if max(found) < 0:
@@ -49,8 +50,8 @@ class Column:
         values = ["" if at < 0 or pairs[at][1] in MISSING else pairs[at][1] for at in found]
         if lacking := [tip for tip, value in zip(tips, values, strict=True) if not value]:
             note(
-                f"{self.source} gives no {self.title} for {counted(len(lacking), 'taxon', 'taxa')}, "
-                f"left uncoloured: {listing(lacking, 3)}."
+                f"{self.source} gives no {self.title} for "
+                f"{counted(len(lacking), 'taxon', 'taxa')}, left uncoloured: {listing(lacking, 3)}."
             )
         return values
 
@@ -58,8 +59,14 @@ class Column:
 def _rows_of(metadata: Any) -> list[list[str]]:
     import pandas as pd
 
-    frame = pd.DataFrame(pd.Series(metadata) if isinstance(metadata, Mapping) else metadata)
-    header = ["", *("value" if column == 0 else str(column) for column in frame.columns)]
+    frame = pd.Series(metadata) if isinstance(metadata, Mapping) else metadata
+    if isinstance(frame, pd.Series):
+        frame = frame.to_frame("value" if frame.name is None else frame.name)
+    if not isinstance(frame, pd.DataFrame):
+        raise UsageError("metadata must be a file, a DataFrame, a Series or a mapping of names.")
+    header = ["", *map(str, frame.columns)]
+    # One missing value makes pandas hold whole numbers as floats, and 3.0 is no way to name a ward.
+    frame = frame.convert_dtypes()
     rows = frame.astype(object).itertuples()
     return [header, *(["" if pd.isna(cell) else str(cell) for cell in row] for row in rows)]
 

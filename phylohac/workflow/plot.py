@@ -82,7 +82,7 @@ def plot(
     engine
         With "ete", ete3 draws the tree into `output`. That needs the extra `ete-render`.
     ax
-        Draw into these axes, with labels that suit their size.
+        Draw within these axes, labels and all, in the room that they have now.
 
     Returns
     -------
@@ -135,8 +135,7 @@ def plot_input(
             with replacing(output) as draft:
                 ete.render(subject.placed, subject.marks, asked.orientation or "", draft)
             return None
-        figure = KINDS[kind].draw(subject, ax).get_figure(root=True)
-    assert figure is not None
+        figure = KINDS[kind].draw(subject, ax)
     _finish(figure, output)
     return figure
 
@@ -178,7 +177,7 @@ def _check_output(path: Path, data: Any, asked: PlotOptions) -> None:
 
 
 def _finish(figure: "Figure", output: str | os.PathLike[str] | None) -> None:
-    from phylohac.draw.figures.sheet import note_missing_glyphs, paper_style
+    from phylohac.draw.figures.style import note_missing_glyphs, paper_style
 
     extension = Path(output or "").suffix.lower()
     if extension != ".svg":

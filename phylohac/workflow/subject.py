@@ -1,16 +1,18 @@
 """What a figure is to show: the request, and the tree and marks that follow from it."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from phylohac.analyse.clusters import Cut, cut_tree
 from phylohac.analyse.rooting import root
 from phylohac.analyse.thresholds import checked_request
-from phylohac.build.methods import BuildOptions
-from phylohac.draw.groups import Marks, cluster_groups, value_groups
+from phylohac.build.methods import METHODS, BuildOptions
+from phylohac.draw.groups import Groups, Marks, cluster_groups, value_groups
 from phylohac.draw.layout import Layout, layout
 from phylohac.errors import counted
+from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.workflow.inputs import Input
 from phylohac.workflow.metadata import Column
@@ -56,10 +58,26 @@ class Subject:
     def is_cut(self) -> bool:
         return self.asked.k is not None or self.asked.at is not None
 
+    @property
+    def distances(self) -> DistanceMatrix | None:
+        """Those that the tree was built from, if they are stored."""
+        return None if self.loaded.trees or self.loaded.is_matrix_free else self.loaded.matrix
+
     @cached_property
     def cut(self) -> Cut:
         """The cut that was asked for, or else the recommended one."""
-        return cut_tree(self.tree, self.asked.k, checked_request(self.asked.k, self.asked.at))[0]
+        k, at = self.asked.k, self.asked.at
+        return cut_tree(self.tree, k, checked_request(k, at), self.distances)[0]
+
+    @property
+    def cut_caption(self) -> str:
+        threshold, units = self.cut.threshold, self.tree.units.name
+        where = "" if threshold is None else f" at {threshold:g} {units}".rstrip()
+        return f"{title_of(self.tree)}, cut{where} into {counted(self.cut.k, 'cluster')}."
+
+    def groups_of(self, names: Sequence[str]) -> Groups | None:
+        """These taxa by their values in the metadata."""
+        return value_groups(self.column.title, self.column.of(names)) if self.column else None
 
     @cached_property
     def placed(self) -> Layout:
@@ -70,18 +88,24 @@ class Subject:
 
     @cached_property
     def marks(self) -> Marks:
-        marks = Marks(caption=() if self.placed.tree is self.tree else (MIDPOINT_CAPTION,))
-        if self.column:
-            groups = value_groups(self.column.title, self.column.of(self.tree.names))
-            marks = replace(marks, tip_groups=groups)
+        caption = () if self.placed.tree is self.tree else (MIDPOINT_CAPTION,)
+        tip_groups = self.groups_of(self.tree.names)
         if not self.is_cut:
-            return marks
-        labels, k, threshold, line = self.cut
-        where = "" if threshold is None else f" at {threshold:g} {self.tree.units.name}".rstrip()
-        caption = (*marks.caption, f"Cut{where} into {counted(k, 'cluster')}.")
-        return replace(marks, clusters=cluster_groups(labels), cut_line=line, caption=caption)
+            return Marks(tip_groups=tip_groups, caption=caption)
+        clusters = cluster_groups(self.cut.labels)
+        if tip_groups:
+            clusters = clusters.in_greys(self.placed.tips)
+        return Marks(clusters, self.cut.line, tip_groups, (self.cut_caption, *caption))
+
+
+def title_of(tree: Tree) -> str:
+    """A tree's heading: its method's name in words, or whatever its file calls it."""
+    if tree.name not in METHODS:
+        return tree.name or "Tree"
+    title = METHODS[tree.name].title
+    return title[0].upper() + title[1:]
 
 
 def upright(tree: Tree) -> Tree:
-    """An unrooted tree hangs from an arbitrary node. Its midpoint is fairer, and is where it is cut."""
+    """An unrooted tree hangs from any node. Its midpoint is fairer, and is where it is cut."""
     return tree if tree.rooted or not tree.has_lengths else root(tree, midpoint=True)

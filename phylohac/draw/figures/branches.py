@@ -1,25 +1,29 @@
 """A layout on axes: its branches, in any orientation, and text placed relative to them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from phylohac.draw.figures.sheet import INK, size_in_points
+from phylohac.draw.figures.labels import text_widths
+from phylohac.draw.figures.style import INK, size_in_points
 from phylohac.draw.groups import Groups
 from phylohac.draw.layout import Layout
-from phylohac.runtime.arrays import Floats
+from phylohac.runtime.arrays import Bools, Floats
 
 # A circle starts at the top, and leaves a gap there for its axis.
 SWEEP = np.radians(345)
 ARC_STEP = np.radians(1.5)
-HUB = 0.05
+HUB = 0.08
+# In a crowded tree, a clade that spans this many points is still drawn with a firm line.
+ROOMY_POINTS = 6
+FIRM_LINE = 0.7
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,12 @@ class Stage:
 
     @property
     def line_width(self) -> float:
-        return float(np.clip(self.pitch / 9, 0.35, 1.1))
+        return float(np.clip(self.pitch / 9, 0.3, 1.1))
+
+    @property
+    def roomy(self) -> Bools:
+        """For each node, whether its clade is wide enough to be made out."""
+        return self.placed.tree.walk.size * self.pitch > ROOMY_POINTS
 
     def pitch_at(self, x: float) -> float:
         return self.pitch * float(self._radius(x) if self.orientation == "circular" else 1)
@@ -77,13 +86,14 @@ class Stage:
     def heading(self, y: ArrayLike) -> Floats:
         """The direction in which the branch in row y grows, in radians anticlockwise."""
         if self.orientation == "circular":
-            return np.pi / 2 - (np.asarray(y) + 0.5) * SWEEP / len(self.placed.tree)
+            turned: Floats = (np.asarray(y) + 0.5) * SWEEP / len(self.placed.tree)
+            return np.pi / 2 - turned
         fixed = {"horizontal": 0.0, "vertical": -np.pi / 2, "mirrored": np.pi}
         return np.full(np.shape(y), fixed[self.orientation])
 
     def _radius(self, x: ArrayLike) -> Floats:
         left, right = self.placed.extent
-        return HUB + (1 - HUB) * (np.asarray(x) - left) / (right - left)
+        return HUB + (1 - HUB) * (np.asarray(x, np.float64) - left) / (right - left)
 
     def project(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The axes' coordinates of the layout's."""
@@ -107,44 +117,74 @@ class Stage:
     def lines(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **style: Any
     ) -> None:
-        x, y = self.trace(x0, y0, x1, y1)
-        self.ax.plot(x, y, clip_on=False, scalex=False, scaley=False, **style)
+        self.plot(*self.trace(x0, y0, x1, y1), **style)
 
-    def blocks(self, corners: Sequence[tuple[float, float, float, float]], **style: Any) -> None:
-        """Fill boxes, or pieces of a ring, each given by the x and y of two opposite corners."""
-        traces = (self.trace([x0, x1], [y0, y1], [x0, x1], [y1, y0]) for x0, y0, x1, y1 in corners)
-        outlines = [trace[:, ~np.isnan(trace[0])].T for trace in traces]
-        boxes = PolyCollection(outlines, linewidth=0, clip_on=False, snap=False, **style)
-        self.ax.add_collection(boxes, autolim=False)
+    def plot(self, *data: Any, **style: Any) -> None:
+        """Lines or marks that may lie beyond the axes."""
+        # matplotlib would count a line without points as a mark in the sheet's corner.
+        if len(data[0]):
+            self.ax.plot(*data, clip_on=False, scalex=False, scaley=False, **style)
 
-    def text(self, text: str, x: float, y: float, *, backward: bool = False, **style: Any) -> Text:
+    def blocks(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **style: Any
+    ) -> None:
+        """Fill boxes, or pieces of a ring, each given by two opposite corners."""
+        corners = np.array(np.broadcast_arrays(x0, y0, x1, y1)).reshape(4, -1)
+        # Each box is its inner side and then its outer side, backward.
+        sides = [corners[pair].T.ravel() for pair in ([0, 2], [1, 3], [0, 2], [3, 1])]
+        outline = self.trace(*sides).T
+        gaps = np.isnan(outline[:, 0])
+        codes = np.full(len(outline), Path.LINETO)
+        codes[np.r_[0, np.flatnonzero(gaps)[1:-1:2] + 1]] = Path.MOVETO
+        path = Path(outline[~gaps], codes[~gaps])
+        self.ax.add_artist(PathPatch(path, linewidth=0, clip_on=False, snap=False, **style))
+
+    def text(
+        self, text: str, x: float, y: float, *, points: float, backward: bool = False, **style: Any
+    ) -> Text:
         """Text that runs from a point toward the tips, or back from it, never upside down."""
         degrees = float(np.degrees(self.heading(y))) % 360
         flipped = 90 < degrees <= 270
+        across, up = self.project(x, y)
         return self.ax.text(
-            *self.project(x, y),
+            across,
+            up,
             text,
+            fontsize=points,
             rotation=degrees - 180 * flipped,
             rotation_mode="anchor",
-            **{"ha": "right" if flipped != backward else "left", "va": "center_baseline"} | style,
+            ha="right" if flipped != backward else "left",
+            va="center_baseline",
+            **style,
+        )
+
+    def level_text(self, text: str, x: float, y: float, *, points: float, **style: Any) -> Text:
+        """Short text just beyond a point, level on the page whichever way the tree grows."""
+        angle, width = float(self.heading(y)), text_widths([text], points)[0]
+        reach = (abs(np.cos(angle)) * width + abs(np.sin(angle)) * points) / 2
+        across, up = self.project(x + reach * self.point, y)
+        return self.ax.text(
+            across, up, text, fontsize=points, ha="center", va="center_baseline", **style
         )
 
 
 def draw_branches(stage: Stage, groups: Groups | None = None) -> None:
     """Draw every branch, each in the colour of the group that holds all of its tips."""
-    placed = stage.placed
+    placed, n = stage.placed, len(stage.placed.tree)
     colours = np.full(len(placed.x), INK)
     if groups:
         colours = np.array([*groups.colours, INK])[groups.of_nodes(placed.tree)]
-    for colour in sorted(set(colours.tolist()), key=lambda colour: (colour == INK, colour)):
-        stems = np.flatnonzero(colours[:-1] == colour)
-        forks = len(placed.tree) + np.flatnonzero(colours[len(placed.tree) :] == colour)
+    widths = np.where(stage.roomy, max(stage.line_width, FIRM_LINE), stage.line_width)
+    looks = set(zip(widths.tolist(), colours.tolist(), strict=True))
+    for width, colour in sorted(looks, key=lambda look: (look[1] == INK, look)):
+        own = (colours == colour) & (widths == width)
+        stems, forks = np.flatnonzero(own[:-1]), n + np.flatnonzero(own[n:])
         stage.lines(
             np.r_[placed.start[stems], placed.x[forks]],
             np.r_[placed.y[stems], placed.y[placed.top[forks]]],
             np.r_[placed.x[stems], placed.x[forks]],
             np.r_[placed.y[stems], placed.y[placed.bottom[forks]]],
             color=colour,
-            linewidth=stage.line_width,
+            linewidth=width,
             solid_capstyle="projecting",
         )

@@ -2,20 +2,22 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from phylohac.analyse.elbow import Recommendation
 from phylohac.analyse.hierarchy import Hierarchy
-from phylohac.draw.figures.sheet import INK, MUTED, drawing_area, keep_spines
+from phylohac.draw.figures.sheet import compose
+from phylohac.draw.figures.style import INK, MUTED, keep_spines
 from phylohac.draw.layout import axis_title
 from phylohac.formats.palette import COLOURS
 
 USUAL_STEPS = 20
 
 
-def draw_elbow(
-    hierarchy: Hierarchy, advice: Recommendation, chosen: int | None, ax: Axes | None = None
-) -> Axes:
+def elbow_figure(
+    hierarchy: Hierarchy, advice: Recommendation, chosen: int | None, ax: Axes | None
+) -> Figure:
     """Each k stands at the distance of the merge that leaves k clusters."""
     marked = {advice.k: "recommended" if advice.stands_out else "largest jump; no k stands out"}
     if advice.k == 1:
@@ -24,7 +26,8 @@ def draw_elbow(
         marked.setdefault(chosen, "chosen")
     steps = max(USUAL_STEPS, int(1.5 * hierarchy.place_of(max(marked))))
     ks, heights = hierarchy.ks[:steps], hierarchy.heights[:steps]
-    with drawing_area(ax, (4.2, 2.8)) as ax:
+
+    def draw(ax: Axes) -> list[str]:
         keep_spines(ax, "left", "bottom")
         dots = "o" if len(ks) <= 4 * USUAL_STEPS else ""
         ax.plot(
@@ -43,11 +46,13 @@ def draw_elbow(
             label = f"k = {k:,} ({why})"
             ax.plot(k, height, marker, color=colour, markersize=7, label=label, clip_on=False)
             ax.vlines(k, 0, height, color=colour, linewidth=0.7, linestyle=(0, (4, 3)))
-        ax.set_ylim(0, 1.12 * heights[0] or 1)
+        ax.set(xlim=(0.5, 1.02 * ks[-1] + 0.5), ylim=(0, 1.12 * heights[0] or 1))
         ax.xaxis.set_major_locator(
             MaxNLocator(10, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
         )
         ax.set_xlabel("Number of clusters, k")
         ax.set_ylabel(axis_title("Merge distance", hierarchy.tree.units))
         ax.legend(loc="lower right", bbox_to_anchor=(1, 0.9), borderaxespad=0, handlelength=1)
-    return ax
+        return []
+
+    return compose(draw, (4.2, 2.8), ax)

@@ -2,22 +2,24 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.figure import Figure
 
-from phylohac.draw.figures.branches import Stage, draw_branches
-from phylohac.draw.figures.key import add_legend, draw_strip
-from phylohac.draw.figures.labels import MOST_NAMED_ROWS, inches_for_rows, lettering, shown
-from phylohac.draw.figures.sheet import add_caption, drawing_area, keep_spines
-from phylohac.draw.figures.tree import draw_bands, draw_cut_line
+from phylohac.draw.figures.branches import Stage
+from phylohac.draw.figures.labels import MOST_NAMED_ROWS, inches_for_rows
+from phylohac.draw.figures.sheet import compose
+from phylohac.draw.figures.style import font_points, keep_spines, size_in_points
+from phylohac.draw.figures.tips import draw_tips
+from phylohac.draw.figures.tree import draw_marked_tree
 from phylohac.draw.groups import Marks
 from phylohac.draw.layout import Layout
 from phylohac.runtime.arrays import Floats
 
-MOST_CELLS = 1500
-TREE_INCHES = 1.1
-STRIP_POINTS = 5
+# Two pixels a cell at 300 dpi, in the largest square.
+MOST_CELLS = 750
+TREE_INCHES = 1.2
+GAP_POINTS = 2
 # A square that named more rows than this would be wider than any page.
 MOST_NAMED_IN_A_SQUARE = 120
 
@@ -30,90 +32,61 @@ class Heat(NamedTuple):
     columns: Layout
 
 
-def draw_heatmap(heat: Heat, marks: Marks, ax: Axes | None = None) -> Axes:
+def heatmap_figure(heat: Heat, marks: Marks, ax: Axes | None) -> Figure:
     width, height = _inches(heat)
-    with drawing_area(ax, (TREE_INCHES + width, TREE_INCHES + height)) as ax:
-        ax.set_axis_off()
-        left, top = TREE_INCHES / (TREE_INCHES + width), height / (TREE_INCHES + height)
-        grid = ax.inset_axes((left, 0, 1 - left, top))
-        _draw_cells(
-            grid,
-            heat,
-            ax.inset_axes((0.04 * left, 1 - 0.5 * (1 - top), 0.78 * left, 0.07 * (1 - top))),
+    left, top = TREE_INCHES / (TREE_INCHES + width), height / (TREE_INCHES + height)
+
+    def draw(area: Axes) -> list[str]:
+        area.set_axis_off()
+        grid = area.inset_axes((left, 0, 1 - left, top))
+        bar = area.inset_axes((0.04 * left, top + 0.4 * (1 - top), 0.8 * left, 0.07 * (1 - top)))
+        caption = _draw_cells(grid, heat, bar)
+        across, down = size_in_points(grid)
+        beside, above = (
+            area.inset_axes(at) for at in [(0, 0, left, top), (left, top, 1 - left, 1 - top)]
         )
-        _draw_side(ax.inset_axes((0, 0, left, top)), heat.rows, "horizontal", marks)
-        above = marks if heat.columns is heat.rows else Marks()
-        _draw_side(ax.inset_axes((left, top, 1 - left, 1 - top)), heat.columns, "vertical", above)
-        caption = [*marks.caption, *_draw_names(grid, heat)]
-        if len(heat.cells) < len(heat.rows.tree):
-            caption.append("Each cell is the mean over a few neighbouring taxa.")
-        if groups := marks.tip_groups or marks.clusters:
-            add_legend(ax, groups, shapes=False)
-        add_caption(ax, list(dict.fromkeys(caption)))
-    return ax
+        rows = Stage(beside, heat.rows, "horizontal", GAP_POINTS)
+        columns = Stage(above, heat.columns, "vertical", GAP_POINTS)
+        return [
+            *draw_marked_tree(rows, marks),
+            *draw_marked_tree(columns, marks if heat.columns is heat.rows else Marks()),
+            *draw_tips(rows, marks, skip=GAP_POINTS + across),
+            *draw_tips(columns, Marks(), skip=GAP_POINTS + down),
+            *caption,
+        ]
+
+    return compose(draw, (TREE_INCHES + width, TREE_INCHES + height), ax)
 
 
 def _inches(heat: Heat) -> tuple[float, float]:
     rows, columns = len(heat.rows.tree), len(heat.columns.tree)
     most = MOST_NAMED_IN_A_SQUARE if heat.columns is heat.rows else MOST_NAMED_ROWS
     width, height = (
-        max(1.6, inches_for_rows(count, page=5) if count <= most else 5.5)
+        max(1.6, inches_for_rows(count, page=5) if count <= most else 5)
         for count in (columns, rows)
     )
     return width, height
 
 
-def _draw_cells(grid: Axes, heat: Heat, bar: Axes) -> None:
+def _draw_cells(grid: Axes, heat: Heat, bar: Axes) -> list[str]:
     """Values on both sides of zero, as standardised ones are, get a colour for each side."""
-    low, high = np.nanmin(heat.cells), np.nanmax(heat.cells)
+    low, high = heat.cells.min(), heat.cells.max()
     diverging = low < 0 < high
+    shades = "RdBu_r" if diverging else "viridis_r" if heat.columns is heat.rows else "viridis"
     image = grid.imshow(
         heat.cells,
-        cmap="RdBu_r" if diverging else "viridis_r" if heat.columns is heat.rows else "viridis",
+        cmap=shades,
         norm=CenteredNorm() if diverging else Normalize(low, high if high > low else low + 1),
         extent=(-0.5, len(heat.columns.tree) - 0.5, len(heat.rows.tree) - 0.5, -0.5),
         aspect="auto",
-        interpolation="none" if max(heat.cells.shape) <= MOST_CELLS else "auto",
+        # Some viewers blur an image that they must enlarge, so it is stored at full size.
+        interpolation="nearest",
     )
     keep_spines(grid)
     key = grid.figure.colorbar(image, cax=bar, orientation="horizontal")
     key.outline.set_visible(False)
-    bar.locator_params(nbins=2)
-    bar.tick_params(labelsize=6.5, length=2, pad=1.5)
-    bar.set_title(heat.title.replace(" (", "\n("), fontsize=6.5, pad=3)
-
-
-def _draw_side(ax: Axes, placed: Layout, orientation: str, marks: Marks) -> None:
-    """A tree, which stops short of the cells to leave room for a strip of its groups' colours."""
-    keep_spines(ax)
-    groups = marks.tip_groups or marks.clusters
-    stage = Stage(ax, placed, orientation, margin=STRIP_POINTS + 4 if groups else 2)
-    draw_bands(stage)
-    draw_branches(stage, marks.clusters)
-    draw_cut_line(stage, marks.cut_line)
-    if groups:
-        draw_strip(stage, groups, placed.extent[1] + 2 * stage.point, STRIP_POINTS)
-
-
-def _draw_names(grid: Axes, heat: Heat) -> list[str]:
-    """Tick labels would do, but they take several times as long to make."""
-    captions = []
-    inches = grid.bbox.transformed(grid.figure.dpi_scale_trans.inverted())
-    for placed, room, beside in (heat.rows, inches.height, 1), (heat.columns, inches.width, 0):
-        names = placed.names
-        letters = lettering(72 * room / len(names))
-        for at in letters.rows(len(names)):
-            grid.annotate(
-                shown(names[at]),
-                (1, at) if beside else (at, 0),
-                (5, 0) if beside else (0, -5),
-                xycoords=("axes fraction", "data") if beside else ("data", "axes fraction"),
-                textcoords="offset points",
-                fontsize=letters.points,
-                ha="left" if beside else "right",
-                va="center_baseline",
-                rotation=0 if beside else 90,
-                rotation_mode="anchor",
-            )
-        captions += letters.caption
-    return captions
+    bar.locator_params(nbins=3)
+    bar.tick_params(labelsize=font_points(-1.5), length=2, pad=1.5)
+    bar.set_title(heat.title.replace(" (", "\n("), fontsize=font_points(-1.5), pad=3)
+    is_whole = heat.cells.shape == (len(heat.rows.tree), len(heat.columns.tree))
+    return [] if is_whole else ["Each cell is the mean of a few neighbours."]

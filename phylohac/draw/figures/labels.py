@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from phylohac.draw.figures.style import font_points
 from phylohac.draw.layout import printable
 
-LARGEST_POINTS = 9.0
 SMALLEST_POINTS = 6.0
 LINE_SPACING = 1.2
 MOST_CHARACTERS = 80
@@ -34,7 +34,7 @@ def lettering(pitch: float) -> Lettering:
     """The lettering for rows that are `pitch` points apart."""
     points = pitch / LINE_SPACING
     if points > SMALLEST_POINTS - 0.01:
-        return Lettering(min(points, LARGEST_POINTS), 1)
+        return Lettering(min(points, font_points(+1)), 1)
     # Thinned names get more air, so that they are not mistaken for neighbours.
     return Lettering(SMALLEST_POINTS, ceil(1.15 * SMALLEST_POINTS / points))
 

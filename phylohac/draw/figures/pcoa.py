@@ -1,19 +1,17 @@
 """The taxa on their first two principal coordinates."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from phylohac.analyse.pcoa import Ordination
 from phylohac.draw.figures.key import add_legend, marker_of
 from phylohac.draw.figures.labels import shown, text_widths
-from phylohac.draw.figures.sheet import (
-    FAINT,
-    FONT_POINTS,
-    add_caption,
-    drawing_area,
-    keep_spines,
-)
+from phylohac.draw.figures.sheet import compose
+from phylohac.draw.figures.style import font_points, keep_spines
 from phylohac.draw.groups import Groups
 from phylohac.formats.palette import COLOURS, NEUTRAL
 from phylohac.model.names import name_order
@@ -21,7 +19,6 @@ from phylohac.runtime.arrays import Floats, Ints
 
 INCHES = 4.6
 MOST_NAMED = 50
-NAME_POINTS = FONT_POINTS - 1
 # Where a name may go, in points from its taxon: close by first, and then at the end of a line.
 PLACES = [
     (radius * np.cos(angle), radius * np.sin(angle))
@@ -30,13 +27,16 @@ PLACES = [
 ]
 
 
-def draw_pcoa(found: Ordination, groups: Groups | None, ax: Axes | None = None) -> Axes:
+def pcoa_figure(
+    found: Ordination, groups: Groups | None, caption: list[str], ax: Axes | None
+) -> Figure:
     """Both axes have one scale, so that distances on paper can be compared."""
     order = name_order(found.names)
     points = found.points[order]
     spans = np.ptp(points, axis=0)
-    shape = float(np.clip(spans[1] / spans[0], 0.55, 1.3)) if spans[0] else 0.7
-    with drawing_area(ax, (INCHES, INCHES * shape)) as ax:
+    shape = float(np.clip(spans[1] / spans[0], 0.6, 1.1)) if spans[0] else 0.7
+
+    def draw(ax: Axes) -> list[str]:
         keep_spines(ax, "left", "bottom")
         _draw_points(ax, points, groups.of_tip[order] if groups else None, groups)
         ax.margins(0.12 if len(points) <= MOST_NAMED else 0.04)
@@ -49,17 +49,22 @@ def draw_pcoa(found: Ordination, groups: Groups | None, ax: Axes | None = None) 
             unnamed = _draw_names(ax, points, [shown(found.names[at]) for at in order])
         if groups:
             add_legend(ax, groups)
-        add_caption(ax, [f"{unnamed} of the names had no room."] * bool(unnamed))
-    return ax
+        return [*caption, *[f"{unnamed} of the names had no room."] * bool(unnamed)]
+
+    return compose(draw, (INCHES, INCHES * shape), ax)
 
 
 def _draw_points(ax: Axes, points: Floats, of_point: Ints | None, groups: Groups | None) -> None:
     size = float(np.clip(24 / len(points) ** 0.27, 2, 6))
-    style = {"markersize": size, "markeredgewidth": size / 14, "markeredgecolor": "white"}
+    style: dict[str, Any] = {
+        "markersize": size,
+        "markeredgewidth": size / 14,
+        "markeredgecolor": "white",
+    }
     if groups is None or of_point is None:
         ax.plot(*points.T, "o", color=COLOURS[0], **style)
         return
-    looks = [(colour, marker_of(at)) for at, colour in enumerate(groups.colours)] + [(NEUTRAL, ".")]
+    looks = [(colour, marker_of(at)) for at, colour in enumerate(groups.colours)] + [(NEUTRAL, "X")]
     distinct = {look: at for at, look in enumerate(dict.fromkeys(looks))}
     look_of = np.array([distinct[look] for look in looks])[of_point]
     for (colour, marker), at in distinct.items():
@@ -73,8 +78,8 @@ def _draw_names(ax: Axes, points: Floats, names: list[str]) -> int:
     taken = [Bbox([centre - 3 * pixels, centre + 3 * pixels]) for centre in centres]
     unnamed = 0
     for name, point, centre in zip(names, points, centres, strict=True):
-        width = text_widths([name], NAME_POINTS)[0]
-        half = np.array([width / 2 + 0.5, NAME_POINTS / 2 + 0.5])
+        width = text_widths([name], font_points(-1))[0]
+        half = np.array([width / 2 + 0.5, font_points(-1) / 2 + 0.5])
         for place in PLACES:
             # The box touches the place with the side or corner that faces the taxon.
             middle = place + half * np.clip(2 * np.array(place) / np.hypot(*place), -1, 1)
@@ -89,8 +94,10 @@ def _draw_names(ax: Axes, points: Floats, names: list[str]) -> int:
 
 
 def _annotate(ax: Axes, name: str, point: Floats, middle: Floats, end: tuple[float, float]) -> None:
-    at = {"xy": (point[0], point[1]), "textcoords": "offset points"}
-    ax.annotate(name, xytext=tuple(middle), ha="center", va="center", fontsize=NAME_POINTS, **at)
+    at: dict[str, Any] = {"xy": (point[0], point[1]), "textcoords": "offset points"}
+    ax.annotate(
+        name, xytext=tuple(middle), ha="center", va="center", fontsize=font_points(-1), **at
+    )
     if np.hypot(*end) > 10:
-        line = {"arrowstyle": "-", "linewidth": 0.5, "color": FAINT, "shrinkA": 0, "shrinkB": 0}
+        line = {"arrowstyle": "-", "linewidth": 0.4, "color": NEUTRAL, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", xytext=end, arrowprops=line, zorder=1, **at)

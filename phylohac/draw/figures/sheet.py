@@ -1,86 +1,27 @@
-"""The style of all figures, and a sheet that grows around a drawing so that nothing is clipped."""
+"""Room for a drawing: a sheet that grows around it, or the user's axes, which it shrinks to fit."""
 
 import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+import textwrap
+from collections.abc import Callable
 from typing import Any
 
-import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from phylohac.errors import listing, note
+from phylohac.draw.figures.style import FONT_POINTS, MUTED, font_points, paper_style, size_in_points
 
-INK = "#222222"
-MUTED = "#666666"
-FAINT = "#bdbdbd"
-FONT_POINTS = 8.0
 MARGIN_INCHES = 0.1
+NARROWEST_CAPTION = 40
+MOST_FITTINGS = 5
+# Axes narrower than this get smaller text.
+WIDE_POINTS = 360
+SMALLEST_SHARE = 0.2
 
-# Tried, if installed, for characters that the main font lacks.
-FALLBACK_FONTS = (
-    "DejaVu Sans",
-    "Arial Unicode MS",
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-)
-
-
-@cache
-def _style() -> dict[Any, Any]:
-    installed = set(fontManager.get_font_names())
-    return {
-        "font.family": ["sans-serif", *(font for font in FALLBACK_FONTS if font in installed)],
-        "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
-        "font.size": FONT_POINTS,
-        "text.color": INK,
-        "text.parse_math": False,
-        "text.usetex": False,
-        "text.hinting": "no_hinting",
-        "axes.edgecolor": INK,
-        "axes.linewidth": 0.6,
-        "axes.grid": False,
-        "axes.formatter.use_mathtext": False,
-        "axes.formatter.useoffset": False,
-        "xtick.major.width": 0.6,
-        "ytick.major.width": 0.6,
-        "legend.frameon": False,
-        "savefig.dpi": 300,
-        # Text stays text, in the font type that journals accept, and files are reproducible.
-        "svg.fonttype": "none",
-        "svg.hashsalt": "phylohac",
-        "pdf.fonttype": 42,
-    }
-
-
-@contextmanager
-def paper_style() -> Iterator[None]:
-    """Our style, without matplotlib's warning for each missing glyph: `note_missing_glyphs` tells."""
-    with mpl.rc_context(_style()), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        yield
-
-
-def note_missing_glyphs(figure: Figure) -> None:
-    letters = {letter for text in figure.findobj(Text) for letter in text.get_text()}
-    missing = [letter for letter in sorted(letters) if not letter.isascii()]
-    with paper_style():
-        for family in mpl.rcParams["font.family"]:
-            font = get_font(findfont(FontProperties(family=[family])))
-            missing = [letter for letter in missing if not font.get_char_index(ord(letter))]
-    if missing:
-        note(
-            f"the figure's fonts lack {listing(missing)}, which PNG and PDF show as boxes.\n"
-            "SVG keeps them as text, for the viewer's fonts to show."
-        )
+Drawing = Callable[[Axes], list[str]]
+"""Fills the axes, with labels that may reach beyond them, and returns a caption's sentences."""
 
 
 class Sheet(Figure):
@@ -96,49 +37,73 @@ class Sheet(Figure):
         return picture.getvalue()
 
 
-@contextmanager
-def drawing_area(ax: Axes | None, inches: tuple[float, float]) -> Iterator[Axes]:
-    """The user's axes, or new ones of this size on a sheet that then fits all that was drawn."""
-    with paper_style():
-        if ax is not None:
-            yield ax
+def compose(draw: Drawing, inches: tuple[float, float], ax: Axes | None) -> Figure:
+    """Draw in axes of this size on a new sheet, or else within the user's axes."""
+    if ax is None:
+        with paper_style():
+            return _on_new_sheet(draw, inches)
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    ax.set_axis_off()
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with paper_style(FONT_POINTS * float(np.clip(size_in_points(ax)[0] / WIDE_POINTS, 0.7, 1))):
+        _within(draw, ax)
+    return figure
+
+
+def _on_new_sheet(draw: Drawing, inches: tuple[float, float]) -> Figure:
+    sheet = Sheet(figsize=inches)
+    FigureCanvasAgg(sheet)
+    ax = sheet.add_axes((0, 0, 1, 1))
+    caption = draw(ax)
+    drawn = extent_of(ax)
+    drawn = Bbox.union([drawn, _add_caption(ax, caption, drawn, drawn.width)])
+    # The sheet's size changes but the axes' does not, so every label keeps its room.
+    drawn = drawn.transformed(sheet.dpi_scale_trans.inverted()).padded(MARGIN_INCHES)
+    sheet.set_size_inches(drawn.width, drawn.height)
+    place = Bbox.from_bounds(-drawn.x0, -drawn.y0, *inches)
+    ax.set_position(place.transformed(sheet.dpi_scale_trans - sheet.transFigure))
+    return sheet
+
+
+def _within(draw: Drawing, ax: Axes) -> None:
+    """Labels depend on their room and it on them, so draw again until nothing sticks out."""
+    room, margins = ax.bbox.frozen(), np.zeros((2, 2))
+    for attempts_left in reversed(range(MOST_FITTINGS)):
+        low = np.minimum(margins[0] / room.size, 1 - SMALLEST_SHARE)
+        size = np.maximum(1 - margins.sum(axis=0) / room.size, SMALLEST_SHARE)
+        inner = ax.inset_axes((low[0], low[1], size[0], size[1]))
+        caption = draw(inner)
+        drawn = extent_of(inner)
+        below = _add_caption(inner, caption, drawn, room.x1 - max(drawn.x0, room.x0)).y0
+        needed = np.array([inner.bbox.p0 - (drawn.x0, below), drawn.p1 - inner.bbox.p1])
+        if not attempts_left or (needed <= margins + 1).all():
             return
-        sheet = Sheet(figsize=inches, layout="none")
-        FigureCanvasAgg(sheet)
-        ax = sheet.add_axes((0, 0, 1, 1))
-        yield ax
-        # The sheet's size changes but the axes' does not, so every label keeps its room.
-        drawn = sheet.get_tightbbox().padded(MARGIN_INCHES)
-        sheet.set_size_inches(drawn.width, drawn.height)
-        place = Bbox.from_bounds(-drawn.x0, -drawn.y0, *inches)
-        ax.set_position(place.transformed(sheet.dpi_scale_trans - sheet.transFigure))
+        margins = np.maximum(margins, needed)
+        inner.remove()
 
 
-def size_in_points(ax: Axes) -> tuple[float, float]:
-    return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
+def extent_of(ax: Axes) -> Bbox:
+    """The pixels that the axes and all their labels take up."""
+    return ax.get_tightbbox() or ax.bbox
 
 
-def keep_spines(ax: Axes, *sides: str) -> None:
-    """Show only these sides of the frame, and only their ticks."""
-    for side, spine in ax.spines.items():
-        spine.set_visible(side in sides)
-    ax.xaxis.set_visible("bottom" in sides)
-    ax.yaxis.set_visible("left" in sides)
-
-
-def add_caption(ax: Axes, lines: list[str]) -> None:
-    """Small print under all that has been drawn so far."""
-    if lines:
-        drawn = ax.get_tightbbox() or ax.bbox
-        below = (drawn.y0 - ax.bbox.y0) * 72 / ax.figure.dpi - 6
-        ax.annotate(
-            "\n".join(lines),
-            (0, 0),
-            (0, below),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            va="top",
-            color=MUTED,
-            fontsize=FONT_POINTS - 1,
-            linespacing=1.4,
-        )
+def _add_caption(ax: Axes, sentences: list[str], drawn: Bbox, width: float) -> Bbox:
+    """Small print under what was drawn. Returns its extent."""
+    if not sentences:
+        return drawn
+    points = 72 / ax.figure.dpi
+    letters = max(NARROWEST_CAPTION, int(width * points / (0.54 * font_points(-1))))
+    x, y = (drawn.p0 - ax.bbox.p0) * points
+    return ax.annotate(
+        textwrap.fill(" ".join(dict.fromkeys(sentences)), letters),
+        (0, 0),
+        (x, y - 6),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        va="top",
+        color=MUTED,
+        fontsize=font_points(-1),
+        linespacing=1.4,
+    ).get_window_extent()

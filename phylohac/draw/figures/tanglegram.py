@@ -2,62 +2,58 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from phylohac.draw.figures.branches import Stage, draw_branches
+from phylohac.draw.figures.branches import FIRM_LINE, Stage, draw_branches
 from phylohac.draw.figures.labels import inches_for_rows, lettering, shown, text_widths
-from phylohac.draw.figures.sheet import (
-    MUTED,
-    add_caption,
-    drawing_area,
-    keep_spines,
-    paper_style,
-    size_in_points,
-)
+from phylohac.draw.figures.sheet import compose
+from phylohac.draw.figures.style import MUTED, font_points, keep_spines, paper_style, size_in_points
+from phylohac.draw.figures.tips import GAP_POINTS, draw_tips
+from phylohac.draw.groups import Marks
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
 
 TREE_POINTS = 110
 LINK_POINTS = 70
-GAP_POINTS = 4
 
 
-def draw_tanglegram(tangle: Tangle, ax: Axes | None = None) -> Axes:
-    n = len(tangle.links)
-    height = max(inches_for_rows(n), 0.8)
-    letters = lettering((size_in_points(ax)[1] if ax else 72 * height) / n)
-    rows = letters.rows(n)
-    names = [[*map(shown, half.placed.names[rows.start :: rows.step])] for half in tangle.halves]
-    with paper_style():
-        rooms = [max(text_widths(side, letters.points)) + 2 * GAP_POINTS for side in names]
-    with drawing_area(ax, ((2 * TREE_POINTS + LINK_POINTS + sum(rooms)) / 72, height)) as ax:
-        ax.set_axis_off()
-        width = size_in_points(ax)[0]
-        spare = max(width - sum(rooms), 0.2 * width) / width
-        share = spare * TREE_POINTS / (2 * TREE_POINTS + LINK_POINTS)
+def tanglegram_figure(tangle: Tangle, ax: Axes | None) -> Figure:
+    def draw(area: Axes) -> list[str]:
+        area.set_axis_off()
+        width, height = size_in_points(area)
+        left, right = (_room_for_names(half, height) / width for half in tangle.halves)
+        share = max(1 - left - right, 0.2) * TREE_POINTS / (2 * TREE_POINTS + LINK_POINTS)
         for at, orientation in enumerate(("horizontal", "mirrored")):
-            half, area = tangle.halves[at], ax.inset_axes((at * (1 - share), 0, share, 1))
-            stage = Stage(area, half.placed, orientation)
-            _draw_half(stage, half)
-            for name, row in zip(names[at], rows, strict=True):
-                stage.text(name, GAP_POINTS * stage.point, row, fontsize=letters.points)
-        _draw_links(ax, tangle, share + rooms[0] / width, 1 - share - rooms[1] / width)
-        add_caption(ax, [*tangle.caption, *letters.caption])
-    return ax
+            half, side = tangle.halves[at], area.inset_axes((at * (1 - share), 0, share, 1))
+            thinning = _draw_half(Stage(side, half.placed, orientation), half)
+        _draw_links(area, tangle, share + left, 1 - share - right)
+        return [*tangle.caption, *thinning]
+
+    height = max(inches_for_rows(len(tangle.links)), 0.8)
+    with paper_style():
+        names = sum(_room_for_names(half, 72 * height) for half in tangle.halves)
+    return compose(draw, ((2 * TREE_POINTS + LINK_POINTS + names) / 72, height), ax)
 
 
-def _draw_half(stage: Stage, half: Half) -> None:
-    placed, nodes = stage.placed, np.flatnonzero(half.conflicts)
+def _room_for_names(half: Half, height: float) -> float:
+    names = half.placed.names
+    letters = lettering(height / len(names))
+    named = [shown(names[row]) for row in letters.rows(len(names))]
+    return max(text_widths(named, letters.points)) + 2 * GAP_POINTS
+
+
+def _draw_half(stage: Stage, half: Half) -> list[str]:
+    """Conflicts in clades too narrow to make out get no dot, which would hide their neighbours."""
+    placed = stage.placed
     keep_spines(stage.ax)
-    stage.ax.set_title(shown(half.title), fontsize=9, weight="bold")
+    stage.ax.set_title(shown(half.title), fontsize=font_points(+1), weight="bold")
     draw_branches(stage)
-    x, y = placed.x[nodes], placed.y[nodes]
-    style = {
-        "color": CONFLICT_COLOUR,
-        "linewidth": 1.8 * stage.line_width,
-        "solid_capstyle": "butt",
-    }
-    stage.lines(placed.start[nodes], y, x, y, **style)
-    size = 4.5 * stage.line_width
-    stage.ax.plot(x, y, "o", color=CONFLICT_COLOUR, markersize=size, mew=0, clip_on=False)
+    firm = max(stage.line_width, FIRM_LINE)
+    narrow, wide = half.conflicts & ~stage.roomy, half.conflicts & stage.roomy
+    for nodes, width in (narrow, stage.line_width), (wide, 1.8 * firm):
+        style = {"color": CONFLICT_COLOUR, "linewidth": width, "solid_capstyle": "butt"}
+        stage.lines(placed.start[nodes], placed.y[nodes], placed.x[nodes], placed.y[nodes], **style)
+    stage.plot(placed.x[wide], placed.y[wide], "o", color=CONFLICT_COLOUR, ms=4.5 * firm, mew=0)
+    return draw_tips(stage, Marks())
 
 
 def _draw_links(ax: Axes, tangle: Tangle, left: float, right: float) -> None:
