@@ -1,6 +1,10 @@
 """Distances from alignments and feature tables."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from alignments import tree_like_alignment, write_fasta
@@ -23,7 +27,20 @@ def snp_counts(n: int, sites: int, mutations: float, setup: Setup) -> Contest:
     def agree(ours: ph.DistanceMatrix, theirs: hammingdist.DataSet) -> bool:
         return np.array_equal(ours.to_numpy()[np.tril_indices(len(ours), -1)], theirs.lt_array)
 
-    return Contest(lambda: ph.distances(path, model="snps"), lambda: peer(path), agree)
+    return Contest(lambda: ph.distances(path, model="snps"), silenced()(lambda: peer(path)), agree)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """hammingdist prints from C++, which would break up the table."""
+    kept = os.dup(1)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def divergent_alignment(setup: Setup) -> ph.Alignment:
