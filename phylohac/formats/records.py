@@ -47,7 +47,7 @@ def data_frame(sheet: Sheet, features: Sequence[str], as_text: bool) -> "pd.Data
     top = _top(sample)
     header = _header(sample[top:])
     width = len(header) if header else max(row.width for row in sample[top:])
-    margin = min(row.indent for row in sample[top + bool(header) :])
+    margin = min((row.indent for row in sample[top + bool(header) :]), default=0)
     margin = min(margin, sample[top].indent, width - 1)
     headings = (header or [""] * margin + [f"V{at + 1}" for at in range(width - margin)])[margin:]
     leading, parts, count = [], [], 0

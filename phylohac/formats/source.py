@@ -17,6 +17,7 @@ Origin: TypeAlias = "str | os.PathLike[str] | IO[Any] | Source"
 
 HEAD_BYTES = 2**20
 BYTES_BETWEEN_CHECKS = 2**24
+SUSPECT_RATIO = 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SAVE_AS_UTF8 = "this is not text in UTF-8, UTF-16 or the Windows encoding.\nSave it as UTF-8 text."
@@ -29,12 +30,15 @@ class Source:
         self.name = name
         self._stored = self._path = path
         self._cleanup = cleanup
-        if self._start().startswith(WORKBOOK_SIGNATURES):
+        if len(start := self._start()) == HEAD_BYTES:
+            self._unpack_while_suspect()
+        if start.startswith(WORKBOOK_SIGNATURES):
             from phylohac.formats.workbook import copy_first_table
 
             self._path = _scratch_file(cleanup)
             copy_first_table(path, self._path)
-        self._encoding = _encoding_of(self._start())
+            start = self._start()
+        self._encoding = _encoding_of(start)
 
     @cached_property
     def head(self) -> str:
@@ -75,6 +79,12 @@ class Source:
         with self._bytes() as stream:
             return stream.read(HEAD_BYTES)
 
+    def _unpack_while_suspect(self) -> None:
+        """Unpacking is much faster than parsing, so this refuses an endless archive early."""
+        with self._bytes() as stream:
+            while stream.read(BYTES_BETWEEN_CHECKS) and self._newest.ratio() > SUSPECT_RATIO:
+                pass
+
 
 class _Unpacked(io.RawIOBase):
     """A file's bytes. An archive stops once what it has given would not fit in memory again."""
@@ -91,6 +101,9 @@ class _Unpacked(io.RawIOBase):
 
     def share_read(self) -> float:
         return 1.0 if self.closed else self._file.tell() / self._size
+
+    def ratio(self) -> float:
+        return self._given / max(1, self._file.tell())
 
     def readable(self) -> bool:
         return True

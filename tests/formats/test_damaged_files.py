@@ -63,6 +63,11 @@ def test_damage():
             check(read, damaged(text, rng))
 
 
+def test_a_feature_table_of_a_header_alone():
+    with pytest.raises(ph.InputError, match="a header but no rows"):
+        ph.read_table(io.StringIO("name,x,y\n"))
+
+
 @pytest.mark.parametrize("start", ["", "(", "#NEXUS\nbegin trees;", "#mega\n", ">a\n", "2 2\n"])
 def test_long_runs_of_one_character_do_not_hang(start):
     for fragment in ["(", "[", "'", " ", "\n", "1", ",", '"', "a", "!", "1/", "{"]:

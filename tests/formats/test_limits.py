@@ -51,7 +51,7 @@ def test_a_list_of_a_million_names(tmp_path):
 
 
 def test_a_small_archive_of_tens_of_gigabytes(tmp_path):
-    (tmp_path / "bomb").write_bytes(gzip.compress(b">a\n") + gzip.compress(b"A" * 2**24) * 1200)
+    (tmp_path / "bomb").write_bytes(gzip.compress(b"a\tb\t1.5\n" * 2**21) * 1200)
     assert refusals(tmp_path / "bomb").startswith("unpacking more of this archive needs")
 
 
