@@ -11,7 +11,7 @@ import numpy as np
 from phylohac.build.linkage.chain import follow_chains, stored_rows
 from phylohac.build.linkage.contraction import contract
 from phylohac.build.linkage.formulas import Linkage
-from phylohac.build.linkage.greedy import Tally, merge_greedily
+from phylohac.build.linkage.greedy import Tally, merge_greedily, new_scratch
 from phylohac.build.linkage.phase import Clusters, new_clusters, new_rows
 from phylohac.build.linkage.stage import Stage, first_stage
 from phylohac.build.linkage.survey import NO_NEIGHBOURS, close_pairs, nearest_later
@@ -57,7 +57,7 @@ def _merge_from_lists(
         return None
     queue, neighbours = surveyed
     clusters = new_clusters(stage)
-    phase = (linkage, stage, neighbours, clusters, new_rows(0, n), queue, merges)
+    phase = (linkage, stage, neighbours, clusters, new_rows(0, n), queue, merges, new_scratch(n))
     tally = tally._replace(reads=0, horizon=neighbours.horizon)
     while tally.horizon and tally.reads <= READS_A_MERGE_FROM_LISTS * n * (n - tally.alive):
         tally = prepared(merge_greedily, n * n)(
@@ -75,7 +75,16 @@ def _merge_from_rows(
     row_count = n + 4 if n <= FEW_CLUSTERS or linkage.merge_ties else n // 4
     require_memory(4 * row_count * n, f"clustering {n:,} taxa")
     clusters, queue = new_clusters(stage), nearest_later(linkage, stage)
-    phase = (linkage, stage, NO_NEIGHBOURS, clusters, new_rows(row_count, n), queue, merges)
+    phase = (
+        linkage,
+        stage,
+        NO_NEIGHBOURS,
+        clusters,
+        new_rows(row_count, n),
+        queue,
+        merges,
+        new_scratch(n),
+    )
     merge, fewest = prepared(merge_greedily, 8 * n * n), 1 if n <= FEW_CLUSTERS else n // 2
     tally = tally._replace(reads=0, horizon=np.inf)
     while tally.horizon:

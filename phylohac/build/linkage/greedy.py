@@ -12,7 +12,7 @@ from phylohac.build.linkage.survey import Neighbours
 from phylohac.build.linkage.tournament import Tournament, play_all, set_key
 from phylohac.build.merges import Merges
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import borrowing, kernel
 
 HORIZON_MARGIN = 1 - 1e-9
 
@@ -27,7 +27,22 @@ class Tally(NamedTuple):
     """Below this key the neighbour lists miss no pair; zero once the phase is over."""
 
 
-@kernel
+class Scratch(NamedTuple):
+    """Room to work in. A kernel that makes no array runs without counting references."""
+
+    keys: Floats
+    others: Ints
+    groups: Groups
+    group: Ints
+    totals: Floats
+
+
+def new_scratch(n: int) -> Scratch:
+    groups = Groups._make(np.full((4, n), -1))
+    return Scratch(np.zeros(2 * n), np.arange(n), groups, np.empty(n, np.int64), np.empty(n))
+
+
+@borrowing
 def merge_greedily(
     linkage: Linkage,
     stage: Stage,
@@ -36,6 +51,7 @@ def merge_greedily(
     rows: Rows,
     queue: Tournament,
     merges: Merges,
+    scratch: Scratch,
     tally: Tally,
     fewest: int,
     most_reads: int,
@@ -45,13 +61,9 @@ def merge_greedily(
     It ends at `fewest` clusters, at the horizon, or when half the rows are in use. A cluster's
     key is a lower bound on the pairs that it watches, and exact while its nearest is unchanged.
     """
-    n, born = len(stage.mass), clusters.born
     alive, node, tied, reads, horizon = tally
-    keys, others = np.zeros(2 * n), np.empty(n, np.int64)
-    leader, following, last, listed, group = np.empty((5, n), np.int64)
-    for x in range(n):
-        others[x], leader[x] = x, -1
-    groups, examined = Groups(leader, following, last, listed), 0.0
+    keys, others, groups, group, totals = scratch
+    born, listed, examined = clusters.born, groups.members, 0.0
     play_all(queue)
     while reads < most_reads:
         x = queue.winner[1]
@@ -76,7 +88,7 @@ def merge_greedily(
             size = take_group(groups, listed[at], group)
             if size:
                 first = group[0]
-                highest = join(linkage, stage, clusters, rows, group[:size], merges, node)
+                highest = join(linkage, stage, clusters, rows, group[:size], totals, merges, node)
                 alive, node = alive - size + 1, node + 1
                 for gone in group[1:size]:
                     set_key(queue, gone, np.inf)

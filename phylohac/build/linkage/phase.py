@@ -20,7 +20,7 @@ from phylohac.build.linkage.formulas import (
 from phylohac.build.linkage.stage import NEVER, Stage, as_total, fetch_row, fill_keys
 from phylohac.build.linkage.survey import Neighbours
 from phylohac.build.merges import Merges
-from phylohac.model.condensed import pair_index, row_after
+from phylohac.model.condensed import pair_index, row_start
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
 
@@ -119,7 +119,7 @@ def watched_by(
         if rows.row_of[x] >= 0:
             fill_keys(linkage, rows.totals[rows.row_of[x]], False, x, mass, within, born, keys)
             return 0, n, n
-        totals = row_after(stage.values, n, x)
+        totals = stage.values[row_start(n, x) : row_start(n, x + 1)]
         fill_keys(linkage, totals, stage.to_square, x, mass, within, born, keys[x + 1 :])
         return x + 1, n, n - x
     count, member, met = 0, x, keys[n:]
@@ -145,13 +145,13 @@ def join(
     clusters: Clusters,
     rows: Rows,
     group: Ints,
+    totals: Floats,
     merges: Merges,
     node: int,
 ) -> float:
     """Merge the group into its first cluster as `node`; give the largest key inside it."""
     mass, within, factor = clusters.mass, clusters.within, share(linkage, len(group))
     lowest, highest, new_mass, new_within, slack = np.inf, 0.0, 0.0, 0.0, 0.0
-    totals = np.empty(len(group))
     for x in group:
         new_mass += factor * mass[x]
     for at, x in enumerate(group):

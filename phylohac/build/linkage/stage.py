@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.build.linkage.formulas import Linkage, denoised, pair_key, tie_ceiling
-from phylohac.model.condensed import row_after
+from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
 
@@ -41,8 +41,8 @@ def fetch_row(values: Floats, to_square: bool, i: int, born: Ints, row: Floats) 
         row[j] = as_total(values[np.uint64(at * (born[j] != NEVER))], to_square)
         at += n - j - 2
     row[i] = 0.0
-    source, target = row_after(values, n, i), row[i + 1 :]
-    for j in range(len(source)):
+    source, target = values[row_start(n, i) :], row[i + 1 :]
+    for j in range(len(target)):
         target[j] = as_total(source[j], to_square)
 
 
