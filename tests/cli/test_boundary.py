@@ -47,6 +47,7 @@ def test_bad_input_is_explained_and_loses_nothing(run, text, cause):
         ["--threads", "0"],
         ["--digits", "2"],
         ["--standardize"],
+        ["--support", "tbe"],
         ["--midpoint", "--outgroup", "Pan"],
         ["--no-such-option"],
     ],

@@ -12,6 +12,7 @@ from phylohac.cli.options import (
     TreeFormat,
     destination,
 )
+from phylohac.errors import UsageError
 from phylohac.workflow.bootstrap import bootstrap_input
 from phylohac.workflow.export import tree_format, write_tree
 from phylohac.workflow.inputs import InputOptions, load
@@ -45,6 +46,8 @@ def tree(
     Example:
       phylohac example primates | phylohac tree - -m nj --outgroup Lemur_catta --format text
     """
+    if not bootstrap and (support != "fbp" or keep_zero):
+        raise UsageError("--support and --keep-zero are for a bootstrap: add --bootstrap N.")
     target = destination(output, source)
     format, method = tree_format(target, format), method_named(method).name
     loaded = load(source, reading)
