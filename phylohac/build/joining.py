@@ -59,7 +59,7 @@ def neighbour_joining(matrix: DistanceMatrix, bionj: bool = False) -> Tree:
 def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats) -> bool:
     """Fill in the branches, and say whether a tie shaped them."""
     n = live = len(matrix)
-    join_some, tied = prepared(_join_some, 60 * n * n), False
+    join_some, tied = prepared(_join_some, 15 * n * n), False
     with stage("Joining neighbours", pair_count(n) - 3) as advance:
         start = Table(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
         table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)

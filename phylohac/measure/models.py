@@ -1,6 +1,6 @@
 """Models of sequence change: each turns a block's counts of sites into distances.
 
-A formula gives NaN or infinity where a pair is saturated. docs/distances.md has the sources.
+A formula gives NaN or infinity where a pair is saturated. docs/methods.md has the sources.
 """
 
 from collections.abc import Callable
@@ -33,13 +33,13 @@ def _corrected(change: Floats, limit: float, gamma: float | None) -> Floats:
     """-b ln(1 - x / b), or its mean over gamma rates, for a change x that saturates at b."""
     if limit == 0:  # A base is absent, and so is every change that would involve it.
         return 0 * change
-    share = change / limit
-    share[share > SATURATED] = np.nan
-    time: Floats = np.negative(np.log1p(np.negative(share, out=share), out=share), out=share)
+    logarithm: Floats = change / -limit
+    logarithm[logarithm < -SATURATED] = np.nan
+    np.log1p(logarithm, out=logarithm)
     if gamma is not None:
-        time = gamma * np.expm1(time / gamma)
-    time *= limit
-    return time
+        logarithm = -gamma * np.expm1(logarithm / -gamma)
+    logarithm *= -limit
+    return logarithm
 
 
 def _snps(counts: Counts, gamma: float | None) -> Floats:

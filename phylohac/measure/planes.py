@@ -57,7 +57,7 @@ def pack(letters: Bytes, rows: Ints, sets: Sequence[str]) -> Words:
     letters.flags.writeable = False
     corners = product(range(0, len(planes), WORDS_A_TASK), range(0, len(rows), SEQUENCES_A_TASK))
     map_tasks(
-        prepared(_pack_piece, len(rows) * letters.shape[1] * 2),
+        prepared(_pack_piece, len(rows) * letters.shape[1]),
         corners,
         shared=(letters, rows, codes, planes),
     )
@@ -97,7 +97,7 @@ def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
         return chosen
     step = max(1, CELLS_A_TASK // chosen.shape[2] // 8)
     map_tasks(
-        prepared(_select_words, 64 * chosen.size),
+        prepared(_select_words, 16 * chosen.size),
         [(start, min(start + step, len(chosen))) for start in range(0, len(chosen), step)],
         shared=(planes, sites, chosen),
     )

@@ -24,7 +24,6 @@ COLUMNS_A_PIECE = 1024
 LAYERS_A_PIECE = 32
 # A sum stays in a register for this many layers.
 LAYERS_A_PASS = 4
-STEPS_A_TERM = 4
 
 
 def pair_sums(
@@ -32,7 +31,7 @@ def pair_sums(
 ) -> Floats:
     """The sum of `term` for each row and column. Columns are read from `others`, if given."""
     sums = np.empty((len(rows), len(columns)))
-    add_up = prepared(_summing(term), STEPS_A_TERM * sums.size * len(data))
+    add_up = prepared(_summing(term), sums.size * len(data))
     add_up(data, data if others is None else others, rows, columns.start, sums)
     return sums
 

@@ -1,5 +1,7 @@
 """Neighbour joining, divisive clustering, the bootstrap and consensus, beside anjl and R."""
 
+import subprocess
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -13,6 +15,7 @@ from phylohac.formats.newick import parse_newick
 from phylohac.runtime.settings import thread_count
 
 REPLICATES = 1000
+PATIENCE = 8
 
 
 def timed_in_r(setup: str, work: str, show: str) -> SelfTimed:
@@ -37,21 +40,45 @@ def joining(shape: str, setup: Setup) -> Contest:
 
 
 def divisive(shape: str, setup: Setup) -> Contest:
-    n, file = setup.taxa(1000), setup.folder / "distances"
-    values = SHAPES[shape](n, np.random.default_rng(setup.seed))
+    matrix, in_r = diana_in_r(shape, setup.taxa(1000), setup)
+    n = len(matrix)
+    return Contest(
+        lambda: ph.build_tree(matrix, "diana"),
+        partial(timed_in_r, *in_r),
+        lambda tree, heights: np.allclose(tree.height[n:], np.array(heights.split(), dtype=float)),
+    )
+
+
+def large_divisive(setup: Setup) -> Contest:
+    """R's time is cubic, so it is stopped and the ratio is a floor. The definition is the check."""
+    matrix, in_r = diana_in_r("tree-like", setup.taxa(10_000), setup)
+
+    def peer() -> None:
+        with suppress(subprocess.TimeoutExpired):
+            code = "; ".join(in_r)
+            subprocess.run(
+                ["Rscript", "-e", code], capture_output=True, timeout=PATIENCE, check=True
+            )
+
+    def heights_are_diameters(tree: ph.Tree, _: None) -> bool:
+        nodes = np.random.default_rng(setup.seed).integers(len(tree), tree.root, 20).tolist()
+        return all(
+            tree.height[node] == matrix.subset(tree.walk.tips_of(node)).packed.max()
+            for node in [*nodes, *range(tree.root - 2, tree.root + 1)]
+        )
+
+    return Contest(lambda: ph.build_tree(matrix, "diana"), peer, heights_are_diameters)
+
+
+def diana_in_r(shape: str, n: int, setup: Setup) -> tuple[ph.DistanceMatrix, tuple[str, str, str]]:
+    """A matrix, and the R code that reads it, divides it and prints the heights."""
+    values, file = SHAPES[shape](n, np.random.default_rng(setup.seed)), setup.folder / "distances"
     values.tofile(file)
-    matrix = ph.DistanceMatrix(values, taxon_names(n))
-    peer = partial(
-        timed_in_r,
+    return ph.DistanceMatrix(values, taxon_names(n)), (
         f'library(cluster); d <- structure(readBin("{file.as_posix()}", "double", {len(values)}), '
         f'Size = {n}L, class = "dist")',
         "found <- diana(d, diss = TRUE, keep.diss = FALSE)",
         'cat(format(sort(found$height), digits = 17), sep = " ")',
-    )
-    return Contest(
-        lambda: ph.build_tree(matrix, "diana"),
-        peer,
-        lambda tree, heights: np.allclose(tree.height[n:], np.array(heights.split(), dtype=float)),
     )
 
 
@@ -115,6 +142,12 @@ JOBS = [
     *(
         Job(f"diana, 1,000 taxa, {shape}", "R cluster::diana", 2, partial(divisive, shape))
         for shape in ("tree-like", "uniform", "star")
+    ),
+    Job(
+        "diana, 10,000 taxa, tree-like, checked against the definition",
+        f"R cluster::diana, stopped unfinished at {PATIENCE} s",
+        2,
+        large_divisive,
     ),
     Job("nj bootstrap, 1,000 replicates of 47 x 3,179", "ape boot.phylo", 10, bootstrap),
     Job("consensus from Newick, 2,000 trees of 200 tips", "ape consensus", 2, consensus),

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -185,3 +187,11 @@ def test_real_primate_alignment_gives_the_primate_matrix_and_tree():
     assert matrix.packed == pytest.approx(published.packed, abs=0.001)
     reference = ph.read_tree(DATASETS / "primates_reference.nwk")
     assert ph.compare(ph.build_tree(matrix, "nj"), reference).rf == 0
+
+
+def test_a_gene_of_fifty_taxa_is_a_small_job(tmp_path):
+    path = tmp_path / "gene.fasta"
+    path.write_text("".join(f">{n}\n{text}\n" for n, text in related(50, 2000).items()), "utf-8")
+    code = "import sys, phylohac as ph; ph.build_tree(sys.argv[1], 'nj'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=True)
+    assert b"numba" not in loaded.stdout.split()
