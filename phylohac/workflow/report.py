@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from phylohac.analyse.check import check
-from phylohac.analyse.comparison import CompareOptions
 from phylohac.analyse.ledger import NameMap
 from phylohac.analyse.pcoa import pcoa
 from phylohac.analyse.ranking import Ranking
 from phylohac.analyse.rf import rf_matrix
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
 from phylohac.draw.page.contents import Contents
+from phylohac.draw.page.summary import comparison_in_text
+from phylohac.draw.text import to_text
 from phylohac.errors import InputError, located
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
@@ -46,11 +47,14 @@ class Report:
         Each tree, under its method's name.
     comparison
         What `compare_all` gives, or without a reference what `rf_matrix` does.
+    text
+        The first tree and the comparison, as the command prints them.
     """
 
     page: Path
     trees: dict[str, Tree]
     comparison: Ranking | DistanceMatrix
+    text: str = field(repr=False)
 
 
 def report(
@@ -64,6 +68,7 @@ def report(
     map: NameMap | None = None,
     metadata: Any = None,
     color_by: str | None = None,
+    keep_zero: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
     scheduler: str | None = None,
@@ -77,9 +82,10 @@ def report(
         As for `build_tree`; up to 12 trees are reported as they are.
     output
         The folder, which is made if need be. Its files are all replaced, or none is.
-    reference, map
-        A tree or its file, and new names as for `compare`. Without a reference the trees are
-        compared with each other.
+    reference
+        A tree or its file. Without one the trees are compared with each other.
+    map, keep_zero
+        As for `compare`.
     method
         One or several; by default upgma, wpgma, single, complete and nj. The page opens on the
         first.
@@ -88,7 +94,7 @@ def report(
     metadata, color_by
         As for `plot`. Only that column goes into the page.
     """
-    asked = ReportOptions(reference, method, k, at, map, metadata, color_by)
+    asked = ReportOptions(reference, method, k, at, map, metadata, color_by, keep_zero)
     with running(threads, progress, scheduler):
         return write_report(data, Path(output), asked, *split_options(options))
 
@@ -104,8 +110,9 @@ def write_report(
             contents = _analysed(data, folder, asked, reading, building)
         contents.notes.extend(_for_readers(notes, contents, paths))
         _write_files(contents, draft)
+        text = f"{to_text(contents.views[0].tree)}\n{comparison_in_text(contents)}"
     built = {view.tree.name: view.tree for view in contents.views}
-    return Report(folder / PAGE, built, contents.comparison)
+    return Report(folder / PAGE, built, contents.comparison, text)
 
 
 def _analysed(
@@ -123,9 +130,10 @@ def _analysed(
         fitted = trees_from([loaded], asked.method, building, None)
         comparison: Ranking | DistanceMatrix
         if reference is None:
-            comparison, clades = rf_matrix(tree for tree, _ in fitted), against_the_first(fitted)
+            comparison = rf_matrix((tree for tree, _ in fitted), keep_zero=asked.keep_zero)
+            clades = against_the_first(fitted, asked.comparing)
         else:
-            comparison = clades = compare_inputs(fitted, reference, CompareOptions(asked.map))
+            comparison = clades = compare_inputs(fitted, reference, asked.comparing)
         views = views_of(fitted, clades, column, asked, are_built=loaded.trees is None)
         matrix = fitted[0][1]
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)

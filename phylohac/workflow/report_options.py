@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from phylohac.analyse.comparison import CompareOptions
 from phylohac.analyse.thresholds import checked_request
 from phylohac.errors import UsageError
 from phylohac.workflow.compare import method_names
@@ -20,6 +21,7 @@ class ReportOptions:
     map: Any = None
     metadata: Any = None
     color_by: str | None = None
+    keep_zero: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "method", method_names(self.method))
@@ -32,6 +34,10 @@ class ReportOptions:
     @property
     def is_cut(self) -> bool:
         return self.k is not None or bool(self.at)
+
+    @property
+    def comparing(self) -> CompareOptions:
+        return CompareOptions(self.map, keep_zero=self.keep_zero)
 
     def paths(self, data: Any) -> list[str]:
         """The files that are read, this input among them."""

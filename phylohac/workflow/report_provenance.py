@@ -39,10 +39,10 @@ def provenance_of(
         f"The analyses were done with phylohac {phylohac.__version__}.",
     ]
     kind = "Trees" if loaded.trees else "Distance trees"
-    title = source if path_of(data) not in (None, "-") else kind
-    return Provenance(
-        title, *_checksum(loaded, views), command, phylohac.__version__, " ".join(sentences)
-    )
+    unnamed = {"-": "standard input", None: "data from Python"}.get(path_of(data))
+    names = (kind, unnamed) if unnamed else (source, source)
+    checksum = _checksum(loaded, views)
+    return Provenance(*names, *checksum, command, phylohac.__version__, " ".join(sentences))
 
 
 def _file_name(thing: Any, role: str) -> str:
@@ -141,10 +141,8 @@ def _on_analyses(asked: ReportOptions, views: Sequence[View]) -> Iterator[str]:
     if first.comparison:
         trees = "The trees were" if len(views) > 1 else "The tree was"
         rival = "each other" if asked.reference is None else "a reference tree"
-        yield (
-            f"{trees} compared with {rival} by the Robinson-Foulds distance on the shared taxa, "
-            "with inner branches of zero length collapsed."
-        )
+        zeros = ", with inner branches of zero length collapsed" * (not asked.keep_zero)
+        yield f"{trees} compared with {rival} by the Robinson-Foulds distance{zeros}."
     if first.fit is not None:
         yield "Fit to the distances was measured by the cophenetic correlation."
     if first.cutting and (cuts := first.cutting.asked):

@@ -31,13 +31,13 @@ from phylohac.workflow.report_options import ReportOptions
 from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
 
 
-def against_the_first(fitted: Sequence[Fitted]) -> Ranking | None:
+def against_the_first(fitted: Sequence[Fitted], options: CompareOptions) -> Ranking | None:
     """Where there is no reference, the first tree stands in for one."""
     first = fitted[0][0]
     if len(fitted) < 2 or len(first) < FEWEST_TAXA:
         return None
     with muted():
-        return compare_inputs(fitted[1:], first)
+        return compare_inputs(fitted[1:], first, options)
 
 
 def views_of(
@@ -50,7 +50,11 @@ def views_of(
     """`ranking` is against the reference, if there is one, or else `against_the_first`."""
     trees, views = [tree for tree, _ in fitted], []
     each = zip(
-        fitted, file_stems(trees), _rivals(fitted, ranking), _groups(trees, column), strict=True
+        fitted,
+        file_stems(trees),
+        _rivals(fitted, ranking, asked.comparing),
+        _groups(trees, column),
+        strict=True,
     )
     with stage("Analysing the trees", len(fitted)) as advance:
         for (tree, matrix), stem, (comparison, rival), groups in each:
@@ -78,7 +82,7 @@ def views_of(
 
 
 def _rivals(
-    fitted: Sequence[Fitted], ranking: Ranking | None
+    fitted: Sequence[Fitted], ranking: Ranking | None, options: CompareOptions
 ) -> list[tuple[Comparison | None, str]]:
     """Each tree's comparison, and the title of the other tree in it. The first faces the second."""
     if ranking is None:
@@ -87,7 +91,7 @@ def _rivals(
         return [(comparison, "Reference") for comparison in ranking]
     (first, _), (second, _) = fitted[:2]
     with muted():
-        (opening,) = compare_each(fitted[:1], second, CompareOptions())
+        (opening,) = compare_each(fitted[:1], second, options)
     return [(opening, title_of(second)), *((each, title_of(first)) for each in ranking)]
 
 

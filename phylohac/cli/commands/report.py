@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +6,6 @@ import typer
 from phylohac.build.methods import BuildOptions
 from phylohac.cli.options import InputPath, MethodNames, ReferencePath, RunOptions
 from phylohac.errors import note
-from phylohac.workflow.compare import write_comparison
-from phylohac.workflow.export import write_tree
 from phylohac.workflow.inputs import InputOptions
 from phylohac.workflow.report import write_report
 from phylohac.workflow.report_options import ReportOptions
@@ -37,6 +34,9 @@ def report(
     color_by: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Colour the tips by this column of it.")
     ] = None,
+    keep_zero: Annotated[
+        bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")
+    ] = False,
     *,
     reading: InputOptions,
     building: BuildOptions,
@@ -48,11 +48,7 @@ def report(
     Example:
       phylohac example outbreak | phylohac report - -m single -m upgma --at 5 --at 12 -o outbreak
     """
-    asked = ReportOptions(reference, method, k, at, map, metadata, color_by)
+    asked = ReportOptions(reference, method, k, at, map, metadata, color_by, keep_zero)
     written = write_report(source, output, asked, reading, building)
-    write_tree(next(iter(written.trees.values())), sys.stdout, "text")
-    if reference or len(written.trees) > 1:
-        print("" if reference else "\nRobinson-Foulds distances between the trees")
-        write_comparison(written.comparison, sys.stdout, "text")
-    sys.stdout.flush()
+    print(written.text, end="", flush=True)
     note(f"the trees and tables are in {output}. Open {written.page} in a browser.", routine=True)

@@ -57,6 +57,7 @@ class View:
 
 @dataclass(frozen=True)
 class Provenance:
+    title: str
     source: str
     checksum: str
     checksum_of: str

@@ -15,6 +15,7 @@ from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
 from phylohac.formats.delimited import format_cell
 from phylohac.formats.palette import COLOURS, NEUTRAL
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.runtime.arrays import Floats
 from phylohac.runtime.progress import stage
 
 MOST_CELLS = 400
@@ -23,14 +24,27 @@ SHADES = 255
 Data = dict[str, Any]
 
 
+class Taxa(dict[str, int]):
+    """A number for each name, so that the page holds it once however many trees show it."""
+
+    def __missing__(self, name: str) -> int:
+        return self.setdefault(name, len(self))
+
+
 def payload(contents: Contents) -> Data:
-    matrix, methods = contents.matrix, []
+    matrix, methods, taxa = contents.matrix, [], Taxa()
     with stage("Drawing the page", len(contents.views)) as advance:
         for view in contents.views:
-            methods.append(_method(view, matrix))
+            methods.append(_method(view, matrix, taxa))
             advance(1)
     return {
         "methods": methods,
+        "names": [printable(name) for name in taxa],
+        "nameCells": {
+            at: cell
+            for at, name in enumerate(taxa)
+            if (cell := format_cell(name, "\t")) != printable(name)
+        },
         "colours": COLOURS,
         "greys": GREYS,
         "neutralColour": NEUTRAL,
@@ -40,41 +54,29 @@ def payload(contents: Contents) -> Data:
     }
 
 
-def _method(view: View, matrix: DistanceMatrix | None) -> Data:
+def _method(view: View, matrix: DistanceMatrix | None, taxa: Taxa) -> Data:
     return {
         "stem": view.stem,
         "option": view.option,
         "newick": view.newick,
         "phyloxml": view.phyloxml,
-        "tree": _places(view.placed) | _measures(view.placed),
+        "tree": _places(view.placed, taxa) | _measures(view.placed),
         "cuts": view.cutting and _cuts(view.cutting, view.placed),
         "groups": view.groups and _groups(view.groups),
-        "tangle": view.tangle and _tangle(view.tangle),
+        "tangle": view.tangle and _tangle(view.tangle, taxa),
         "heat": matrix and _heat(matrix, view.placed),
     }
 
 
-def _places(placed: Layout) -> Data:
+def _places(placed: Layout, taxa: Taxa) -> Data:
     """x runs from 0 at the root's side to 1."""
     tree, (left, right) = placed.tree, placed.extent
     return {
-        "names": [printable(name) for name in tree.names],
+        "taxa": [taxa[name] for name in tree.names],
         "parent": tree.parent,
         "x": ((placed.x - left) / (right - left)).round(5),
         "y": placed.y.round(2),
-        "top": placed.top,
-        "bottom": placed.bottom,
-        "tips": placed.tips,
-        "first": _first_rows(placed),
-        "size": tree.walk.size,
     }
-
-
-def _first_rows(placed: Layout) -> list[int]:
-    rows: list[int] = placed.y.astype(np.int64).tolist()
-    for node, top in enumerate(placed.top.tolist()):
-        rows[node] = rows[top]
-    return rows
 
 
 def _measures(placed: Layout) -> Data:
@@ -88,22 +90,27 @@ def _measures(placed: Layout) -> Data:
         "ticks": placed.ticks if by_height else None,
         "scaleBar": placed.scale_bar,
         "scaleTitle": axis_title("Merge distance", tree.units) if by_height else bar,
-        "height": -placed.x if by_height else None,
-        "length": tree.length,
+        "height": _short(-placed.x) if by_height else None,
+        "length": _short(tree.length),
         "bands": {node: -x for node, x in placed.bands()},
         "support": support_labels(tree),
     }
+
+
+def _short(values: Floats) -> list[float]:
+    """To the digits that the page shows."""
+    return [float(f"{value:.6g}") for value in values.tolist()]
 
 
 def _cuts(cutting: Cutting, placed: Layout) -> Data:
     """The reader steps through `ks`. Only `-k` can part merges of equal height."""
     stepped = cutting.by_number or cutting.by_threshold
     thresholds = _round_thresholds(stepped)
-    steps = np.flatnonzero([cutting.by_number or t is not None for t in thresholds])
+    steps = np.flatnonzero([bool(cutting.by_number) or t is not None for t in thresholds])
     limits, highest = cutting.by_threshold, float(stepped.heights[0]) or 1.0
     return {
         "ks": stepped.ks[steps],
-        "heights": stepped.heights[steps],
+        "heights": _short(stepped.heights[steps]),
         "thresholds": [thresholds[step] for step in steps.tolist()],
         "byNumber": cutting.by_number and _nesting(cutting.by_number),
         "byThreshold": _nesting(limits) | {"ks": limits.ks, "heights": limits.heights},
@@ -115,7 +122,6 @@ def _cuts(cutting: Cutting, placed: Layout) -> Data:
             "Merge distance" if cutting.by_number else "Longest path in a cluster",
             placed.tree.units,
         ),
-        "nameCells": [format_cell(name, "\t") for name in placed.tree.names],
     }
 
 
@@ -146,10 +152,10 @@ def _groups(groups: Groups) -> Data:
     }
 
 
-def _tangle(tangle: Tangle) -> Data:
+def _tangle(tangle: Tangle, taxa: Taxa) -> Data:
     def side(half: Half) -> Data:
         marks = {"title": printable(half.title), "conflicts": np.flatnonzero(half.conflicts)}
-        return _places(half.placed) | marks
+        return _places(half.placed, taxa) | marks
 
     return {"left": side(tangle.halves[0]), "right": side(tangle.halves[1]), "links": tangle.links}
 

@@ -11,12 +11,15 @@ from phylohac.analyse.numerals import figure, share
 from phylohac.analyse.ranking import NOT_JUDGED, Ranking
 from phylohac.analyse.verdict import group_word
 from phylohac.draw.comparison_sections import taxa_lines
+from phylohac.draw.comparison_text import comparison_text
 from phylohac.draw.page.contents import Contents, View
-from phylohac.draw.sections import Table
+from phylohac.draw.sections import Section, Table, as_text
 from phylohac.errors import counted, listing
 from phylohac.model.matrix import DistanceMatrix
 
-MOST_CLADES = 25
+MOST_VERDICTS = 3
+ALL_CLADES_UP_TO = 25
+MOST_CLADES = 15
 
 
 class Verdict(NamedTuple):
@@ -68,17 +71,18 @@ def _verdicts(views: list[View], ranking: Ranking) -> Iterator[tuple[str, str]]:
     sharing = defaultdict(list)
     for at in ranking.closest_first:
         sharing[ranking[at].verdict].append(views[at])
-    yield from ((_titles(alike), text) for text, alike in sharing.items())
+    yield from [(_titles(alike), text) for text, alike in sharing.items()][:MOST_VERDICTS]
     fewest = min(ranking, key=lambda comparison: comparison.shared_taxa)
     if fewest.only_in_tree or fewest.only_in_reference or fewest.ledger.respelled:
         yield "Taxa", " ".join(taxa_lines(fewest))
 
 
 def _agreement(views: list[View], rf: DistanceMatrix) -> tuple[str, list[tuple[str, str]]]:
+    lines = []
     if len(views) == 1:
-        headline, lines = "One tree, with no reference to compare it with.", []
+        headline = "One tree, with no reference to compare it with."
     elif not rf.packed.any():
-        headline, lines = "The trees are all the same, unrooted.", []
+        headline = "The trees are all the same, unrooted."
     else:
         pairs = np.transpose(np.triu_indices(len(views), 1))
         counts = rf.to_numpy()[*pairs.T]
@@ -114,8 +118,8 @@ def methods_table(contents: Contents) -> Table:
         header = ["RF", "Rooted RF", "Quartets differ"]
         cells = [
             [
-                f"{c.rf:,} of {c.rf_max:,}",
-                f"{c.rooted_rf:,} of {c.rooted_rf_max:,}" if c.rooted else "",
+                f"{c.rf:,} of\xa0{c.rf_max:,}",
+                f"{c.rooted_rf:,} of\xa0{c.rooted_rf_max:,}" if c.rooted else "",
                 share(c.quartets.different, c.quartets.total) if c.quartets else "",
             ]
             for c in comparison
@@ -131,6 +135,13 @@ def methods_table(contents: Contents) -> Table:
     return table.without_empty_columns()
 
 
+def comparison_in_text(contents: Contents) -> str:
+    """For a terminal."""
+    if isinstance(contents.comparison, Ranking):
+        return comparison_text(contents.comparison)
+    return as_text([Section(verdict(contents).headline, [methods_table(contents)])])
+
+
 def clade_table(contents: Contents) -> Clades | None:
     """Every clade of a small tree; of a large one, those that the fewest trees recover."""
     ranking = contents.clades
@@ -141,11 +152,12 @@ def clade_table(contents: Contents) -> Clades | None:
     lacking = len(ranking) - recovery.trees_with(NOT_JUDGED) - recovery.trees_with(RECOVERED)
     has_reference = ranking is contents.comparison
     whose = "the reference" if has_reference else f"the {contents.views[0].in_prose} tree"
-    others = "every tree" if len(ranking) > 1 else "the other"
+    others = "every tree" if len(ranking) > 1 else "the other tree"
     agreed = np.count_nonzero(lacking == 0)
-    lead = f"Of the {counted(total, word)} in {whose}, {others} recovers {agreed:,}."
+    verb = "is" if agreed == 1 else "are"
+    lead = f"Of the {counted(total, word)} in {whose}, {agreed:,} {verb} also in {others}."
     columns = list(range(total))
-    if total > MOST_CLADES:
+    if total > ALL_CLADES_UP_TO:
         worst = np.lexsort([-side.weight[side.nodes], -lacking])
         columns = worst[: min(MOST_CLADES, total - agreed)].tolist()
         if len(columns) < total - agreed:

@@ -20,20 +20,52 @@ export function nodeColours(tree) {
   };
 }
 
-/** `x` turns a layout's x, which runs from 0 at the root to 1, into pixels. */
-export function branches(tree, frame, x, colour = () => INK) {
-  const strokes = new Strokes();
-  const y = (node) => pixel(clamp(frame.y(tree.y[node]), -9, frame.height + 9));
+/** Horizontal strokes, of which those that overlap in one colour at one height are drawn as one. */
+class Stems extends Map {
+  add(y, from, to, colour) {
+    const others = this.get(y) ?? this.set(y, []).get(y);
+    const [left, right] = from < to ? [from, to] : [to, from];
+    const met = others.find((other) => other.colour === colour && other.left <= right && left <= other.right);
+    if (met) [met.left, met.right] = [Math.min(met.left, left), Math.max(met.right, right)];
+    else others.push({ left, right, colour });
+  }
+
+  drawIn(strokes) {
+    for (const [y, stems] of this) {
+      for (const { left, right, colour } of stems) strokes.add(colour, `M${left} ${y}H${right}`);
+    }
+  }
+}
+
+/**
+ * `x` turns a layout's x, which runs from 0 at the root to 1, into pixels. Where rows are close,
+ * lines keep to whole pixels, so that a large tree takes few more strokes than it has pixel rows.
+ */
+export function branches(tree, frame, x, colourOfNode = () => INK) {
+  const [strokes, stems, dense] = [new Strokes(), new Stems(), frame.pitch < 2];
+  const snap = dense ? (at) => Math.floor(at) + 0.5 : pixel;
+  const y = (node) => snap(clamp(frame.y(tree.y[node]), -9, frame.height + 9));
   tree.parent.forEach((parent, node) => {
     if (!inView(tree, node, frame)) return;
-    const here = pixel(x(tree.x[node]));
-    const stem = parent < 0 ? "" : `M${pixel(x(tree.x[parent]))} ${y(node)}H${here}`;
-    const fork = tree.top[node] === node ? "" : `M${here} ${y(tree.top[node])}V${y(tree.bottom[node])}`;
-    strokes.add(colour(node), stem + fork);
+    const [here, colour] = [snap(x(tree.x[node])), colourOfNode(node)];
+    const [top, bottom] = [y(tree.top[node]), y(tree.bottom[node])];
+    if (parent >= 0) stems.add(y(node), snap(x(tree.x[parent])), here, colour);
+    if (top < bottom) strokes.add(colour, `M${here} ${top}V${bottom}`);
   });
+  stems.drawIn(strokes);
   const width = clamp(frame.pitch / 8, 1, 1.8);
   const crisp = frame.pitch < 4 ? { "shape-rendering": "crispEdges" } : {};
   return strokes.lines(width, { "stroke-linecap": "square", class: "branches", ...crisp });
+}
+
+/** The rows in view, each with its top and bottom. Of rows that share a pixel, one stands for all. */
+export function sampledRows(frame) {
+  const stride = Math.max(1, Math.floor(1 / frame.pitch));
+  const count = Math.ceil((frame.stop - frame.first) / stride);
+  return Array.from({ length: count }, (_, at) => {
+    const row = frame.first + at * stride;
+    return { row, top: frame.y(row - 0.5), bottom: frame.y(Math.min(row + stride, frame.stop) - 0.5) };
+  });
 }
 
 /** The names in view. `x(row)` is where one begins, or with `backward` where it ends. */
@@ -54,12 +86,10 @@ export function tipNames(tree, frame, x, room, backward = false) {
 /** The stretches of rows in view that are of one cluster, with their top and bottom in pixels. */
 export function clusterRuns(tree, frame) {
   const runs = [];
-  for (let row = frame.first; state.clusters && row < frame.stop; row += 1) {
+  for (const { row, top, bottom } of state.clusters ? sampledRows(frame) : []) {
     const cluster = state.clusters[tree.tips[row]];
-    if (runs.at(-1)?.cluster !== cluster) {
-      runs.push({ cluster, top: Math.max(frame.head, frame.y(row - 0.5)) });
-    }
-    runs.at(-1).bottom = Math.min(frame.height, frame.y(row + 0.5));
+    if (runs.at(-1)?.cluster !== cluster) runs.push({ cluster, top: Math.max(frame.head, top) });
+    runs.at(-1).bottom = Math.min(frame.height, bottom);
   }
   return runs;
 }

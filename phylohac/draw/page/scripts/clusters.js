@@ -1,6 +1,6 @@
 // The table of clusters, on the page and as a file.
 
-import { byId, counted, html } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { colourOf, follow, groupColour, state } from "./state.js";
 
 const MOST_CLUSTERS_LISTED = 50;
@@ -49,17 +49,17 @@ function drawClusterTable() {
   for (const tip of state.method.cuts.byThreshold.order) members[state.clusters[tip] - 1].push(tip);
   const largest = [...members.keys()].sort((a, b) => members[b].length - members[a].length).slice(0, MOST_CLUSTERS_LISTED);
   byId("cluster-rows").replaceChildren(...largest.map((at) => clusterRow(members[at], at + 1)));
-  byId("cluster-count").textContent = counted(state.k, "cluster");
   const leftOut = `These are the ${largest.length} largest. The download has them all.`;
   byId("clusters-left-out").textContent = largest.length < state.k ? leftOut : "";
 }
 
-/** Python has already quoted each name as its own tables do. */
+/** Python has quoted the names that need it, as in its own tables. */
 export function clustersAsFile() {
-  const rows = state.method.cuts.nameCells.map((cell, tip) => `${cell}\t${state.clusters[tip]}\n`);
+  const { names, nameCells } = state.data;
+  const rows = state.method.tree.taxa.map((taxon, tip) => `${nameCells[taxon] ?? names[taxon]}\t${state.clusters[tip]}\n`);
   return `name\tcluster\n${rows.join("")}`;
 }
 
 export function setUpClusters() {
-  follow(["cut"], () => state.clusters && drawClusterTable());
+  follow(["cut"], () => state.clusters && drawClusterTable(), byId("clusters"));
 }

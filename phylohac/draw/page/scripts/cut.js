@@ -9,14 +9,20 @@ function stepNearest(k) {
   return nearest(ks.length, (step) => Math.abs(ks[step] - k));
 }
 
-function useCut({ order, joins, leadsFrom }, k, threshold) {
+function clustersOf({ order, joins, leadsFrom }, k) {
   const clusters = new Int32Array(order.length);
   let count = 0;
   order.forEach((tip, taxon) => {
     clusters[tip] = leadsFrom[taxon] <= k ? (count += 1) : clusters[order[joins[taxon]]];
   });
+  return clusters;
+}
+
+function useCut(nesting, k, threshold) {
+  const clusters = clustersOf(nesting, k);
+  const same = state.clusters?.every((cluster, tip) => cluster === clusters[tip]);
   Object.assign(state, { k, step: stepNearest(k), threshold, clusters });
-  changed("cut");
+  changed(same ? "threshold" : "cut");
 }
 
 function lookUp({ k, threshold = null }) {

@@ -25,7 +25,8 @@ function paintElbow(width) {
   const { ks, heights, ticks, recommended, title } = state.method.cuts;
   const { left, right, base, x, y, marked, logarithmic } = elbowScales(width);
   const small = { fill: MUTED, "font-size": 11, "text-anchor": "middle" };
-  const places = ks.map((k, step) => `${x(k)} ${y(heights[step])}`);
+  const isApart = (k, step) => Math.round(x(k)) !== Math.round(x(ks[step + 1]));
+  const places = ks.flatMap((k, step) => (isApart(k, step) ? `${x(k)} ${y(heights[step])}` : []));
   const dots = places.slice(0, MOST_ON_A_PLAIN_AXIS).map((place) => `M${place}h0`);
   const ring = recommended && { cx: x(recommended), cy: y(heights[ks.indexOf(recommended)]), r: 9 };
   return picture(

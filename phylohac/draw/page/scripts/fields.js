@@ -41,6 +41,7 @@ function drawCutFields() {
   for (const [field, value] of [[byId("k"), state.k], [byId("threshold"), height]]) {
     if (!field.dataset.typing) field.value = value;
   }
+  byId("cluster-count").textContent = counted(state.k, "cluster");
   byId("k").max = cuts.ks.at(-1);
   byId("cut-options").textContent = `${option} ${state.threshold === null ? `-k ${state.k}` : `--at ${state.threshold}`}`.trim();
   byId("cut-remark").textContent = cutRemark();
@@ -66,7 +67,7 @@ function onTyping(field, use) {
 }
 
 export function setUpFields() {
-  follow(["cut"], () => state.clusters && drawCutFields());
+  follow(["cut", "threshold"], () => state.clusters && drawCutFields());
   // The field's arrows, which type nothing, must reach the next cut even where a tie skips some k.
   onTyping(byId("k"), (k, { inputType }) => {
     if (!inputType && Math.abs(k - state.k) === 1) stepCut(k - state.k);

@@ -36,7 +36,7 @@ function cellImage({ side, shades }, scale) {
 
 function heatColumns(width) {
   const { names } = state.method.tree;
-  const room = Math.min(widest(names), 0.26 * width);
+  const room = Math.min(widest(names), 0.3 * width);
   const left = Math.round(0.17 * width);
   const side = Math.floor(width - left - room - 8);
   return { room, left, side, frame: frameOf(names.length, width, side + 2, 2, side / names.length) };

@@ -11,11 +11,7 @@ import { setUpSearch } from "./search.js";
 import { changed, drawStale, state } from "./state.js";
 import { setUpTanglegram } from "./tanglegram.js";
 import { setUpTree, treeAsFile } from "./tree.js";
-
-function unpack(base64) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
-}
+import { unpack } from "./unpack.js";
 
 const FILES = {
   clusters: ["-clusters.tsv", "text/tab-separated-values", clustersAsFile],
@@ -79,13 +75,14 @@ function setUpLayout() {
   for (const [type, printing] of [["beforeprint", true], ["afterprint", false]]) {
     addEventListener(type, () => {
       state.printing = printing;
+      if (printing) byId("notes")?.setAttribute("open", "");
       changed("layout");
       drawStale();
     });
   }
 }
 
-state.data = await unpack(byId("data").textContent).json();
+state.data = await unpack(byId("data").textContent);
 const revealInTree = setUpTree();
 const revealInTanglegram = byId("tanglegram") && setUpTanglegram();
 setUpElbow();

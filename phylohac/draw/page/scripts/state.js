@@ -19,21 +19,20 @@ export const state = {
   printing: false,
 };
 
+const PAUSE_IN_MILLISECONDS = 200;
+
 const views = [];
 const stale = new Set();
 
 /**
- * Draw a view again whenever one of its topics changes: cut or search. A costly view names its
- * element, and then waits until that is on the screen.
+ * Draw a view again whenever one of its topics changes: the cut, the search, or a threshold that
+ * leaves the clusters as they were. A costly view names its element, and while that is out of
+ * sight it waits for a pause, so that a drag stays smooth.
  */
 export function follow(topics, draw, element) {
-  const view = { topics, draw, visible: true };
+  const view = { topics, draw, visible: true, timer: 0 };
   views.push(view);
-  if (!element) return;
-  new IntersectionObserver((entries) => {
-    view.visible = entries.at(-1).isIntersecting;
-    if (view.visible) drawSoon(draw);
-  }, { rootMargin: "100px" }).observe(element);
+  if (element) new IntersectionObserver((entries) => (view.visible = entries.at(-1).isIntersecting)).observe(element);
 }
 
 export function drawStale() {
@@ -49,8 +48,10 @@ export function drawSoon(draw) {
 
 /** A change of layout concerns every view. */
 export function changed(topic) {
-  for (const { topics, draw, visible } of views) {
-    if (topic === "layout" || (visible && topics.includes(topic))) drawSoon(draw);
+  for (const view of views.filter(({ topics }) => topic === "layout" || topics.includes(topic))) {
+    clearTimeout(view.timer);
+    if (topic === "layout" || view.visible) drawSoon(view.draw);
+    else view.timer = setTimeout(() => drawSoon(view.draw), PAUSE_IN_MILLISECONDS);
   }
 }
 

@@ -1,6 +1,6 @@
 // The tree, with the marker that cuts it.
 
-import { branches, clusterRuns, clusterStrip, headBand, inView, nodeColours, tipNames } from "./branches.js";
+import { branches, clusterRuns, clusterStrip, headBand, inView, nodeColours, sampledRows, tipNames } from "./branches.js";
 import { cutAs, cutHeight, describeSlider, stepCut } from "./cut.js";
 import { byId, counted, FAINT, INK, label, line, MUTED, picture, pixel, precise, rounded, Strokes, svg, textWidth, widest } from "./dom.js";
 import { nearest, onDrag, onHover, onSliderKey } from "./pointer.js";
@@ -65,9 +65,9 @@ function supportLabels(tree, frame, { x }) {
 function groupMarks(frame, x) {
   const { tree, groups } = state.method;
   const [marks, asDots] = [new Strokes(), frame.pitch >= 10];
-  for (let row = frame.first; row < frame.stop; row += 1) {
+  for (const { row, top, bottom } of sampledRows(frame)) {
     const group = groups.ofTip[tree.tips[row]];
-    const d = asDots ? `M${x} ${pixel(frame.y(row))}h0` : `M${x} ${frame.y(row - 0.5).toFixed(2)}v${frame.pitch.toFixed(2)}`;
+    const d = asDots ? `M${x} ${pixel(frame.y(row))}h0` : `M${x} ${top.toFixed(2)}V${bottom.toFixed(2)}`;
     if (group >= 0) marks.add(groupColour(group), d);
   }
   return marks.lines(9, { "stroke-linecap": asDots ? "round" : "butt", class: "group-marks" });
@@ -81,6 +81,9 @@ function groupLegend({ title, labels }, top) {
   return [label(title, ROOT_MARGIN, top, { "font-weight": 600 }), ...entries.flat()];
 }
 
+const cutPlace = (frame) => pixel(treeColumns(frame.width).xOfHeight(cutHeight()));
+const cutLine = (frame) => `M${cutPlace(frame)} ${AXIS_HEIGHT - 12}V${frame.height}`;
+
 function paintTree(frame) {
   const { tree } = state.method;
   const columns = treeColumns(frame.width);
@@ -91,7 +94,6 @@ function paintTree(frame) {
   const numbers = runs
     .filter(({ top, bottom }) => bottom - top >= NAME_PITCH - 1)
     .map(({ cluster, top, bottom }) => label(String(cluster), strip + 8, (top + bottom) / 2, { "font-weight": 600 }));
-  const cut = tree.style === "dendrogram" && `M${columns.xOfHeight(cutHeight())} ${AXIS_HEIGHT - 12}V${frame.height}`;
   return picture(
     frame.width,
     frame.height,
@@ -106,7 +108,7 @@ function paintTree(frame) {
     numbers,
     headBand(frame),
     treeAxis(tree, columns),
-    cut && line(cut, INK, 1, { "stroke-dasharray": "5 4" }),
+    tree.style === "dendrogram" && line(cutLine(frame), INK, 1, { "stroke-dasharray": "5 4", class: "cut-line" }),
   );
 }
 
@@ -150,14 +152,18 @@ export function treeAsFile() {
 export function setUpTree() {
   const marker = byId("tree-marker");
   const rows = new Rows(byId("tree"), AXIS_HEIGHT, paintTree);
-  follow(["cut", "search"], () => {
-    const { tree } = state.method;
-    rows.draw(tree.names.length);
-    marker.hidden = tree.style !== "dendrogram";
+  const moveMarker = () => {
+    marker.hidden = state.method.tree.style !== "dendrogram";
     if (marker.hidden) return;
-    marker.style.left = `${treeColumns(rows.frame.width).xOfHeight(cutHeight())}px`;
+    marker.style.left = `${cutPlace(rows.frame)}px`;
+    rows.pane.querySelector(".cut-line")?.setAttribute("d", cutLine(rows.frame));
     describeSlider(marker);
+  };
+  follow(["cut", "search"], () => {
+    rows.draw(state.method.tree.names.length);
+    moveMarker();
   });
+  follow(["threshold"], () => rows.frame && moveMarker());
   onDrag(marker, rows.pane, (x) => {
     const height = treeColumns(rows.frame.width).heightOfX(Math.max(x, 10));
     cutAs({ threshold: Number(Math.max(0, height).toPrecision(3)) });
