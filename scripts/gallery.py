@@ -20,8 +20,8 @@ MOST_PIXELS = 1500
 
 
 def front_page() -> Figure:
-    figure = Figure(figsize=(10.4, 3.4), layout="constrained")
-    left, right = figure.subplots(ncols=2, width_ratios=[5, 5.4])
+    figure = Figure(figsize=(11, 3.5), layout="constrained")
+    left, right = figure.subplots(ncols=2, width_ratios=[5, 5.2], gridspec_kw={"wspace": 0.07})
     ph.plot(PRIMATES, k=5, ax=left)
     ph.plot(PRIMATES, kind="tanglegram", reference=REFERENCE, ax=right)
     return figure

@@ -99,7 +99,11 @@ def _ranges(title: str, values: Sequence[str]) -> Groups | None:
     known = numbers[~np.isnan(numbers)]
     if not np.isfinite(known).all() or _are_codes(known):
         return None
-    step = round_number(np.ptp(known) * 2.5 / MOST_RANGES)
+    return _equal_ranges(title, numbers)
+
+
+def _equal_ranges(title: str, numbers: Floats) -> Groups:
+    step = round_number((np.nanmax(numbers) - np.nanmin(numbers)) * 2.5 / MOST_RANGES)
     bins = np.floor(np.round(numbers / step, 9))
     return _graded(title, bins, lambda at: f"{at * step:.10g} to <{(at + 1) * step:.10g}")
 
@@ -126,7 +130,7 @@ def _periods(title: str, values: Sequence[str]) -> Groups | None:
         bins = months // length
         if np.nanmax(bins) - np.nanmin(bins) <= len(COLOURS):
             return _graded(title, bins, label)
-    return _ranges(title, [value[:4] for value in values])
+    return _equal_ranges(title, months // 12)
 
 
 def _graded(title: str, bins: Floats, label: Callable[[int], str]) -> Groups:

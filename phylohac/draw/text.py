@@ -26,11 +26,11 @@ def to_text(tree: Tree) -> str:
         scale = min(scale, 3)
     labels = support_labels(tree)
     columns = _columns(placed, scale, labels)
-    if max(columns) > MOST_COLUMNS:
-        columns = [round(column * MOST_COLUMNS / max(columns)) for column in columns]
+    if (widest := max(columns)) > MOST_COLUMNS:
+        columns = [round(column * MOST_COLUMNS / widest) for column in columns]
         footer = ["The tree is too deep for text: not to scale, and close forks are drawn as one."]
     else:
-        footer = _scale_lines(placed, scale, max(columns))
+        footer = _scale_lines(placed, scale, widest)
     return "\n".join([*_tip_lines(placed, columns, labels), *footer]) + "\n"
 
 

@@ -13,7 +13,7 @@ MISSING = {"", "NA", "N/A", "NaN", "nan"}
 
 
 class Column:
-    """One column of a file whose first column holds names, or of a DataFrame indexed by them.
+    """One column of a file or a DataFrame whose first column, or index, holds names.
 
     A Series or a mapping is such a column already.
     """
@@ -23,12 +23,12 @@ class Column:
         self.source = os.fspath(metadata) if is_file else "--metadata"
         with located(self.source):
             header, *rows = (read_rows(metadata) if is_file else _rows_of(metadata)) or [[]]
-            # R writes no heading over its row names.
-            if rows and all(len(row) == len(header) + 1 for row in rows):
-                header = ["", *header]
+            # R writes no heading over its row names, which leaves the header a cell short.
+            if rows and header[0] and not header[-1] and all(row[-1] for row in rows):
+                header = ["", *header[:-1]]
             at = _column_index(header, name)
         self.title = header[at]
-        self._pairs = [(row[0], row[at].strip() if at < len(row) else "") for row in rows if row]
+        self._pairs = [(row[0], row[at].strip()) for row in rows]
 
     def of(self, tips: Sequence[str]) -> list[str]:
         """Each tip's value, or "" where there is none."""
@@ -64,6 +64,8 @@ def _rows_of(metadata: Any) -> list[list[str]]:
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     if not isinstance(frame, pd.DataFrame):
         raise UsageError("metadata must be a file, a DataFrame, a Series or a mapping of names.")
+    if isinstance(frame.index, pd.RangeIndex) and frame.shape[1] > 1:  # As read_csv leaves it.
+        frame = frame.set_index(frame.columns[0])
     header = ["", *map(str, frame.columns)]
     # One missing value makes pandas hold whole numbers as floats, and 3.0 is no way to name a ward.
     frame = frame.convert_dtypes()

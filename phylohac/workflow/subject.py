@@ -73,7 +73,8 @@ class Subject:
     def cut_caption(self) -> str:
         threshold, units = self.cut.threshold, self.tree.units.name
         where = "" if threshold is None else f" at {threshold:g} {units}".rstrip()
-        return f"{title_of(self.tree)}, cut{where} into {counted(self.cut.k, 'cluster')}."
+        subject = f"{title_of(self.tree)}, cut" if self.tree.name else "Cut"
+        return f"{subject}{where} into {counted(self.cut.k, 'cluster')}."
 
     def groups_of(self, names: Sequence[str]) -> Groups | None:
         """These taxa by their values in the metadata."""

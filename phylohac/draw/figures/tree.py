@@ -69,7 +69,7 @@ def _draw_support(stage: Stage) -> list[str]:
         return []
     points = float(np.clip(stage.pitch / 2, SMALLEST_POINTS - 1, SMALLEST_POINTS + 0.5))
     size = placed.tree.walk.size
-    roomy = [node for node in labels if size[node] * stage.pitch_at(placed.x[node]) > points]
+    roomy = [node for node in labels if size[node] * stage.pitch_at(placed.x[node]) > 2 * points]
     taken = [text.get_window_extent() for text in stage.ax.texts]
     left_out = len(labels) + len(taken)
     for node in sorted(roomy, key=lambda node: (-size[node], placed.y[node]))[:MOST_SUPPORT_LABELS]:

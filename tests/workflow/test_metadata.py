@@ -1,0 +1,55 @@
+import pandas as pd
+import pytest
+
+import phylohac as ph
+from phylohac.workflow.metadata import Column
+
+TIPS = ["001", "NA", "Homo sapiens"]
+TABLE = "name,ward,age\r\nhomo_sapiens,B,3\r\n001,A,1\r\nNA,A,2\r\nother,C,4\r\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8"):
+        (tmp_path / "facts.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "facts.csv"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TABLE, "utf-8-sig"),
+        (TABLE.replace(",", "\t"), "utf-16"),
+        (TABLE.replace(",", ";"), "cp1252"),
+        (TABLE.removeprefix("name,").replace(",", "\t"), "utf-8"),
+        (TABLE + "001,A,1\r\nother,D,5\r\n", "utf-8"),
+    ],
+)
+def test_a_file_as_people_save_it(saved, text, encoding):
+    column = Column(saved(text, encoding), "Ward")
+    assert (column.title, column.of(TIPS)) == ("ward", ["A", "A", "B"])
+
+
+def test_pandas_objects_and_mappings():
+    frame = pd.DataFrame({"name": TIPS, "ward": [3, None, 4]})
+    series = frame.set_index("name")["ward"]
+    for metadata in frame, series.to_frame(), series, {"001": 3, "Homo sapiens": 4}:
+        with pytest.warns(ph.Note, match="1 taxon, left uncoloured: NA"):
+            assert Column(metadata, None).of(TIPS) == ["3", "", "4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "message"),
+    [
+        (TABLE, None, "needs --color-by.\nChoose from ward and age"),
+        (TABLE, "room", "no column room"),
+        (TABLE + "001,B,1\r\n", "ward", "several for 001"),
+        ("ward,name\nA,001\nB,NA\n", "name", "first column must hold the taxa's names"),
+        ("name\n001\nNA\n", None, "at least one more"),
+    ],
+)
+def test_bad_metadata_is_explained(saved, text, name, message):
+    with pytest.raises(ph.InputError, match=message):
+        Column(saved(text), name).of(TIPS)
