@@ -84,7 +84,8 @@ def _tree_style(placed: Layout, orientation: str) -> Any:
     style = ete3().TreeStyle()
     style.mode = "c" if orientation == "circular" else "r"
     style.rotation = 90 if orientation == "vertical" else 0
-    style.show_leaf_name, style.show_scale = False, placed.style != "cladogram"
+    style.show_leaf_name = False
+    style.show_scale = placed.style != "cladogram" and bool(placed.x.any())
     style.layout_fn = lambda node: None
     style.branch_vertical_margin = 2
     style.margin_left = style.margin_right = style.margin_top = style.margin_bottom = 10
