@@ -10,7 +10,6 @@ from phylohac.analyse.check import check
 from phylohac.analyse.ledger import NameMap
 from phylohac.analyse.pcoa import pcoa
 from phylohac.analyse.ranking import Ranking
-from phylohac.analyse.rf import rf_matrix
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
 from phylohac.draw.page.contents import Contents
 from phylohac.draw.page.summary import comparison_in_text
@@ -24,10 +23,10 @@ from phylohac.workflow.cut import write_cuts
 from phylohac.workflow.inputs import InputOptions, load
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import drafting
-from phylohac.workflow.report_notes import held_notes
-from phylohac.workflow.report_options import ReportOptions
+from phylohac.workflow.report_notes import HeldNotes
+from phylohac.workflow.report_options import ReportOptions, flags_of
 from phylohac.workflow.report_provenance import provenance_of
-from phylohac.workflow.report_views import against_the_first, views_of
+from phylohac.workflow.report_views import views_of, with_each_other
 from phylohac.workflow.trees import split_options
 
 MOST_TREES = 12
@@ -106,7 +105,7 @@ def write_report(
     paths = asked.paths(data)
     trees = [f"{name}{end}" for name in asked.method or DEFAULT_METHODS for end in (".nwk", ".xml")]
     with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * asked.is_cut, *trees], paths) as draft:
-        with held_notes() as notes:
+        with HeldNotes() as notes:
             contents = _analysed(data, folder, asked, reading, building)
         contents.notes.extend(_for_readers(notes, contents, paths))
         _write_files(contents, draft)
@@ -130,11 +129,12 @@ def _analysed(
         fitted = trees_from([loaded], asked.method, building, None)
         comparison: Ranking | DistanceMatrix
         if reference is None:
-            comparison = rf_matrix((tree for tree, _ in fitted), keep_zero=asked.keep_zero)
-            clades = against_the_first(fitted, asked.comparing)
+            comparison, clades = with_each_other(fitted, asked.comparing)
         else:
             comparison = clades = compare_inputs(fitted, reference, asked.comparing)
-        views = views_of(fitted, clades, column, asked, are_built=loaded.trees is None)
+        views = views_of(
+            fitted, clades, column, asked, loaded.trees is None, flags_of(reading, building)
+        )
         matrix = fitted[0][1]
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
     provenance = provenance_of(data, folder, loaded, asked, building, views)

@@ -1,13 +1,18 @@
-"""What a report is asked to show."""
+"""What a report is asked to show, and the words that ask for it on the command line."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from phylohac.analyse.comparison import CompareOptions
 from phylohac.analyse.thresholds import checked_request
 from phylohac.errors import UsageError
+from phylohac.formats.numbers import format_number
 from phylohac.workflow.compare import method_names
+
+FILE_OPTIONS = "reference", "map", "metadata"
+SHORT_FLAGS = {"k": "-k", "method": "-m"}
 
 
 @dataclass(frozen=True)
@@ -55,3 +60,29 @@ def path_of(thing: Any) -> str | None:
     """Of a path or an open file."""
     path = getattr(thing, "name", None) if hasattr(type(thing), "read") else thing
     return os.fspath(path) if isinstance(path, str | os.PathLike) else None
+
+
+def file_name(thing: Any, role: str) -> str:
+    """Without its folder. An object from Python is known by its role."""
+    return Path(path).name if (path := path_of(thing)) else role.upper()
+
+
+def flags_of(*groups: Any) -> list[str]:
+    """The words for each option in these dataclasses that is not at its default."""
+    flags: dict[str, list[str]] = {}
+    for options in groups:
+        for field in fields(options):
+            name, value = field.name, getattr(options, field.name)
+            flag = SHORT_FLAGS.get(name, f"--{name.replace('_', '-')}")
+            if name in FILE_OPTIONS and value is not None:
+                value = file_name(value, name)
+            if value is True:
+                flags[name] = [flag]
+            elif value != field.default:
+                values = value if isinstance(value, list | tuple) else [value]
+                flags[name] = [word for each in values for word in (flag, as_word(each))]
+    return [word for words in flags.values() for word in words]
+
+
+def as_word(value: object) -> str:
+    return format_number(value) if isinstance(value, float) else str(value)

@@ -3,7 +3,6 @@
 import hashlib
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,7 @@ from phylohac.draw.page.contents import Provenance, View
 from phylohac.errors import counted, listing
 from phylohac.formats.numbers import format_number
 from phylohac.workflow.inputs import Input
-from phylohac.workflow.report_options import ReportOptions, path_of
-
-FILE_OPTIONS = ("reference", "map", "metadata")
+from phylohac.workflow.report_options import ReportOptions, as_word, file_name, flags_of, path_of
 
 
 def provenance_of(
@@ -28,9 +25,8 @@ def provenance_of(
     views: Sequence[View],
 ) -> Provenance:
     """Files go by their names alone: the page is for sending, and folders are private."""
-    given = _flags(asked) | _flags(loaded.options) | _flags(building)
-    flags = [word for words in given.values() for word in words]
-    source = _file_name(data, "input")
+    flags = flags_of(asked, loaded.options, building)
+    source = file_name(data, "input")
     command = shlex.join(["phylohac", "report", source, *flags, "-o", folder.name or "."])
     sentences = [
         *_on_distances(loaded, len(views[0].tree)),
@@ -43,31 +39,6 @@ def provenance_of(
     names = (kind, unnamed) if unnamed else (source, source)
     checksum = _checksum(loaded, views)
     return Provenance(*names, *checksum, command, phylohac.__version__, " ".join(sentences))
-
-
-def _file_name(thing: Any, role: str) -> str:
-    """An object from Python is known by its role."""
-    return Path(path).name if (path := path_of(thing)) else role.upper()
-
-
-def _flags(options: Any) -> dict[str, list[str]]:
-    """The words on the command line for each option that is not at its default."""
-    flags: dict[str, list[str]] = {}
-    for field in fields(options):
-        name, value = field.name, getattr(options, field.name)
-        flag = {"k": "-k", "method": "-m"}.get(name, f"--{name.replace('_', '-')}")
-        if name in FILE_OPTIONS and value is not None:
-            value = _file_name(value, name)
-        if value is True:
-            flags[name] = [flag]
-        elif value != field.default:
-            values = value if isinstance(value, list | tuple) else [value]
-            flags[name] = [word for each in values for word in (flag, _word(each))]
-    return flags
-
-
-def _word(value: object) -> str:
-    return format_number(value) if isinstance(value, float) else str(value)
 
 
 def _checksum(loaded: Input, views: Sequence[View]) -> tuple[str, str]:
@@ -112,7 +83,7 @@ def _on_distances(loaded: Input, n: int) -> Iterator[str]:
     if options.symmetrize:
         yield f"Each pair's two values were combined by their {options.symmetrize}."
     if options.fill is not None:
-        value = "the largest distance" if options.fill == "max" else _word(options.fill)
+        value = "the largest distance" if options.fill == "max" else as_word(options.fill)
         yield f"Missing or undefined distances were set to {value}."
 
 

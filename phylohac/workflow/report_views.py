@@ -1,8 +1,12 @@
 """The analyses behind each tree's part of the report."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from io import StringIO
+
+import numpy as np
 
 from phylohac.analyse.clusters import cut_tree
 from phylohac.analyse.comparison import CompareOptions, compare_each
@@ -12,32 +16,35 @@ from phylohac.analyse.hierarchy import merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.ledger import FEWEST_TAXA
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.rf import rf_matrix
 from phylohac.build.methods import METHODS
 from phylohac.draw.groups import Groups, value_groups
 from phylohac.draw.layout import layout
 from phylohac.draw.page.contents import Cutting, View
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
-from phylohac.formats.newick import to_newick
-from phylohac.formats.phyloxml import to_phyloxml
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.progress import stage
 from phylohac.workflow.compare import Fitted, compare_inputs
+from phylohac.workflow.export import write_tree
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import file_stems
-from phylohac.workflow.report_notes import held_notes, on_one_line
+from phylohac.workflow.report_notes import HeldNotes, on_one_line
 from phylohac.workflow.report_options import ReportOptions
 from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
 
 
-def against_the_first(fitted: Sequence[Fitted], options: CompareOptions) -> Ranking | None:
-    """Where there is no reference, the first tree stands in for one."""
-    first = fitted[0][0]
-    if len(fitted) < 2 or len(first) < FEWEST_TAXA:
-        return None
+def with_each_other(
+    fitted: Sequence[Fitted], options: CompareOptions
+) -> tuple[DistanceMatrix, Ranking | None]:
+    """The RF distances, and the other trees against the first, which stands in for a reference."""
+    trees = [tree for tree, _ in fitted]
+    if len(trees) == 1 or max(map(len, trees)) < FEWEST_TAXA:  # No split can differ.
+        return DistanceMatrix(np.zeros((len(trees), len(trees))), [t.name for t in trees]), None
+    distances = rf_matrix(trees, keep_zero=options.keep_zero)
     with muted():
-        return compare_inputs(fitted[1:], first, options)
+        return distances, compare_inputs(fitted[1:], trees[0], options)
 
 
 def views_of(
@@ -46,8 +53,12 @@ def views_of(
     column: Column | None,
     asked: ReportOptions,
     are_built: bool,
+    flags: list[str],
 ) -> list[View]:
-    """`ranking` is against the reference, if there is one, or else `against_the_first`."""
+    """`ranking` is against the reference, if there is one, or else against the first tree.
+
+    `flags` are the options with which the input was read and the trees were built.
+    """
     trees, views = [tree for tree, _ in fitted], []
     each = zip(
         fitted,
@@ -65,9 +76,10 @@ def views_of(
                 title=title_of(tree),
                 in_prose=METHODS[tree.name].title if are_built else title_of(tree),
                 stem=stem,
-                option=f"-m {tree.name}" if are_built else "",
-                newick=to_newick(tree),
-                phyloxml=to_phyloxml(tree),
+                is_built=are_built,
+                option=shlex.join([*["-m", tree.name] * are_built, *flags]),
+                newick=_as_file(tree, "newick"),
+                phyloxml=_as_file(tree, "phyloxml"),
                 placed=layout(shown, "dendrogram" if cutting and cutting.by_number else None),
                 caption="" if shown is tree else MIDPOINT_CAPTION,
                 cutting=cutting,
@@ -79,6 +91,11 @@ def views_of(
             views.append(view)
             advance(1)
     return views
+
+
+def _as_file(tree: Tree, format: str) -> str:
+    write_tree(tree, text := StringIO(), format)
+    return text.getvalue()
 
 
 def _rivals(
@@ -117,7 +134,7 @@ def _cutting(
 ) -> Cutting | None:
     """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
     cuts = []
-    with held_notes(passed_on=must_cut) as notes:
+    with HeldNotes(passed_on=must_cut) as notes:
         try:
             cuts = cut_tree(tree, asked.k, asked.at, matrix) if asked.is_cut else []
         except InputError as error:

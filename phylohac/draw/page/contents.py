@@ -38,6 +38,7 @@ class View:
     """Its title in the middle of a sentence."""
     stem: str
     """The name of its files, without the extension."""
+    is_built: bool
     option: str
     """What makes `phylohac cut` build it."""
     newick: str
