@@ -54,6 +54,11 @@ def _run(work: Callable[[Any], Any], item: bytes) -> Any:
     return work(pickle.loads(item))
 
 
+def _failure(message: str) -> InputError:
+    """With a source of its own, so that the input file is not blamed."""
+    return InputError(message, "--scheduler")
+
+
 def _connected(address: str) -> Any:
     try:
         from distributed import Client
@@ -65,7 +70,7 @@ def _connected(address: str) -> Any:
     try:
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except OSError:
-        raise InputError(
+        raise _failure(
             f"no Dask scheduler answered at {address} within {SECONDS_TO_CONNECT} seconds.\n"
             "Check the address that it printed on starting, or leave out --scheduler."
         ) from None
@@ -83,17 +88,17 @@ def _failures_explained(address: str) -> Iterator[None]:
     try:
         yield
     except KilledWorker:
-        raise InputError(
+        raise _failure(
             f"one task ended several workers of the cluster at {address} in turn.\n"
             "They may lack memory: see their logs."
         ) from None
     except (CancelledError, CommClosedError):
-        raise InputError(
+        raise _failure(
             f"the connection to the Dask scheduler at {address} was lost.\n"
             "Start it again, and repeat the job."
         ) from None
     except ModuleNotFoundError as error:
-        raise InputError(
+        raise _failure(
             f"the workers at {address} cannot import {error.name}.\n"
             "Install the same version of phylohac on the scheduler and every worker."
         ) from None

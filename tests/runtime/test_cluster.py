@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 import phylohac as ph
+from phylohac.build.linkage import single
 from phylohac.errors import UsageError
 from phylohac.measure import tiles
 from phylohac.runtime import cluster as cluster_module
@@ -122,8 +123,13 @@ def test_feature_distances(address):
     assert there.packed.tobytes() == here.packed.tobytes()
 
 
-def test_single_linkage(address):
-    here, there = (ph.build_tree(ALIGNMENT, "single", scheduler=to) for to in (None, address))
+def test_single_linkage_outlives_a_worker(cluster, address, monkeypatch):
+    alignment = alignment_of(**related(2 * single.TILE + 1, 60))
+    here = ph.build_tree(alignment, "single", model="snps")
+    monkeypatch.setattr(cluster_module, "FEWEST_SLOTS", 1)
+    ender = WorkerEnder(cluster, "Clustering")
+    there = ph.build_tree(alignment, "single", model="snps", scheduler=address, progress=ender)
+    assert ender.ended
     assert ph.to_newick(there) == ph.to_newick(here)
 
 
