@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.editing import all_without_zero_branches, without_zero_branches
+from phylohac.analyse.editing import all_without_zero_branches
 from phylohac.analyse.support import MEASURES, with_support
 from phylohac.build.methods import BuildOptions, build, method_named
 from phylohac.errors import InputError, UsageError, choose, counted, note
@@ -148,24 +148,33 @@ def _batches(replicates: int, n: int, sites: int) -> list[range]:
 
 
 def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
-    """The distances from the tree's splits to these replicates, and how many needed filling."""
-    trees, filled = zip(*(_replicate(plan, number) for number in numbers), strict=True)
+    """The distances from the tree's splits to these replicates, and how many needed filling.
+
+    Small replicates are much quicker when they pass through each stage together.
+    """
+    draws = [_draw(plan, number) for number in numbers]
+    matrices, filled = zip(*(_measured(plan.sequences, *draw) for draw in draws), strict=True)
+    trees = [build(matrix, plan.method, plan.options) for matrix in matrices]
+    if not plan.keep_zero:
+        trees = all_without_zero_branches(trees)
     return MEASURES[plan.support].distances(plan.tree, trees), sum(filled)
 
 
-def _replicate(plan: Plan, number: int) -> tuple[Tree, bool]:
-    """Each replicate has its own random numbers, so it is the same wherever it runs."""
-    rng, sequences = np.random.default_rng([plan.seed, number]), plan.sequences
+def _draw(plan: Plan, number: int) -> tuple[Ints, Ints]:
+    """A replicate's sites and order of sequences, which are the same wherever it runs."""
+    rng, n_sites = np.random.default_rng([plan.seed, number]), plan.sequences.n_sites
     # Methods break ties by position, so a shuffle breaks them at random.
-    shuffle, n_sites = rng.permutation(len(sequences)), sequences.n_sites
-    packed = resampled_distances(sequences, rng.integers(n_sites, size=n_sites), shuffle)
+    shuffle = rng.permutation(len(plan.sequences))
+    return rng.integers(n_sites, size=n_sites), shuffle
+
+
+def _measured(sequences: Sequences, sites: Ints, shuffle: Ints) -> tuple[DistanceMatrix, bool]:
+    packed = resampled_distances(sequences, sites, shuffle)
     gaps = np.isnan(packed)
     if filled := bool(gaps.any()):
         fill = checked_fill(sequences.options.fill)
         packed[gaps] = fill if isinstance(fill, float) else packed.max(where=~gaps, initial=0)
-    matrix = DistanceMatrix.from_packed(packed, sequences.names, sequences.order[shuffle])
-    tree = build(matrix, plan.method, plan.options)
-    return tree if plan.keep_zero else without_zero_branches(tree), filled
+    return DistanceMatrix.from_packed(packed, sequences.names, sequences.order[shuffle]), filled
 
 
 def _note_outcome(plan: Plan, replicates: int, filled: int) -> None:
