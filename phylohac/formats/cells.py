@@ -108,6 +108,7 @@ class Row:
         self.width = int(block.filled[index]) - self.first
         self.size = self.width if block.dialect.merged else int(block.stops[index]) - self.first
         self.line = block.line_of(index)
+        self._judged: tuple[int, Floats, Ints] | None = None
 
     def _cells(self, start: int, stop: int | None = None) -> slice:
         stop = self.width if stop is None else min(stop, self.width)
@@ -120,25 +121,27 @@ class Row:
         return self.block.texts(self._cells(start, stop))
 
     def numbers(self, start: int = 0) -> tuple[Floats, Ints]:
-        return self.block.numbers(self._cells(start))
-
-    @cached_property
-    def _all_numbers(self) -> tuple[Floats, Ints]:
-        return self.numbers()
+        """As `Block.numbers`. Judging text is slow, so it is done once and no further left."""
+        if self._judged is None or start < self._judged[0]:
+            self._judged = (start, *self.block.numbers(self._cells(start)))
+        first, values, texts = self._judged
+        if start == first:
+            return values, texts
+        return values[start - first :], texts[texts >= start - first] - (start - first)
 
     def value(self, column: int) -> float:
-        return float(self._all_numbers[0][column]) if column < self.width else np.nan
+        return float(self.numbers()[0][column]) if column < self.width else np.nan
 
     @cached_property
     def is_text(self) -> Bools:
         marks = np.zeros(self.width, dtype=np.bool_)
-        marks[self._all_numbers[1]] = True
+        marks[self.numbers()[1]] = True
         return marks
 
     @cached_property
     def after_text(self) -> int:
         """The column after the last cell of text."""
-        return int(self._all_numbers[1].max(initial=-1)) + 1
+        return int(self.numbers()[1].max(initial=-1)) + 1
 
     @cached_property
     def indent(self) -> int:

@@ -9,6 +9,8 @@ from phylohac.formats.layout import Fit, Remarks
 from phylohac.formats.sheet import Sheet
 from phylohac.model.raw import Meaning, RawDistances
 
+MOST_COLUMNS = 100
+
 # Headings, in the order in which they are preferred when a list has several columns of numbers.
 _HEADINGS: tuple[tuple[re.Pattern[str], Meaning | None], ...] = (
     (re.compile(r"(\w+_)?(dist|distances?|dissimilarity|snps?|differences)"), "distance"),
@@ -82,6 +84,8 @@ class ListLayout:
 def list_layouts(dialect: Dialect, sample: Sequence[Row], top: int) -> Iterator[ListLayout]:
     """The lists that could start at row `top`, without a header and with one."""
     head = sample[top]
+    if head.width > MOST_COLUMNS:
+        return
     if (layout := _layout(dialect, sample, top, None)) and layout.holds_pair(head):
         yield layout
     if top + 1 < len(sample) and (head.after_text or head.indent):

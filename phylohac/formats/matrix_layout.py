@@ -96,7 +96,8 @@ class MatrixLayout:
     def _words(self, i: int, row: Row) -> Ints:
         """The places among row i's values that hold text, other than a mark for the diagonal."""
         places, diagonal = row.numbers(self.first)[1], self.shape.edge(i)
-        if self.shape.diagonal and _DIAGONAL_MARK.fullmatch(row.cell(self.first + diagonal)):
+        is_text = self.shape.diagonal and len(places) > 0 and diagonal in places
+        if is_text and _DIAGONAL_MARK.fullmatch(row.cell(self.first + diagonal)):
             return places[places != diagonal]
         return places
 
@@ -118,7 +119,7 @@ class MatrixLayout:
             is_name = row.width == self.first and len(row.as_written.split()) == 1
             in_table = i < self.n or (not self.n and (is_name or i < len(self.header or ())))
             return not row.is_prose or (in_table and not row.is_marked)
-        if row.after_text <= self.first or not len(self._words(i, row)):
+        if not len(self._words(i, row)):
             return True
         return not (row.is_marked or (not self.n and row.is_prose and row.is_text.all()))
 
@@ -161,7 +162,7 @@ class MatrixLayout:
         for i, row in enumerate(rows, self._first_row):
             if not self._has_length(i, row) or 0 < self.n <= i:
                 malformed.add(i)
-            if row.after_text > self.first and len(places := self._words(i, row)):
+            if len(places := self._words(i, row)):
                 worded.add(i)
                 sides.update(np.sign(places - i).tolist())
         if self.shape is SQUARE and sides in ({1}, {-1}):

@@ -14,11 +14,13 @@ from typing import NamedTuple
 from phylohac.errors import InputError, counted
 from phylohac.formats.interleaved import Piece, alignment_of, symbol_table
 from phylohac.formats.nexus import COMMENT
+from phylohac.formats.shapes import LOWER, UPPER, Shape
 from phylohac.formats.source import Source
-from phylohac.formats.triangles import columns_of, numbers_of
+from phylohac.formats.spellings import numbers_of
 from phylohac.model.alignment import Alignment
 from phylohac.model.raw import RawDistances
 from phylohac.runtime.memory import require_memory
+from phylohac.runtime.progress import stage
 
 _MARK = re.compile(r"^[ \t]*#mega\b[^!\n]*", re.IGNORECASE | re.MULTILINE)
 # A title ends with its line if it lacks a semicolon. The oldest files put comments in quotes.
@@ -89,7 +91,7 @@ def _pieces(taxa: list[_Taxon], symbols: dict[int, str]) -> Iterator[Piece]:
     long_names = all(
         taxon.below and taxon.below[0][1] == taxon.below[0][1].upper() for taxon in taxa
     )
-    long_names &= any(re.search(r"\s.*[a-z0-9]", taxon.label[:200]) for taxon in taxa)
+    long_names = long_names and any(re.match(r"\S++\s.*[a-z0-9]", x.label[:200]) for x in taxa)
     for label, line, below in taxa:
         name, *first = [label] if long_names or not label else label.split(None, 1)
         letters = "".join([*first, *(text for _, text in below)])
@@ -111,22 +113,23 @@ def read_distances(source: Source) -> RawDistances:
         )
     triangle = _triangle(settings, counts, n)
     raw = RawDistances(n, [_GROUP.sub("", taxon.label) for taxon in taxa], "distance")
-    missing = [settings.get("missing", "?")]
+    missing = settings.get("missing", "?")
     values = chain.from_iterable(numbers_of(x.split(), missing, at).tolist() for at, x in lines)
-    for row in range(n):
-        columns = columns_of(row, n, triangle, diagonal=False)
-        raw.set_row(row, list(islice(values, len(columns))), columns.start)
+    with stage("Reading", sum(counts)) as advance:
+        for row in range(n):
+            raw.set_row(row, list(islice(values, triangle.length(row, n))), triangle.start(row))
+            advance(triangle.length(row, n))
     return raw
 
 
-def _triangle(settings: dict[str, str], counts: list[int], n: int) -> str:
+def _triangle(settings: dict[str, str], counts: list[int], n: int) -> Shape:
     """The lengths of the lines show the triangle; wrapped ones need the file to say."""
     if counts == list(range(1, n)):
-        return "lower"
+        return LOWER
     if counts == list(range(n - 1, 0, -1)):
-        return "upper"
+        return UPPER
     if (stated := settings.get("dataformat", "").lower()[:5]) in ("lower", "upper"):
-        return stated
+        return LOWER if stated == "lower" else UPPER
     raise InputError(
         "the rows do not show which triangle they are.\n"
         "Add DataFormat=LowerLeft or DataFormat=UpperRight to the Format statement."

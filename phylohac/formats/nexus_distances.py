@@ -4,7 +4,7 @@ Read: every TRIANGLE, with or without DIAGONAL and LABELS, wrapped or interleave
 block, and a labelled lower triangle with its diagonal, which is the format's default.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import TextIO
 
@@ -12,10 +12,13 @@ from phylohac.errors import InputError, counted
 from phylohac.formats.newick import quoted
 from phylohac.formats.nexus import NEEDS_QUOTES, Block, first_block, is_on, unquoted, write_taxa
 from phylohac.formats.numbers import format_numbers
+from phylohac.formats.shapes import Shape
 from phylohac.formats.source import Source
-from phylohac.formats.triangles import columns_of, numbers_of
+from phylohac.formats.spellings import numbers_of
+from phylohac.model.condensed import pair_count
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances
+from phylohac.runtime.progress import stage
 
 Row = tuple[int, str | None, list[str], int]
 """A row's number, its label, some or all of its values, and its line."""
@@ -23,6 +26,11 @@ Row = tuple[int, str | None, list[str], int]
 
 def read(source: Source) -> RawDistances:
     layout = _Layout(first_block(source, ("distances",), "distances"))
+    with stage("Reading", sum(len(layout.columns(row)) for row in range(layout.n))) as advance:
+        return _table(layout, advance)
+
+
+def _table(layout: "_Layout", advance: Callable[[float], None]) -> RawDistances:
     n = layout.n
     raw = RawDistances(n, values="distance")
     names: dict[int, str] = {}
@@ -38,6 +46,7 @@ def read(source: Source) -> RawDistances:
             values, start = values[max(row - start, 0) :], max(start, row) + 1
         raw.set_row(row, values, start, line)
         filled[row] += len(words)
+        advance(len(words))
         if name is not None:
             names[row] = name
     if short := [row for row in range(n) if filled[row] < len(layout.columns(row))]:
@@ -52,10 +61,12 @@ class _Layout:
         self.matrix, self.taxa = block.command("matrix"), block.taxa
         self.triangle = settings.get("triangle", "lower").lower()
         self.diagonal = is_on(settings, "diagonal", True)
+        lower, upper = self.triangle != "upper", self.triangle != "lower"
+        self.shape = Shape(self.triangle, lower, self.diagonal, upper)
         self.labelled = is_on(settings, "labels", True)
         self.labels_last = settings.get("labels", "").lower() == "right"
         self.interleave = is_on(settings, "interleave", False)
-        self.missing = [settings.get("missing", "?")]
+        self.missing = settings.get("missing", "?")
         self.n = block.dimension("ntax") or len(self.taxa)
         if not self.n:
             raise InputError("a DISTANCES block needs NTAX or a TAXA block.", line=block.line)
@@ -67,7 +78,8 @@ class _Layout:
             raise self.misfit("the matrix is too short", self.matrix.line)
 
     def columns(self, row: int) -> range:
-        return columns_of(row, self.n, self.triangle, self.diagonal)
+        start = self.shape.start(row)
+        return range(start, start + self.shape.length(row, self.n))
 
     def wrapped(self) -> Iterator[Row]:
         """Line breaks mean nothing: each row takes as many words as its layout gives it."""
@@ -119,6 +131,8 @@ def write(matrix: DistanceMatrix, file: TextIO) -> None:
         f"BEGIN DISTANCES;\n  DIMENSIONS NTAX={len(matrix)};\n"
         "  FORMAT TRIANGLE=LOWER DIAGONAL LABELS;\n  MATRIX\n"
     )
-    for at, (name, row) in enumerate(zip(matrix.names, matrix.rows(), strict=True)):
-        file.write(f"    {quoted(name, NEEDS_QUOTES)} {format_numbers(row[: at + 1], ' ')}\n")
+    with stage("Writing", pair_count(len(matrix))) as advance:
+        for at, (name, row) in enumerate(zip(matrix.names, matrix.rows(), strict=True)):
+            file.write(f"    {quoted(name, NEEDS_QUOTES)} {format_numbers(row[: at + 1], ' ')}\n")
+            advance(at)
     file.write("  ;\nEND;\n")

@@ -95,9 +95,10 @@ def read_trees(file: Origin, *, input_format: str | None = None) -> list[Tree]:
 
 def read_tree(file: Origin, *, input_format: str | None = None) -> Tree:
     """Read the first tree of a file, with a note if there are more."""
-    trees = read_trees(file, input_format=input_format)
+    with open_source(file) as source:
+        trees = read_trees(source, input_format=input_format)
     if len(trees) > 1:
-        note(f"the file holds {counted(len(trees), 'tree')}; only the first is used.")
+        note(f"{source.name} holds {counted(len(trees), 'tree')}; only the first is used.")
     return trees[0]
 
 

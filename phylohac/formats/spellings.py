@@ -3,6 +3,12 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from phylohac.errors import InputError
+from phylohac.runtime.arrays import Floats
 
 MISSING = frozenset(
     ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "nd", "n/c", "?", "*", "."]
@@ -19,6 +25,8 @@ def number_of(cell: str, decimal_comma: bool) -> float | None:
     text = unicodedata.normalize("NFKC", cell).strip().lower().replace("\N{MINUS SIGN}", "-")
     if text in MISSING or all(unicodedata.category(mark) == "Pd" for mark in text):
         return math.nan
+    if text[0].isalpha():
+        return math.inf if text in ("inf", "infinity") else None
     text, scale = (text[:-1].rstrip(), 100) if text.endswith("%") else (text, 1)
     if is_ambiguous(text):
         if ("," in text) != decimal_comma:
@@ -27,6 +35,25 @@ def number_of(cell: str, decimal_comma: bool) -> float | None:
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
     text = text.replace(",", ".")
     return float(text) / scale if _PLAIN.fullmatch(text) else None
+
+
+def numbers_of(words: Sequence[str], missing: str, line: int) -> Floats:
+    """The values of a NEXUS or MEGA row, whose file may declare a mark for a missing one."""
+    try:
+        return np.array(words, dtype=np.float64)
+    except ValueError:
+        comma = any("," in word[:-1] for word in words)
+        values = [
+            math.nan if word.lower() == missing.lower() else number_of(word.rstrip(","), comma)
+            for word in words
+        ]
+    if None in values:
+        raise InputError(
+            f"a distance must be a number, not {words[values.index(None)][:40]!r}.\n"
+            "Check that the declared number of taxa and layout fit the rows.",
+            line=line,
+        )
+    return np.array(values, dtype=np.float64)
 
 
 def is_ambiguous(cell: str) -> bool:
