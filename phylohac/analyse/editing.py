@@ -115,6 +115,8 @@ def evidence_in(trees: Sequence[Tree], collapse: float | None, keep_zero: bool) 
 def _with_short_branches(trees: Sequence[Tree]) -> Ints:
     """The trees that may have a zero branch. One look at all the lengths spares one at each."""
     zero = np.flatnonzero(_is_zero(np.concatenate([tree.length for tree in trees])))
+    if not len(zero):
+        return zero
     ends = np.cumsum([len(tree.length) for tree in trees])
     forks = np.array([len(tree.length) - len(tree) for tree in trees])
     return np.flatnonzero(np.searchsorted(zero, ends - forks) < np.searchsorted(zero, ends - 1))

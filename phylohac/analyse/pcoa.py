@@ -11,7 +11,7 @@ from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import stream_tasks
+from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import Progress, running
 
@@ -102,7 +102,7 @@ def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, fl
         return product
 
     def times_squares(vector: Floats) -> Floats:
-        return sum(stream_tasks(part_of_product, spans, shared=(vector,)), np.zeros(n))
+        return sum(map_tasks(part_of_product, spans, shared=(vector,)), np.zeros(n))
 
     trace = float(times_squares(np.ones(n)).sum() / (2 * n))
     if trace == 0:

@@ -26,7 +26,7 @@ from phylohac.formats.interop import as_tree
 from phylohac.measure.counts import count_ones
 from phylohac.model.condensed import empty_condensed, row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import match_names, name_order
+from phylohac.model.names import match_names, name_order, numbered
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words
@@ -69,7 +69,7 @@ def rf_matrix(
     place of splits. The other options are those of `compare`. Time is near-linear in the size of
     all the trees, plus a few steps for each pair.
     """
-    given = [as_tree(tree) for tree in trees]
+    given = [tree if isinstance(tree, Tree) else as_tree(tree) for tree in trees]
     if not given:
         raise InputError("there are no trees to compare.")
     names = distinct_names([tree.name for tree in given])
@@ -80,7 +80,8 @@ def rf_matrix(
         )
     if renames := read_renames(map, given):
         given = [replace(tree, names=renamed(tree.names, renames)) for tree in given]
-    order, packed = name_order(names), empty_condensed(len(names))
+    order = name_order(names) if any(tree.name for tree in given) else np.arange(len(names))
+    packed = empty_condensed(len(names))
     with running(threads, progress):
         kept = _on_common_taxa(evidence_in(given, collapse, keep_zero), names)
         index = _index_of(find_groups([kept[at] for at in order.tolist()], rooted))
@@ -95,6 +96,8 @@ def rf_matrix(
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """The names, with its number from 1 for a tree that has none or shares one."""
+    if not any(names):
+        return numbered(len(names))
     uses = Counter(names)
     if "" not in uses and len(uses) == len(names):
         return tuple(names)

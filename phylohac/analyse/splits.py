@@ -117,7 +117,7 @@ def shared_branches(tree: Tree, other: Tree, rooted: bool) -> Bools:
 def taxon_numbers(trees: Sequence[Tree]) -> Ints:
     """A row for each tree: the index of each of its tips among the first tree's names."""
     names, n = trees[0].names, len(trees[0])
-    if all(tree.names == names for tree in trees):
+    if all(tree.names is names or tree.names == names for tree in trees):
         return np.tile(np.arange(n), (len(trees), 1))
     index = dict(zip(names, range(n), strict=True))
     if all(len(tree) == n for tree in trees):

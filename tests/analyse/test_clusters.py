@@ -1,5 +1,6 @@
 import warnings
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -74,10 +75,11 @@ def test_single_linkage_gives_connected_components(ties, seed):
         assert partition(ph.cut(tree, at=threshold)) == partition(wanted)
 
 
+@pytest.mark.parametrize("method", ["complete", "diana"])
 @pytest.mark.parametrize("seed", range(3))
-def test_no_complete_linkage_cluster_is_wider_than_the_threshold(seed):
+def test_no_cluster_is_wider_than_the_threshold(method, seed):
     matrix = counts(30, seed)
-    tree = ph.build_tree(matrix, "complete")
+    tree = ph.build_tree(matrix, method)
     for threshold in range(7):
         labels = ph.cut(tree, at=threshold).to_numpy()
         assert matrix.to_numpy()[labels == labels[:, None]].max() <= threshold
@@ -155,6 +157,22 @@ def test_a_polytomy_names_the_nearest_k():
         ph.cut(tree, k=3)
     with pytest.warns(ph.Note, match="band of 1 tied merge.* up to 4 apart"):
         assert ph.cut(tree, at=3).tolist() == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize("method", [*LINKAGES, "joint-between-within"])
+def test_merged_ties_give_each_k_or_an_error_whatever_the_names(method):
+    matrix = counts(30, seed=2)
+    tree = ph.build_tree(matrix, method, ties="merge")
+    renamed = ph.build_tree(matrix.to_numpy(), method, ties="merge")
+    for height in np.unique(tree.height):
+        assert partition(ph.cut(tree, at=height)) == partition(ph.cut(renamed, at=height))
+    possible = merge_hierarchy(tree).ks.tolist()
+    assert len(possible) < 30
+    for fewer, more in pairwise(possible):
+        assert ph.cut(tree, k=more).nunique() == more
+        for k in range(fewer + 1, more):
+            with pytest.raises(ph.InputError, match=f"-k {fewer} and -k {more}"):
+                ph.cut(tree, k=k)
 
 
 def test_a_k_among_equal_merges_gets_a_note():

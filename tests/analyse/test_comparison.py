@@ -11,6 +11,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.analyse import findings, quartets
+from tests.analyse.matrices import LINKAGES, counts
 from tests.analyse.trees import (
     as_group,
     below,
@@ -46,15 +47,15 @@ def random_pair(seed):
 
 def resolutions(trees, among, size):
     """Enumerate the quartets or triplets; each tree resolves one by a group with two of it."""
-    counts, groups = Counter(), [groups_of(tree, size == 3, among) for tree in trees]
+    kinds, groups = Counter(), [groups_of(tree, size == 3, among) for tree in trees]
     for chosen in map(frozenset, combinations(among, size)):
         one, other = (
             {as_group(group, chosen, size == 3) for group in own if len(group & chosen) == 2}
             for own in groups
         )
         kind = ("same" if one == other else "different") if one and other else "unresolved"
-        counts.update([kind, *["both"] * (not one and not other)])
-    return counts["same"], counts["different"], counts["unresolved"], counts["both"]
+        kinds.update([kind, *["both"] * (not one and not other)])
+    return kinds["same"], kinds["different"], kinds["unresolved"], kinds["both"]
 
 
 @pytest.mark.parametrize("pair", ANSWERS["pairs"], ids=lambda pair: pair["name"])
@@ -65,9 +66,9 @@ def test_measures_agree_with_phangorn(pair):
     for measure in "weighted_rf", "branch_score", "path_difference":
         assert getattr(result, measure) == pytest.approx(pair[measure], abs=1e-12)
     for kind in "quartets", "triplets":
-        counts = getattr(result, kind)
+        found = getattr(result, kind)
         for name in "total", "same", "different", "unresolved_in_both", "distance":
-            assert getattr(counts, name) == pair[kind][name]
+            assert getattr(found, name) == pair[kind][name]
     assert result.triplet_distance == pair["triplets"]["distance"]
 
 
@@ -211,6 +212,18 @@ def test_identical_taxa_make_no_clade(method):
         result = ph.compare(tree, reference)
     assert not any(set(clade.taxa) < set("ABC") for clade in result.tree_clades)
     assert (result.rf, ph.compare(tree, reference, keep_zero=True).rf_max) == (1, 6)
+
+
+@pytest.mark.parametrize("method", [*LINKAGES, "joint-between-within", "diana"])
+def test_trees_of_tied_data_follow_the_definitions(method):
+    matrix = counts(11, seed=3)
+    trees = ph.build_tree(matrix, method, ties="merge"), ph.build_tree(matrix, "complete")
+    result, among = ph.compare(*trees, matrix, keep_zero=True), frozenset(matrix.names)
+    one, other = (groups_of(tree, False) for tree in trees)
+    assert result.rf == len(one ^ other) == ph.rf_matrix(trees, keep_zero=True).packed[0]
+    assert (result.quartets, result.triplets) == tuple(resolutions(trees, among, k) for k in (4, 3))
+    along = ph.cophenetic(trees[0]).packed
+    assert result.cophenetic_r == pytest.approx(np.corrcoef(along, matrix.packed)[0, 1])
 
 
 def test_cophenetic_r_is_of_the_whole_tree():
