@@ -50,7 +50,7 @@ def consensus(
     Time and memory are about linear in the size of the input.
     """
     check_shares(min_frequency, burnin)
-    given = [trees] if isinstance(trees, Tree) else list(trees)
+    given: list[Tree] = [trees] if isinstance(trees, Tree) else list(trees)
     trees = _after_burnin(given, burnin)
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)

@@ -151,12 +151,10 @@ def _join_some(
 
 @kernel
 def _join_last_three(values: Floats, node: Ints, total: Floats, length: Floats) -> None:
-    a, b, c = np.flatnonzero(total > -np.inf)
+    a, b, c = [k for k in range(len(node)) if total[k] > -np.inf]
     for own, one, other in (a, b, c), (b, a, c), (c, a, b):
-        near, far = (
-            values[pair_index(len(node), own, one)],
-            values[pair_index(len(node), own, other)],
-        )
+        near = values[pair_index(len(node), own, one)]
+        far = values[pair_index(len(node), own, other)]
         length[node[own]] = (near + far - values[pair_index(len(node), one, other)]) / 2
 
 

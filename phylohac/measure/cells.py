@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
+from phylohac.model.tidy import LARGEST_DISTANCE
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Squares and sums of larger numbers overflow.
-LARGEST = 1e150
+# No table has so many features that their gaps could then add up past the largest distance.
+LARGEST = LARGEST_DISTANCE / 1e10
 CHEWBBACA_CODES = ["LNF", "PLNF", "NIPH", "NIPHEM", "ASM", "ALM", "PLOT3", "PLOT5", "LOTSC", "PAMA"]
 UNCALLED = {"", "0", "-", "?", "NA", "N/A", "#N/A", "NAN", *CHEWBBACA_CODES}
 

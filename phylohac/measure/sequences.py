@@ -23,7 +23,7 @@ from phylohac.model.alignment import Alignment
 from phylohac.model.condensed import pair_at
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import find_names, name_order
-from phylohac.model.tidy import checked_fill, fill_missing
+from phylohac.model.tidy import LARGEST_DISTANCE, checked_fill, fill_missing
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words
 
@@ -213,7 +213,7 @@ def _block(sequences: Sequences, rows: Ints, columns: Ints | range) -> Floats:
     with np.errstate(all="ignore"):
         block = sequences.model.formula(counts, sequences.options.gamma)
     if sequences.model.per_site:
-        block[np.isinf(block)] = np.nan
+        block[block > LARGEST_DISTANCE] = np.nan  # A tiny gamma shape gets there before infinity.
     elif not sequences.sites.complete:
         block[counts.shared == 0] = np.nan
     return block

@@ -25,6 +25,8 @@ from phylohac.workflow.trees import rerooted, split_options, tree_from
 # A task ends in a moment, yet holds enough small replicates to share its fixed costs.
 STEPS_A_TASK = 50_000_000
 MOST_REPLICATES_A_TASK = 50
+# A smaller replicate holds the GIL for most of its time, so more threads only slow it down.
+STEPS_WORTH_THREADS = 500_000
 
 
 class Plan(NamedTuple):
@@ -120,13 +122,7 @@ def bootstrap_input(
     tree = rerooted(tree, outgroup, midpoint)
 
     plan = Plan(sequences, tree, method, options, support.lower(), seed, keep_zero)
-    batches = _batches(replicates, len(sequences), sequences.n_sites)
-    distances, filled = np.zeros(len(tree.parent), dtype=np.int64), 0
-    with stage("Bootstrapping", replicates) as advance:
-        scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
-        for (more, gaps), batch in zip(scores, batches, strict=True):
-            distances, filled = distances + more, filled + gaps
-            advance(len(batch))
+    distances, filled = _score_all(plan, replicates)
     _note_outcome(plan, replicates, filled)
     return with_support(tree, measure, distances, replicates)
 
@@ -141,10 +137,19 @@ def _require_room(n: int, replicates: int) -> None:
     )
 
 
-def _batches(replicates: int, n: int, sites: int) -> list[range]:
+def _score_all(plan: Plan, replicates: int) -> tuple[Ints, int]:
+    n, sites = len(plan.sequences), plan.sequences.n_sites
     steps = n * sites + n * n * (20 + sites // 256)
     size = min(max(STEPS_A_TASK // steps, 1), MOST_REPLICATES_A_TASK)
-    return [range(replicates)[first : first + size] for first in range(0, replicates, size)]
+    batches = [range(replicates)[first : first + size] for first in range(0, replicates, size)]
+    distances, filled = np.zeros(len(plan.tree.parent), dtype=np.int64), 0
+    threads = 1 if steps < STEPS_WORTH_THREADS else None
+    with running(threads), stage("Bootstrapping", replicates) as advance:
+        scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
+        for (more, gaps), batch in zip(scores, batches, strict=True):
+            distances, filled = distances + more, filled + gaps
+            advance(len(batch))
+    return distances, filled
 
 
 def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:

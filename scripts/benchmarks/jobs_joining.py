@@ -1,6 +1,7 @@
 """Neighbour joining, divisive clustering, the bootstrap and consensus, beside anjl and R."""
 
 import subprocess
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -31,9 +32,16 @@ def joining(shape: str, setup: Setup) -> Contest:
     n = setup.taxa(5000)
     values = SHAPES[shape](n, np.random.default_rng(setup.seed))
     matrix, single = ph.DistanceMatrix(values, taxon_names(n)), values.astype(np.float32)
+
+    def in_anjl(parallel: bool) -> SelfTimed:
+        started = time.perf_counter()
+        z = anjl.dynamic_nj(single, disallow_negative_distances=False, parallel=parallel)
+        return SelfTimed(time.perf_counter() - started, z)
+
     return Contest(
         lambda: ph.build_tree(matrix, "nj"),
-        lambda: anjl.dynamic_nj(single, disallow_negative_distances=False),
+        # Its threads stall on a busy machine, so it gets the better of its two modes.
+        lambda: min(map(in_anjl, [False, True]), key=lambda run: run.seconds),
         # anjl rounds, and so picks some other pairs; the total length is what NJ minimises.
         lambda tree, z: np.isclose(np.nansum(tree.length), z[:, 2:4].sum(dtype=float), rtol=1e-3),
     )

@@ -149,6 +149,11 @@ def test_complete_deletion_that_leaves_nothing():
         case("no_overlap", deletion="complete")
 
 
+def test_a_distance_too_large_to_add_up_is_saturated():
+    with pytest.raises(ph.InputError, match="saturated: a to b"):
+        measured({"a": "AAAAAAAA", "b": "AAAAACCC"}, model="jc69", gamma=0.001)
+
+
 def test_one_sequence():
     assert measured({"a": "ACGT"}).to_numpy().tolist() == [[0]]
 

@@ -16,6 +16,11 @@ from tests.support import CORPUS, DATASETS, needs_corpus
 NOISY = related(9, 150, change=0.15, unknown=0.02)
 
 
+@pytest.fixture(autouse=True)
+def threads_for_any_size(monkeypatch):
+    monkeypatch.setattr(module, "STEPS_WORTH_THREADS", 0)
+
+
 def supports(tree):
     """Each split's support, by its side without the first name."""
     among = frozenset(tree.names)
@@ -79,14 +84,10 @@ def test_no_pair_of_three_identical_sequences_gets_support(method):
 
 @pytest.mark.parametrize("method", ["upgma", "single", "complete", "nj", "diana"])
 def test_a_tie_in_every_replicate_is_broken_at_random(method):
-    # Every column parts a, b and c from each other, and from the far pair, by the same amount.
-    rows = {"a": "A", "b": "C", "c": "G", "y": "T", "z": "T"}
-    alignment = alignment_of(**{name: letter * 10 + "AAAAA" for name, letter in rows.items()})
-    letters = alignment.letters.copy()
-    letters[3:, 10:] = ord("C")
-    tree = ph.bootstrap(
-        ph.Alignment(alignment.names, letters), method, 150, model="snps", keep_zero=True
-    )
+    # Whatever columns are drawn, a, b and c are equally far from each other and from y and z.
+    near = {name: base * 10 + "AAAAA" for name, base in zip("abc", "ACG", strict=True)}
+    alignment = alignment_of(**near, y="T" * 10 + "CCCCC", z="T" * 10 + "CCCCC")
+    tree = ph.bootstrap(alignment, method, 150, model="snps", keep_zero=True)
     found = supports(tree)
     assert found.pop(frozenset("yz")) == 100
     assert list(found.values()) == [pytest.approx(100 / 3, abs=12)]
