@@ -13,6 +13,7 @@ from phylohac.analyse.advice import (
     is_tree_like,
     suited_method,
 )
+from phylohac.analyse.paths import as_matrix
 from phylohac.analyse.survey import Survey, survey
 from phylohac.errors import UsageError
 from phylohac.model.matrix import DistanceMatrix
@@ -72,10 +73,8 @@ def check(
     """
     if seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {seed}.")
-    if not isinstance(matrix, DistanceMatrix):
-        matrix = DistanceMatrix(matrix)
     with running(threads, progress):
-        found = survey(matrix, seed)
+        found = survey(as_matrix(matrix), seed)
     return Checkup(
         **vars(found),
         tree_like=is_tree_like(found),

@@ -10,6 +10,7 @@ from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy, threshold_hie
 from phylohac.analyse.separation import Distances, count_parted_pairs, in_stored_order
 from phylohac.analyse.thresholds import check_units, checked_request
 from phylohac.errors import counted, listing, note
+from phylohac.formats.interop import as_tree
 from phylohac.formats.numbers import format_number
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
@@ -61,10 +62,11 @@ def cut(
     """
     import pandas as pd
 
+    tree = as_tree(tree)
     with running(threads, progress):
         cuts = cut_tree(tree, k, at, distances)
     index = pd.Index(tree.names, name="name")
-    if isinstance(at, Iterable) and cuts[0].threshold is not None:
+    if np.iterable(at) and cuts[0].threshold is not None:
         return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
     return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from phylohac.analyse.editing import evidence_in
 from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT, Comparison
 from phylohac.analyse.ledger import NameMap, in_name_order, read_renames
+from phylohac.analyse.paths import as_matrix
 from phylohac.errors import counted, listing, note
 from phylohac.formats.interop import as_tree
 from phylohac.model.matrix import DistanceMatrix
@@ -59,8 +60,7 @@ def compare(
         Compute the quadratic measures for up to 50,000 taxa.
     """
     tree, reference = (rooted_as(as_tree(thing), rooted) for thing in (tree, reference))
-    if distances is not None and not isinstance(distances, DistanceMatrix):
-        distances = DistanceMatrix(distances)
+    distances = None if distances is None else as_matrix(distances)
     options = CompareOptions(map, collapse, keep_zero, all_measures)
     with running(threads, progress):
         return compare_each([(tree, distances)], reference, options)[0]

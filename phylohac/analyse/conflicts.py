@@ -105,7 +105,8 @@ class Side:
     def worst_first(self, status: int) -> Ints:
         """The `nodes` with this status: well-supported conflicts first, then the largest."""
         nodes = self.nodes[self.status[self.nodes] == status]
-        return nodes[np.lexsort([-self.weight[nodes], ~self.firm[nodes]])]
+        worst: Ints = nodes[np.lexsort([-self.weight[nodes], ~self.firm[nodes]])]
+        return worst
 
     def count(self, status: int) -> int:
         return int((self.status[self.nodes] == status).sum())

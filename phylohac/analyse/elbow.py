@@ -9,6 +9,7 @@ from phylohac.analyse.hierarchy import Hierarchy, merge_hierarchy
 from phylohac.analyse.numerals import figure
 from phylohac.analyse.separation import Distances, in_stored_order, separation
 from phylohac.build.merges import NOISE
+from phylohac.formats.interop import as_tree
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
@@ -77,7 +78,7 @@ def recommend_k(
     silhouette of every candidate.
     """
     with running(threads, progress):
-        return recommend(merge_hierarchy(tree, "a recommended k"), distances)
+        return recommend(merge_hierarchy(as_tree(tree), "a recommended k"), distances)
 
 
 def recommend(hierarchy: Hierarchy, distances: Distances | None) -> Recommendation:

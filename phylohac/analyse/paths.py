@@ -1,11 +1,14 @@
 """Distances along a tree, and how well they follow the distances that it was built from."""
 
-from typing import NamedTuple
+import os
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phylohac.build.merges import NOISE
-from phylohac.errors import InputError, counted, listing, note
+from phylohac.errors import InputError, UsageError, counted, listing, note
+from phylohac.formats.interop import as_tree
+from phylohac.model.alignment import Alignment
 from phylohac.model.condensed import PAIRS_A_TASK, empty_condensed, frozen, row_after
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import inverse, match_names, name_order
@@ -38,6 +41,7 @@ def cophenetic(
     In a linkage tree that is the distance at which the two were merged. A path that negative
     branches make shorter than nothing counts as 0, with a note.
     """
+    tree = as_tree(tree)
     if not tree.has_lengths:
         raise InputError("path lengths need a length on every branch, but this tree lacks some.")
     order = name_order(tree.names)
@@ -62,7 +66,7 @@ def cophenetic_correlation(
     It is None where it is undefined: without branch lengths, or when either kind of distance is
     the same for every pair. Quadratic time, and no second matrix.
     """
-    n = len(tree)
+    n = len(tree := as_tree(tree))
     if n < 3 or not tree.has_lengths:
         return None
     with running(threads, progress):
@@ -80,8 +84,16 @@ def cophenetic_correlation(
     return float(np.clip((xy - x * y) / spread_x / spread_y, -1.0, 1.0))
 
 
+def as_matrix(thing: Any) -> DistanceMatrix:
+    """A DistanceMatrix as it is, or that of an array or a DataFrame."""
+    if isinstance(thing, str | os.PathLike | Alignment):
+        raise UsageError("this needs distances.\nFor a file or an alignment, call distances first.")
+    return thing if isinstance(thing, DistanceMatrix) else DistanceMatrix(thing)
+
+
 def distances_among(names: tuple[str, ...], matrix: DistanceMatrix) -> tuple[DistanceMatrix, Ints]:
     """The part of the matrix that holds these taxa, and each one's place in its `packed`."""
+    matrix = as_matrix(matrix)
     if names == matrix.names:
         return matrix, matrix.rank
     found = match_names(names, matrix.names)
@@ -135,14 +147,22 @@ def _meet(paths: _Paths, place: int, afresh: bool, turns: Floats) -> None:
 
 
 @kernel
+def _paths_to_later(
+    paths: _Paths, place: int, afresh: bool, turns: Floats
+) -> tuple[int, float, Floats, Floats]:
+    """The taxon at `place`, and the three terms of its path to each later taxon."""
+    _meet(paths, place, afresh, turns)
+    i = paths.taxa[place]
+    return i, paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
+
+
+@kernel
 def _write_rows(paths: _Paths, packed: Floats, span: tuple[int, int]) -> int:
     """Write the rows of the tips in `span`, and count the paths that are really negative."""
     n, negative = len(paths.tips), 0
     turns = np.empty(n)
     for place in range(span[0], span[1]):
-        _meet(paths, place, place == span[0], turns)
-        i = paths.taxa[place]
-        own, reach, turn = paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
+        i, own, reach, turn = _paths_to_later(paths, place, place == span[0], turns)
         row = row_after(packed, n, i)
         for j in range(len(row)):
             path = own + reach[j] + turn[j]
@@ -163,9 +183,7 @@ def _sum_moments(
     n = len(paths.tips)
     turns = np.empty(n)
     for place in range(span[0], span[1]):
-        _meet(paths, place, place == span[0], turns)
-        i = paths.taxa[place]
-        own, reach, turn = paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
+        i, own, reach, turn = _paths_to_later(paths, place, place == span[0], turns)
         row = row_after(packed, n, i)
         sum_x = sum_y = sum_xx = sum_yy = sum_xy = 0.0
         for j in range(len(row)):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from phylohac.analyse.paths import as_matrix
 from phylohac.build.merges import NOISE
 from phylohac.errors import UsageError
 from phylohac.model.condensed import row_after, row_spans
@@ -68,6 +69,7 @@ def pcoa(
     if not 1 <= axes < MOST_TAXA_FOR_ALL_AXES:
         raise UsageError(f"axes must be from 1 to {MOST_TAXA_FOR_ALL_AXES - 1}, not {axes}.")
     with running(threads, progress):
+        matrix = as_matrix(matrix)
         is_small = len(matrix) <= MOST_TAXA_FOR_ALL_AXES
         values, vectors, variance = _all_axes(matrix) if is_small else _leading_axes(matrix, axes)
     points, share = np.zeros((len(matrix), axes)), np.zeros(axes)

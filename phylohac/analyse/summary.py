@@ -72,8 +72,13 @@ def silhouette(
 
 def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, Any]:
     """The names, their clusters as numbers from 1, and what the user calls those clusters."""
-    if clusters.ndim != 1:
-        raise InputError("the clusters must be one column, but this is a table.\nChoose a column.")
+    import pandas as pd
+
+    if not isinstance(clusters, pd.Series):
+        raise InputError(
+            "the clusters must be a Series indexed by name, as one column of a cut is, "
+            f"not of type {type(clusters).__name__}."
+        )
     names = checked_names(clusters.index.tolist())
     codes, groups = clusters.factorize(sort=True)
     if absent := [names[at] for at in np.flatnonzero(codes < 0)]:

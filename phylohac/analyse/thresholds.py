@@ -1,24 +1,27 @@
 """What a user may ask of a cut, and the mistakes of unit that a threshold can plainly be."""
 
-from collections.abc import Iterable
-from math import isfinite
 from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
 
 from phylohac.errors import InputError, UsageError
 from phylohac.model.units import Units
 
 
-def checked_request(k: int | None, at: float | Iterable[float] | None) -> list[float]:
+def checked_request(k: int | None, at: Any) -> list[float]:
     """The distinct thresholds, once the request is known to make sense for some tree."""
-    given = [] if at is None else [at] if isinstance(at, Real | float | str) else list(at)
+    is_many = np.iterable(at) and not isinstance(at, str)
+    given: list[Any] = [] if at is None else list(at) if is_many else np.ravel(at).tolist()
     if k is not None and given:
         raise UsageError("-k and --at are two ways to choose a cut.\nGive just one of them.")
     if k is not None and (not isinstance(k, Integral) or k < 1):
         raise UsageError(f"-k must be a whole number from 1 to the number of taxa, not {k!r}.")
     for threshold in given:
-        if not (isinstance(threshold, Real) and isfinite(threshold) and threshold >= 0):
+        if not (isinstance(threshold, Real) and 0 <= float(threshold) < np.inf):
+            shown = repr(threshold) if isinstance(threshold, str) else threshold
             raise UsageError(
-                f"a threshold must be a distance, finite and not negative, but --at is {threshold}."
+                f"a threshold must be a distance, finite and not negative, but --at is {shown}."
             )
     return list(dict.fromkeys(abs(float(threshold)) for threshold in given))
 

@@ -25,8 +25,8 @@ _UNWRITABLE = re.compile(r"^#|[\t\r\n]")
 
 def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:
     """Write each taxon's cluster, as `cut` gives it, for dropping onto the tree in iTOL."""
-    if clusters.ndim != 1:
-        raise InputError("an iTOL strip shows one cut, but this is a table.\nChoose a column.")
+    if getattr(clusters, "ndim", None) != 1:
+        raise InputError("an iTOL strip shows one cut: a Series indexed by name, or one column.")
     known = clusters.dropna()
     names = list(map(str, known.index))
     write_strip(names, known.tolist(), str(clusters.name or "cluster"), destination)

@@ -74,9 +74,15 @@ def compare_all(
     with running(threads, progress, scheduler):
         standard = reference_from(reference, rooted)
         given = inputs if isinstance(inputs, list | tuple) else [inputs]
-        fitted = trees_from([load(thing, reading) for thing in given], methods, building, rooted)
+        fitted = trees_from(
+            [load(_ours(thing), reading) for thing in given], methods, building, rooted
+        )
         settings = CompareOptions(map, collapse, keep_zero, all_measures)
         return compare_inputs(fitted, standard, settings)
+
+
+def _ours(thing: Any) -> Any:
+    return as_tree(thing) if type(thing).__module__.startswith(("ete3.", "Bio.Phylo.")) else thing
 
 
 def method_names(method: str | Iterable[str] | None) -> list[str]:
@@ -88,7 +94,8 @@ def method_names(method: str | Iterable[str] | None) -> list[str]:
 def reference_from(thing: Any, rooted: bool | None = None) -> Tree:
     """A tree, or that of a file, under the file's name."""
     if isinstance(thing, str | os.PathLike):
-        return rooted_as(replace(read_tree(thing), name=_stem(os.fspath(thing))), rooted)
+        name = _stem(os.fspath(thing)) if Path(thing).is_file() else ""  # A pipe's says nothing.
+        return rooted_as(replace(read_tree(thing), name=name), rooted)
     return rooted_as(as_tree(thing), rooted)
 
 

@@ -181,6 +181,23 @@ def test_a_k_among_equal_merges_gets_a_note():
         assert ph.cut(tree, k=4).tolist() == [1, 1, 2, 3, 4]
 
 
+def test_other_libraries_trees_and_tables_are_taken():
+    matrix = points(12, seed=1)
+    tree, frame = ph.build_tree(matrix), matrix.to_dataframe()
+    clusters, foreign = ph.cut(tree, k=3), ph.to_biopython(tree)
+    assert ph.cut(foreign, k=3).to_dict() == clusters.to_dict()
+    assert ph.recommend_k(foreign, frame).k == ph.recommend_k(tree).k
+    assert ph.cophenetic(foreign).packed == pytest.approx(ph.cophenetic(tree).packed)
+    assert ph.silhouette(clusters, frame).equals(ph.silhouette(clusters, matrix))
+    assert ph.pcoa(frame).to_dataframe().equals(ph.pcoa(matrix).to_dataframe())
+    with pytest.raises(ph.InputError, match="of type DistanceMatrix"):
+        ph.cut(matrix, k=3)
+    with pytest.raises(ph.InputError, match="Series indexed by name"):
+        ph.silhouette(clusters.to_numpy(), matrix)
+    with pytest.raises(ph.InputError, match="call distances first"):
+        ph.check(DATASETS / "primates.tsv")
+
+
 def test_one_taxon_is_one_cluster():
     tree = ph.build_tree(ph.DistanceMatrix([[0]], ["only"]))
     for request in [{}, {"k": 1}, {"at": 0}]:

@@ -47,6 +47,12 @@ def test_python_gives_what_the_command_gives(run):
     assert ranking.to_dataframe()["rank"].to_dict() == {"ward": 2, "nj": 1}
 
 
+def test_other_libraries_trees_are_ranked():
+    reference = ph.read_tree(REFERENCE)
+    ranking = ph.compare_all([ph.to_ete3(reference), ph.to_biopython(reference)], reference)
+    assert [comparison.rf for comparison in ranking] == [0, 0]
+
+
 def test_the_extension_picks_the_format(run):
     assert run("compare", HERE, "--reference", THERE, "-o", "out.tsv").stdout == ""
     text = Path("out.tsv").read_text(encoding="utf-8")
