@@ -10,6 +10,7 @@ from phylohac.analyse.check import check
 from phylohac.analyse.ledger import NameMap
 from phylohac.analyse.pcoa import pcoa
 from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.thresholds import check_units
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
 from phylohac.draw.page.contents import Contents
 from phylohac.draw.page.summary import comparison_in_text
@@ -24,7 +25,7 @@ from phylohac.workflow.inputs import InputOptions, load
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import drafting
 from phylohac.workflow.report_notes import HeldNotes
-from phylohac.workflow.report_options import ReportOptions, flags_of
+from phylohac.workflow.report_options import ReportOptions
 from phylohac.workflow.report_provenance import provenance_of
 from phylohac.workflow.report_views import views_of, with_each_other
 from phylohac.workflow.trees import split_options
@@ -126,15 +127,15 @@ def _analysed(
                 f"a report shows up to {MOST_TREES} trees, but there are {len(loaded.trees):,}.\n"
                 "Use phylohac compare or phylohac consensus for so many."
             )
+        if loaded.alignment is not None and asked.at:
+            check_units(max(asked.at), loaded.sequences.units, last_merge=0.0)
         fitted = trees_from([loaded], asked.method, building, None)
         comparison: Ranking | DistanceMatrix
         if reference is None:
             comparison, clades = with_each_other(fitted, asked.comparing)
         else:
             comparison = clades = compare_inputs(fitted, reference, asked.comparing)
-        views = views_of(
-            fitted, clades, column, asked, loaded.trees is None, flags_of(reading, building)
-        )
+        views = views_of(fitted, clades, column, asked, loaded, building)
         matrix = fitted[0][1]
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
     provenance = provenance_of(data, folder, loaded, asked, building, views)

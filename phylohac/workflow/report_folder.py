@@ -49,7 +49,7 @@ def _make(folder: Path) -> None:
         raise InputError("the output must be a folder, but this is a file.", str(folder)) from None
     except OSError as error:
         reason = str(error.strerror).lower()
-        raise InputError(f"cannot write a folder here: {reason}.", str(folder)) from None
+        raise InputError(f"cannot write to this folder: {reason}.", str(folder)) from None
 
 
 def file_stems(trees: Sequence[Tree]) -> tuple[str, ...]:

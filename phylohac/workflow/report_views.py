@@ -17,7 +17,8 @@ from phylohac.analyse.ledger import FEWEST_TAXA
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.analyse.ranking import Ranking
 from phylohac.analyse.rf import rf_matrix
-from phylohac.build.methods import METHODS
+from phylohac.analyse.separation import Distances
+from phylohac.build.methods import METHODS, BuildOptions
 from phylohac.draw.groups import Groups, value_groups
 from phylohac.draw.layout import layout
 from phylohac.draw.page.contents import Cutting, View
@@ -28,10 +29,11 @@ from phylohac.model.tree import Tree
 from phylohac.runtime.progress import stage
 from phylohac.workflow.compare import Fitted, compare_inputs
 from phylohac.workflow.export import write_tree
+from phylohac.workflow.inputs import Input
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import file_stems
 from phylohac.workflow.report_notes import HeldNotes, on_one_line
-from phylohac.workflow.report_options import ReportOptions
+from phylohac.workflow.report_options import ReportOptions, flags_of
 from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
 
 
@@ -52,13 +54,12 @@ def views_of(
     ranking: Ranking | None,
     column: Column | None,
     asked: ReportOptions,
-    are_built: bool,
-    flags: list[str],
+    loaded: Input,
+    building: BuildOptions,
 ) -> list[View]:
-    """`ranking` is against the reference, if there is one, or else against the first tree.
-
-    `flags` are the options with which the input was read and the trees were built.
-    """
+    """`ranking` is against the reference, if there is one, or else against the first tree."""
+    are_built, flags = loaded.trees is None, flags_of(loaded.options, building)
+    unstored = loaded.sequences if loaded.is_matrix_free else None
     trees, views = [tree for tree, _ in fitted], []
     each = zip(
         fitted,
@@ -69,7 +70,7 @@ def views_of(
     )
     with stage("Analysing the trees", len(fitted)) as advance:
         for (tree, matrix), stem, (comparison, rival), groups in each:
-            cutting = _cutting(tree, matrix, asked, must_cut=not views)
+            cutting = _cutting(tree, matrix or unstored, asked, must_cut=not views)
             shown = upright(tree)
             view = View(
                 tree=tree,
@@ -130,13 +131,13 @@ def _groups(trees: Sequence[Tree], column: Column | None) -> Iterator[Groups | N
 
 
 def _cutting(
-    tree: Tree, matrix: DistanceMatrix | None, asked: ReportOptions, must_cut: bool
+    tree: Tree, distances: Distances | None, asked: ReportOptions, must_cut: bool
 ) -> Cutting | None:
     """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
     cuts = []
     with HeldNotes(passed_on=must_cut) as notes:
         try:
-            cuts = cut_tree(tree, asked.k, asked.at, matrix) if asked.is_cut else []
+            cuts = cut_tree(tree, asked.k, asked.at, distances) if asked.is_cut else []
         except InputError as error:
             if must_cut:
                 raise
@@ -146,5 +147,5 @@ def _cutting(
     by_number = None
     with suppress(InputError):
         by_number = merge_hierarchy(tree)
-    advice = by_number and recommend(by_number, matrix)
+    advice = by_number and recommend(by_number, distances)
     return Cutting(threshold_hierarchy(tree), by_number, advice, cuts, notes)

@@ -183,6 +183,15 @@ def test_hovering_gives_heights_and_support(visit, tmp_path):
     assert told == ["2 taxa", "Merge distance: 2", "Branch length: 2", "Support: 87"]
 
 
+def test_hovering_names_a_row_of_the_tanglegram(visit, primates):
+    page = visit(primates)
+    name = page.locator("#tanglegram text").get_by_text("Pongo").last
+    name.scroll_into_view_if_needed()
+    settle(page)
+    name.hover()
+    assert page.inner_text("#tooltip") == "Pongo"
+
+
 def test_awkward_names_show_as_typed(visit, run, tmp_path):
     given = ph.read_distances(CASES / "awkward_names.csv")
     names = [*given.names, "</script><i>", "{{ 7 }}  <!--"]

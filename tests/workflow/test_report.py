@@ -98,6 +98,17 @@ def test_the_page_holds_the_doubts_but_no_folder_and_no_other_column(tmp_path):
     assert not re.search("private_folder/|Confidential", page.read_text(encoding="utf-8"))
 
 
+def test_too_many_sequences_for_a_matrix_give_the_same_clusters(tmp_path, monkeypatch):
+    asked = {"method": ["upgma", "single"], "model": "snps", "at": 100}
+    alignment = ph.example("primates-simulated")
+    stored = ph.report(alignment, tmp_path / "stored", **asked).page
+    monkeypatch.setattr("phylohac.workflow.inputs.MOST_SEQUENCES_WITH_A_MATRIX", 5)
+    unstored = ph.report(alignment, tmp_path / "unstored", **asked).page
+    assert files_in(unstored.parent)["clusters.tsv"] == files_in(stored.parent)["clusters.tsv"]
+    has_heat_map = [b'id="heatmap"' in page.read_bytes() for page in (stored, unstored)]
+    assert has_heat_map == [True, False]
+
+
 def test_trees_from_a_file_get_harmless_file_names(run):
     trees = "".join(f"tree {name} = ((a,b),(c,d));\n" for name in ("'../up'", "Same", "SAME"))
     Path("t.nex").write_text(f"#NEXUS\nbegin trees;\n{trees}end;\n")
@@ -109,7 +120,7 @@ def test_trees_from_a_file_get_harmless_file_names(run):
     ("arguments", "status", "message"),
     [
         ([UNREADABLE, "-o", "file"], 1, "must be a folder"),
-        ([UNREADABLE, "-o", "file/below"], 1, "cannot write a folder here"),
+        ([UNREADABLE, "-o", "file/below"], 1, "cannot write to this folder"),
         ([UNREADABLE, "-o", "new", "-m", "best"], 2, "unknown method"),
         ([UNREADABLE, "-o", "new", "-k", 2, "--at", 1], 2, "just one"),
         ([UNREADABLE, "-o", "new", "--color-by", "ward"], 2, "--metadata"),

@@ -152,7 +152,7 @@ def clade_table(contents: Contents) -> Clades | None:
     lacking = len(ranking) - recovery.trees_with(NOT_JUDGED) - recovery.trees_with(RECOVERED)
     has_reference = ranking is contents.comparison
     whose = "the reference" if has_reference else f"the {contents.views[0].in_prose} tree"
-    others = "every tree" if len(ranking) > 1 else "the other tree"
+    others = "every tree" if len(ranking) > 1 else f"the {contents.views[-1].in_prose} tree"
     agreed = np.count_nonzero(lacking == 0)
     verb = "is" if agreed == 1 else "are"
     lead = f"Of the {counted(total, word)} in {whose}, {agreed:,} {verb} also in {others}."

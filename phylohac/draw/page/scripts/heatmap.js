@@ -45,6 +45,7 @@ function heatColumns(width) {
 function paintHeatmap(width, scale) {
   const { tree, heat } = state.method;
   const { room, left, side, frame } = heatColumns(width);
+  byId("heatmap-thinned").textContent = frame.every > 1 ? `One name in ${frame.every} is shown.` : "";
   heat.image ??= cellImage(heat, scale);
   const square = { x: left, y: 2, width: side, height: side };
   Object.entries(square).forEach(([name, value]) => heat.image.setAttribute(name, value));

@@ -2,6 +2,7 @@
 
 import { branches, headBand, inView, tipNames } from "./branches.js";
 import { byId, clamp, fitted, INK, label, line, MUTED, picture, pixel, widest } from "./dom.js";
+import { onHover } from "./pointer.js";
 import { Rows } from "./rows.js";
 import { follow, state } from "./state.js";
 
@@ -59,6 +60,12 @@ function paintTanglegram(frame) {
 export function setUpTanglegram() {
   const rows = new Rows(byId("tanglegram"), TITLE_HEIGHT, paintTanglegram);
   follow(["search"], () => rows.draw(state.method.tangle.links.length));
+  onHover(rows.pane, (x, y) => {
+    const { width, head, pitch } = rows.frame;
+    const side = state.method.tangle[x < width / 2 ? "left" : "right"];
+    const tip = side.tips[Math.round((y - rows.frame.y(0)) / pitch)];
+    return y > head && tip !== undefined && [side.names[tip]];
+  });
   return (name) => {
     const { left } = state.method.tangle;
     if (left.names.includes(name)) rows.reveal(left.y[left.names.indexOf(name)]);
