@@ -159,8 +159,8 @@ class Row:
         """Whether it could be a title or a footnote, however its cells are separated."""
         words = _WORD.findall(self.as_written[:1000])
         numbers = sum(number_of(word, False) is not None for word in words)
-        wordy = len(words) <= 2 or 2 * numbers < len(words)
-        return self.is_marked or (wordy and not _FRACTION_CELL.search(self.as_written[:1000]))
+        wordy = 2 * numbers < len(words) and not _FRACTION_CELL.search(self.as_written[:1000])
+        return self.is_marked or len(words) <= 2 or wordy
 
     @property
     def is_marked(self) -> bool:

@@ -121,6 +121,8 @@ def _layout(
     value, meaning = _value_column(row, [at for at in rest if at not in texts] or rest, headings)
     if value is not None and headings[left] == _SOURMASH_NAMES[0]:
         meaning = meaning or "similarity"
+    if dialect.merged and not header and any(right < column < (value or 0) for column in texts):
+        value = None  # Blanks have split a name.
     if value is None and not {left, right} <= set(texts):
         return None
     return ListLayout(dialect, body, header, (left, right), value, meaning, width)

@@ -12,7 +12,7 @@ from phylohac.formats.cells import Dialect, Row
 from phylohac.formats.layout import Fit, Remarks, can_be_title
 from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
 from phylohac.formats.sheet import Sheet
-from phylohac.formats.spellings import not_a_number
+from phylohac.formats.spellings import is_ambiguous, not_a_number
 from phylohac.model.columns import align_columns, columns_of
 from phylohac.model.raw import Faults, RawDistances, require_room
 from phylohac.runtime.arrays import Floats, Ints
@@ -59,7 +59,8 @@ class MatrixLayout:
         for i, (name, values, line) in enumerate(chain(kept, stream), self._first_row):
             raw.set_row(i, values, self.shape.start(i), line)
             names.append(name)
-        if self._may_lack_last_row and len(names) == n - 1:
+        padded_upper = self.shape is SQUARE and not (self.named or raw.lower)
+        if len(names) == n - 1 and (self._may_lack_last_row or padded_upper):
             names.append(header[-1] if header else "")
         if header and len(header) == n - 1 and self._may_lack_last_heading(names):
             header = [*header, names[-1]]
@@ -98,7 +99,7 @@ class MatrixLayout:
         places, diagonal = row.numbers(self.first)[1], self.shape.edge(i)
         is_text = self.shape.diagonal and len(places) > 0 and diagonal in places
         if is_text and _DIAGONAL_MARK.fullmatch(row.cell(self.first + diagonal)):
-            return places[places != diagonal]
+            return np.delete(places, places == diagonal)
         return places
 
     def _record_words(self, i: int, row: Row, name: str, faults: Faults) -> None:
@@ -162,7 +163,8 @@ class MatrixLayout:
         for i, row in enumerate(rows, self._first_row):
             if not self._has_length(i, row) or 0 < self.n <= i:
                 malformed.add(i)
-            if len(places := self._words(i, row)):
+            places = self._words(i, row)
+            if len(places) and not is_ambiguous(row.cell(self.first + int(places[0]))):
                 worded.add(i)
                 sides.update(np.sign(places - i).tolist())
         if self.shape is SQUARE and sides in ({1}, {-1}):
@@ -170,7 +172,7 @@ class MatrixLayout:
         return len(malformed | worded)
 
     def _disagrees_with_header(self, rows: list[Row]) -> bool:
-        """Whether the first row has another name than the first column, or values that are names."""
+        """Whether the first row and column differ in name, or the first values are names."""
         if not (self.header and rows):
             return False
         if self.named:
@@ -250,7 +252,7 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
         values_in_row = not row.after_text and (
             row.value(0) == 0 < start or len(set(names)) < len(names)
         )
-        if names and "" not in names and not values_in_row:
+        if names and "" not in names and not values_in_row and (named or row.indent == first):
             yield names
 
 
@@ -292,6 +294,7 @@ def _not_square(columns: int, rows: str, line: int | None) -> InputError:
     return InputError(
         "a distance matrix has as many rows as columns,\n"
         f"but this table has {counted(columns, 'column')} of values and {rows} rows.\n"
-        "Look for a lost or extra row, or give --metric for a feature table.",
+        "Look for a lost or extra row or column, and put the names first.\n"
+        "For a feature table, give --metric.",
         line=line,
     )

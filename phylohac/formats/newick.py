@@ -57,7 +57,9 @@ def parse_newick(text: str | bytes) -> list[Tree]:
 
 
 def _without_wrapping(data: bytes) -> bytes:
-    """The text without a title, or the quotes that a spreadsheet puts around a cell."""
+    """The text without a title, or the quotes and empty cells that a spreadsheet adds."""
+    if b";," in data:
+        data = re.sub(rb"(?m);,++$", b";", data)
     if title := _TITLE.match(data):
         data = b"\n" * title[0].count(b"\n") + data[title.end() :]
     if re.match(rb'\s*"[(\[]', data):

@@ -1,6 +1,7 @@
 """Lists of pairs: `a b 2`, with each pair once or twice, as Mash, dRep and ANI tools write them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
@@ -54,7 +55,17 @@ def read_pairs(layout: "ListLayout", sheet: Sheet, remarks: Remarks) -> RawDista
         ends, values = parts.pop()
         raw.set_pairs(ends[0::2], ends[1::2], values)
     _require_real_header(layout, taxa, raw)
+    for row in islice(sheet.sample(layout.dialect).rows(), 0 if layout.header else layout.body):
+        if _is_broken_pair(row, taxa):
+            raise _wrong_cells(row, layout)
     return raw
+
+
+def _is_broken_pair(row: Row, taxa: dict[str, int]) -> bool:
+    """Whether what passed for a title names a taxon, and has a number too or just two cells."""
+    cells = zip(row.texts(), row.is_text, strict=True)
+    names_taxon = any(is_text and cell in taxa for cell, is_text in cells)
+    return names_taxon and not row.is_marked and (row.width == 2 or not row.is_text.all())
 
 
 def _require_real_header(layout: "ListLayout", taxa: dict[str, int], raw: RawDistances) -> None:
@@ -103,12 +114,16 @@ def _pass_over(row: Row, layout: "ListLayout", taxa: dict[str, int], remarks: Re
     elif one and other and row.width <= layout.width and (cell := row.cell(layout.value or 0)):
         raise InputError(not_a_number(cell, f"{one} to {other}"), line=row.line)
     else:
-        raise InputError(
-            f"each row of this list needs two names and a value, in {layout.width} columns,\n"
-            f"but {row.as_written[:60]!r} has {counted(row.width - row.indent, 'cell')}.\n"
-            "Complete it, or put a name that holds the separator in quotes.",
-            line=row.line,
-        )
+        raise _wrong_cells(row, layout)
+
+
+def _wrong_cells(row: Row, layout: "ListLayout") -> InputError:
+    return InputError(
+        f"each row of this list needs two names and a value, in {layout.width} columns,\n"
+        f"but {row.as_written[:60]!r} has {counted(row.width - row.indent, 'cell')}.\n"
+        "Complete it, or put a name that holds the separator in quotes.",
+        line=row.line,
+    )
 
 
 def write(matrix: DistanceMatrix, file: TextIO) -> None:

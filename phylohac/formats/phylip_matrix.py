@@ -66,13 +66,15 @@ def _is_table_row(line: str) -> bool:
 
 def _is_other_table(n: int, first: list[str], second: list[str]) -> bool:
     """Whether the rows have other separators or no names, or the count is a triangle's tip."""
-    if len(second) == 1 and re.search(r"[,;|][0-9]", second[0]):
+    if re.search(r"[,;|][0-9]", second[-1]) and (len(second) == 1 or not _is_numeric(second[-1:])):
         return True
     if not _is_numeric(first):
         return False
     nameless = len(first) == n > 1 and number_of(first[0], False) == 0
-    growing = (len(first), len(second)) == (2, 3) and number_of(first[1], False) not in (0, 1, 100)
-    lone_taxon = first is second and first == [str(n), "0"]
+    growing = (len(first), len(second)) == (2, 3) and (
+        n == 1 or number_of(first[1], False) not in (0, 1, 100)
+    )
+    lone_taxon = n > 1 and first is second and first == [str(n), "0"]
     return nameless or growing or lone_taxon
 
 

@@ -54,6 +54,8 @@ class Sheet:
 
     def with_decimal_mark(self, dialect: Dialect) -> Dialect:
         """Commas are decimal if one can be nothing else, or if semicolons separate the cells."""
+        if dialect == SEMICOLON and _points_may_group(self.sample(dialect)):
+            return dialect._replace(decimal_comma=True)
         if "," not in self._sample or ("," in dialect.separators and '"' not in self._sample):
             return dialect
         block = self.sample(dialect)
@@ -93,6 +95,14 @@ class Sheet:
 def open_sheet(source: Source) -> Iterator[Sheet]:
     with stage("Reading", 1.0) as advance:
         yield Sheet(source, advance)
+
+
+def _points_may_group(block: Block) -> bool:
+    """Whether 1.200 and its likes stand beside 900, and no point is plainly a decimal one."""
+    cells = block.texts(np.flatnonzero(~np.isnan(block.values))[-5_000:])
+    pointed = [cell for cell in cells if "." in cell]
+    hundreds = any(len(cell) == 3 and cell.isdigit() for cell in cells)
+    return hundreds and bool(pointed) and all(map(is_ambiguous, pointed))
 
 
 def _first_lines(stream: TextIO) -> str:

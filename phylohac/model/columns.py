@@ -36,7 +36,8 @@ def columns_of(names: Sequence[str], header: Sequence[str]) -> Ints:
     columns = match_names(names, header)
     lost = np.flatnonzero(columns < 0)
     spare = np.delete(np.arange(len(header)), columns[columns >= 0])
-    found = match_names([names[at] for at in lost], [header[at] for at in spare], _as_r_spells)
+    odd_names = [names[at] for at in lost.tolist()]
+    found = match_names(odd_names, [header[at] for at in spare.tolist()], _as_r_spells)
     columns[lost[found >= 0]] = spare[found[found >= 0]]
     return columns
 

@@ -59,6 +59,10 @@ def test_labels(label, name, each_form):
     assert tree(f"({label}:1,'other one':1);").names == (name, "other one")
 
 
+def test_empty_cells_after_a_tree():
+    assert ph.to_newick(tree("Apes,,,,\n((A,B),C);,,\n")) == "((A,B),C);"
+
+
 def test_numeric_tips_after_whole_lengths_are_not_decimal_commas():
     assert tree("((1,2):1,3);").names == ("1", "2", "3")
     assert tree("(1:1,2:1,3:5);").names == ("1", "2", "3")

@@ -180,6 +180,9 @@ def test_a_misspelt_header_gets_a_note():
         ("a 0 2\nb 2 0", "ab", [2]),
         ("0 2\n2 0", "12", [2]),
         (",a\na,0", "a", []),
+        ("1\n2 1\n3 2 5", "123", [1, 2, 5]),
+        ("version\t1.2\n\ta\tb\na\t0\t1\nb\t1\t0", "ab", [1]),
+        ("2\na x,0,1\nb y,1,0", ["a x", "b y"], [1]),
         ("a a 0", "a", []),
         ("0 1 2\n1 0 3\n2 3 0", "123", [1, 2, 3]),
         ("1 2 5\n1 3 4\n2 3 6", "123", [5, 4, 6]),
@@ -215,6 +218,13 @@ def test_numbers_are_read_to_the_last_bit(each_form):
 )
 def test_numbers_as_people_type_them(cell, value):
     assert read(f"a\tb\t{cell}", values="distance")["a", "b"] == value
+
+
+@pytest.mark.parametrize(("separator", "mark"), [("\t", ","), (";", ".")])
+def test_what_may_be_thousands_is_refused(separator, mark):
+    text = " a b c\na 0 1_200 900\nb 1_200 0 2_500\nc 900 2_500 0\n"
+    with pytest.raises(ph.InputError, match=r"value 2 of a is 1.200, which could be a fraction"):
+        read(text.replace(" ", separator).replace("_", mark))
 
 
 def test_awkward_names_are_kept_as_written():
@@ -278,6 +288,8 @@ def test_a_lost_row_or_value_never_passes(shape):
         ("a b 0\nb a 2\n", "must be symmetric"),
         ("a b 1\na a 2\n", "to itself must be 0"),
         ("a b 1 5\na c 2 6\nb c 3 7\n", "more than one column could hold the distance"),
+        ("Homo sapiens Pan paniscus 1\n", "name that holds blanks in quotes"),
+        ("H sapiens b 1\nH sapiens c 2\nb c 3\n", "line 1: each row of this list needs two"),
         ("Dear reader,\nthis is a letter.\n", "expected a table of distances"),
     ],
 )
