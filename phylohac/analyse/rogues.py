@@ -13,7 +13,9 @@ from phylohac.analyse.conflicts import Facing, face, hung_from
 from phylohac.analyse.editing import prune, unroot
 from phylohac.analyse.ledger import in_name_order
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Ints
+from phylohac.model.walk import Walk
+from phylohac.runtime.arrays import Bools, Ints
+from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.progress import stage
 
 MOST_ROGUES = 10
@@ -98,46 +100,61 @@ def _survey(tree: Tree, reference: Tree) -> _Survey:
 
 def _gains(near: Facing, far: Facing) -> Ints:
     """For each shared clade S of `near`, conflicts that go with it; without polytomies, all."""
-    gain = np.zeros(len(near.cover), dtype=np.int64)
-    for removed, amounts in _beside_a_sibling(near), _short_of_its_cover(near, far):
-        np.add.at(gain, removed, amounts)
-    for removed, amounts in _beside_a_sibling(far), _short_of_its_cover(far, near):
-        np.add.at(gain, far.cover[removed], amounts)
+    gain, back = (np.zeros(len(side.cover), dtype=np.int64) for side in (near, far))
+    add = prepared(_add_gains, 10 * len(gain))
+    for own, other, total in (near, far, gain), (far, near, back):
+        add(own.tree.walk, own.cover, own.shared, own.rival, other.tree.walk, other.rival, total)
+    gain[far.cover[far.shared]] += back[far.shared]
     return gain
 
 
-def _beside_a_sibling(near: Facing) -> tuple[Ints, Ints]:
-    """Without S, its only sibling Y and their parent are one clade, and one conflict at most."""
-    walk, conflict = near.tree.walk, near.rival >= 0
-    forks = np.flatnonzero(np.diff(walk.child_start) == 2)
-    left, right = (walk.children[walk.child_start[forks] + side] for side in (0, 1))
-    removed, sibling, above = np.append(left, right), np.append(right, left), np.tile(forks, 2)
-    # A shared parent is the sibling's cover, and is counted as that.
-    counted = near.shared[removed] & ~near.shared[above]
-    return removed[counted], (conflict[sibling] | conflict[above])[counted].astype(np.int64)
+@kernel
+def _add_gains(
+    walk: Walk, cover: Ints, shared: Bools, rival: Ints, across: Walk, far_rival: Ints, gain: Ints
+) -> None:
+    """Credit each shared clade S with the conflicts that its removal settles at unshared nodes."""
+    ends, sums = _clades_by_an_end(walk), np.zeros(len(walk.tip_order) + 1, np.int64)
+    for at in range(len(walk.tip_order)):
+        sums[at + 1] = sums[at] + walk.first[across.tip_order[at]]
+    for node in range(len(cover)):
+        if shared[node]:
+            continue
+        # Without S, its only sibling and their parent are one clade, and one conflict at most.
+        start = walk.child_start[node]
+        if walk.child_start[node + 1] == start + 2:
+            for side in range(2):
+                removed, sibling = walk.children[start + side], walk.children[start + 1 - side]
+                if shared[removed] and (rival[sibling] >= 0 or rival[node] >= 0):
+                    gain[removed] += 1
+        # Without S, a clade Y and the other tree's Y + S are the same, and neither is a conflict.
+        low, width = across.first[cover[node]], across.size[cover[node]]
+        first, size, lacks = walk.first[node], walk.size[node], width - walk.size[node]
+        # If what Y lacks is a run of tips here, the sum of their places says where it begins.
+        places = sums[low + width] - sums[low] - size * first - size * (size - 1) // 2
+        begins = (places - lacks * (lacks - 1) // 2) // lacks
+        removed = _clade_at(walk, ends, begins, lacks)
+        if removed < 0 or not shared[removed] or first - lacks < begins < first + size:
+            continue
+        if low <= across.first[cover[removed]] <= low + width - lacks:
+            gain[removed] += int(rival[node] >= 0) + int(far_rival[cover[node]] >= 0)
 
 
-def _short_of_its_cover(near: Facing, far: Facing) -> tuple[Ints, Ints]:
-    """Without S, a clade Y and the other tree's Y + S are the same, and neither is a conflict."""
-    walk, across, n = near.tree.walk, far.tree.walk, len(near.tree)
-    nodes = np.flatnonzero(~near.shared)
-    cover, first, size = near.cover[nodes], walk.first[nodes], walk.size[nodes]
-    # If what Y lacks is a run of `near`'s tips, the sum of their places says where it begins.
-    sums = np.append(0, np.cumsum(walk.first[across.tip_order]))
-    lacks = across.size[cover] - size
-    total = sums[across.first[cover] + across.size[cover]] - sums[across.first[cover]]
-    begins = (total - size * first - size * (size - 1) // 2 - lacks * (lacks - 1) // 2) // lacks
-    shared = np.flatnonzero(near.shared)
-    keys = walk.first[shared] * (n + 1) + walk.size[shared]
-    order = np.argsort(keys)
-    at = np.searchsorted(keys[order], begins * (n + 1) + lacks)
-    removed = shared[order[np.minimum(at, len(order) - 1)]]
-    place = across.first[near.cover[removed]] - across.first[cover]
-    exact = (
-        (walk.size[removed] == lacks)
-        & (place >= 0)
-        & (place + lacks <= across.size[cover])
-        & ((walk.first[removed] + lacks <= first) | (walk.first[removed] >= first + size))
-    )
-    gain = (near.rival[nodes] >= 0).astype(np.int64) + (far.rival[cover] >= 0)
-    return removed[exact], gain[exact]
+@kernel
+def _clades_by_an_end(walk: Walk) -> Ints:
+    """Day's table: row 1 has each first child by its last tip; row 0, others by their first."""
+    ends = np.full((2, len(walk.tip_order)), -1)
+    for node in range(len(walk.tip_order), len(walk.size)):
+        eldest = walk.children[walk.child_start[node]]
+        ends[1, walk.first[eldest] + walk.size[eldest] - 1] = eldest
+        for at in range(walk.child_start[node] + 1, walk.child_start[node + 1]):
+            ends[0, walk.first[walk.children[at]]] = walk.children[at]
+    return ends
+
+
+@kernel
+def _clade_at(walk: Walk, ends: Ints, first: int, size: int) -> int:
+    """The node whose tips are this run, or -1."""
+    for node in ends[0, first], ends[1, first + size - 1]:
+        if node >= 0 and walk.first[node] == first and walk.size[node] == size:
+            return int(node)
+    return -1
