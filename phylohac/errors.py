@@ -2,14 +2,12 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
 Entry = TypeVar("Entry")
-
-_muted: ContextVar[bool] = ContextVar("muted", default=False)
 
 
 class InputError(ValueError):
@@ -38,24 +36,47 @@ class Note(UserWarning):
         self.routine = routine
 
 
-def note(message: str, *, routine: bool = False) -> None:
-    """Issue a Note against the line that called into the package."""
-    if _muted.get():
-        return
+def _warn(said: Note) -> None:
+    """Warn against the line that called into the package."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").startswith("phylohac."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(Note(message, routine), stacklevel=level)
+    warnings.warn(said, stacklevel=level)
+
+
+_listener: ContextVar[Callable[[Note], None]] = ContextVar("listener", default=_warn)
+
+
+def note(message: str, *, routine: bool = False) -> None:
+    _listener.get()(Note(message, routine))
 
 
 @contextmanager
-def muted() -> Iterator[None]:
-    """Drop this thread's notes, for work that the user did not ask for by name."""
-    token = _muted.set(True)
+def recorded(*, passed_on: bool = True) -> Iterator[list[Note]]:
+    """Collect this thread's notes. Each is kept, and passed on, only the first time."""
+    outer, notes = _listener.get(), list[Note]()
+
+    def listen(said: Note) -> None:
+        if str(said) not in map(str, notes):
+            notes.append(said)
+            if passed_on:
+                outer(said)
+
+    token = _listener.set(listen)
     try:
-        yield
+        yield notes
     finally:
-        _muted.reset(token)
+        _listener.reset(token)
+
+
+def muted() -> AbstractContextManager[object]:
+    """Drop this thread's notes, for work that the user did not ask for by name."""
+    return recorded(passed_on=False)
+
+
+def doubts_among(notes: Sequence[Note]) -> list[str]:
+    """The notes that are not routine, each as one line."""
+    return [str(said).replace("\n", " ") for said in notes if not said.routine]
 
 
 @contextmanager

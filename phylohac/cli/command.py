@@ -11,7 +11,7 @@ from phylohac.runtime.settings import running
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """A parameter whose type is in GROUPS becomes that group's options, and is rebuilt from them."""
+    """A parameter of a type in GROUPS becomes that group's options, and is rebuilt from them."""
     declared = inspect.signature(function).parameters.values()
     groups = {p.name: p.annotation for p in declared if inspect.isclass(p.annotation)}
     groups = {name: kind for name, kind in groups.items() if kind in GROUPS}

@@ -43,6 +43,19 @@ MethodNames = Annotated[
 ReferencePath = Annotated[
     str | None, typer.Option("--reference", metavar="TREE", help="The tree to compare with.")
 ]
+MapPath = Annotated[
+    str | None,
+    typer.Option("--map", metavar="FILE", help="Rename taxa to match: two columns, old and new."),
+]
+MetadataPath = Annotated[
+    str | None,
+    typer.Option("--metadata", metavar="FILE", help="A table whose first column holds names."),
+]
+ColorBy = Annotated[
+    str | None,
+    typer.Option("--color-by", metavar="COLUMN", help="Colour the tips by this column of it."),
+]
+KeepZero = Annotated[bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")]
 TreeFormat = Annotated[
     str | None,
     typer.Option(

@@ -14,7 +14,8 @@ from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_d
 from phylohac.formats.sheet import Sheet
 from phylohac.formats.spellings import is_ambiguous, not_a_number
 from phylohac.model.columns import align_columns, columns_of
-from phylohac.model.raw import Faults, RawDistances, require_room
+from phylohac.model.condensed import require_room
+from phylohac.model.raw import Faults, RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 
 _DIAGONAL_MARK = re.compile(r"[*/\\xX\N{MULTIPLICATION SIGN}]+|ID")

@@ -13,9 +13,9 @@ from phylohac.formats.layout import Remarks
 from phylohac.formats.numbers import format_numbers
 from phylohac.formats.sheet import Sheet
 from phylohac.formats.spellings import not_a_number
-from phylohac.model.condensed import row_after
+from phylohac.model.condensed import require_room, row_after
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances, require_room
+from phylohac.model.raw import RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks

@@ -20,8 +20,9 @@ from phylohac.formats.shapes import SHAPES, Shape, looks_diagonal
 from phylohac.formats.sheet import Sheet, open_sheet
 from phylohac.formats.source import Source
 from phylohac.formats.spellings import not_a_number, number_of
+from phylohac.model.condensed import require_room
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances, require_room
+from phylohac.model.raw import RawDistances
 from phylohac.runtime.arrays import Floats
 
 NAME_WIDTH = 10

@@ -45,11 +45,15 @@ def pair_at(n: int, index: int) -> tuple[int, int]:
     return i, index - row_start(n, i) + i + 1
 
 
-def empty_condensed(n: int) -> Floats:
-    """Room for the pairs of n taxa, after checking the limits."""
+def require_room(n: int) -> None:
+    """Refuse a table of n taxa that is past the limits."""
     if n > MAX_STORED_TAXA:
         raise InputError(f"a matrix may hold {MAX_STORED_TAXA:,} taxa, but this one has {n:,}.")
     require_memory(8 * pair_count(n), f"a matrix of {n:,} taxa")
+
+
+def empty_condensed(n: int) -> Floats:
+    require_room(n)
     return np.empty(pair_count(n))
 
 

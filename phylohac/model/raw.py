@@ -7,19 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylohac.errors import InputError
-from phylohac.model.condensed import MAX_STORED_TAXA, empty_condensed, pair_count
+from phylohac.model.condensed import empty_condensed, require_room
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.memory import require_memory
 
 Meaning: TypeAlias = Literal["distance", "similarity"]
 Faults: TypeAlias = dict[str, InputError]
-
-
-def require_room(n: int) -> None:
-    """Refuse a table of n taxa that is past the limits."""
-    if n > MAX_STORED_TAXA:
-        raise InputError(f"a matrix may hold {MAX_STORED_TAXA:,} taxa, but this one has {n:,}.")
-    require_memory(8 * pair_count(n), f"a matrix of {n:,} taxa")
 
 
 class Half:

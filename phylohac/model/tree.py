@@ -44,9 +44,10 @@ class Tree:
     units: Units = UNKNOWN_UNITS
 
     def __post_init__(self) -> None:
-        for array in self.__dict__.values():
-            if isinstance(array, np.ndarray):
-                array.flags.writeable = False
+        optional = self.support, self.tip_key, self.height, self.height_max
+        for array in self.parent, self.length, *optional:
+            if array is not None:
+                array.setflags(False)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -15,7 +15,7 @@ from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
 from phylohac.draw.page.contents import Contents
 from phylohac.draw.page.summary import comparison_in_text
 from phylohac.draw.text import to_text
-from phylohac.errors import InputError, located
+from phylohac.errors import InputError, doubts_among, located, note, recorded
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
@@ -24,7 +24,6 @@ from phylohac.workflow.cut import write_cuts
 from phylohac.workflow.inputs import InputOptions, load
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import drafting
-from phylohac.workflow.report_notes import HeldNotes
 from phylohac.workflow.report_options import ReportOptions
 from phylohac.workflow.report_provenance import provenance_of
 from phylohac.workflow.report_views import views_of, with_each_other
@@ -106,11 +105,13 @@ def write_report(
     paths = asked.paths(data)
     trees = [f"{name}{end}" for name in asked.method or DEFAULT_METHODS for end in (".nwk", ".xml")]
     with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * asked.is_cut, *trees], paths) as draft:
-        with HeldNotes() as notes:
+        with recorded() as notes:
             contents = _analysed(data, folder, asked, reading, building)
-        contents.notes.extend(_for_readers(notes, contents, paths))
+        contents.notes.extend(_for_readers(doubts_among(notes), contents, paths))
         _write_files(contents, draft)
         text = f"{to_text(contents.views[0].tree)}\n{comparison_in_text(contents)}"
+    if not asked.is_cut and (folder / CLUSTERS).exists():
+        note(f"{folder / CLUSTERS} is from an earlier run, since this one has no -k or --at.")
     built = {view.tree.name: view.tree for view in contents.views}
     return Report(folder / PAGE, built, contents.comparison, text)
 

@@ -23,7 +23,7 @@ from phylohac.draw.groups import Groups, value_groups
 from phylohac.draw.layout import layout
 from phylohac.draw.page.contents import Cutting, View
 from phylohac.draw.untangle import tangle_of
-from phylohac.errors import InputError, muted
+from phylohac.errors import InputError, doubts_among, muted, note, recorded
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.progress import stage
@@ -32,7 +32,6 @@ from phylohac.workflow.export import write_tree
 from phylohac.workflow.inputs import Input
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import file_stems
-from phylohac.workflow.report_notes import HeldNotes, on_one_line
 from phylohac.workflow.report_options import ReportOptions, flags_of
 from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
 
@@ -135,17 +134,17 @@ def _cutting(
 ) -> Cutting | None:
     """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
     cuts = []
-    with HeldNotes(passed_on=must_cut) as notes:
+    with recorded(passed_on=must_cut) as notes:
         try:
             cuts = cut_tree(tree, asked.k, asked.at, distances) if asked.is_cut else []
         except InputError as error:
             if must_cut:
                 raise
-            notes.append(f"The cut that was asked for does not apply: {on_one_line(error.message)}")
+            note(f"The cut that was asked for does not apply: {error.message}")
     if not tree.has_lengths:
         return None
     by_number = None
     with suppress(InputError):
         by_number = merge_hierarchy(tree)
     advice = by_number and recommend(by_number, distances)
-    return Cutting(threshold_hierarchy(tree), by_number, advice, cuts, notes)
+    return Cutting(threshold_hierarchy(tree), by_number, advice, cuts, doubts_among(notes))

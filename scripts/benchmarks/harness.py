@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 import psutil
 
-SECONDS_OF_REPEATS = 4.0
-MOST_REPEATS = 7
+SECONDS_OF_REPEATS = 2.0
+SECONDS_FOR_ONE_RUN = 30.0
+MOST_RUNS = 9
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,17 @@ def run_r(code: str) -> str:
 
 
 def measure(work: Callable[[], Any]) -> Measurement:
-    """The best time of several runs, and the memory that one more adds to the process."""
-    seconds, answer = _timed(work)
-    if seconds > 5 * SECONDS_OF_REPEATS:
-        again, peak = _watched(work)
-        return Measurement(min(seconds, again), peak, answer)
-    _, peak = _watched(work)
+    """The best time of several runs, and the memory that one of them adds to the process."""
+    seconds, peak, answer = _watched(work)
+    if seconds > SECONDS_FOR_ONE_RUN:
+        return Measurement(seconds, peak, answer)
+    # The first run may have compiled, and watching the memory takes a little time.
+    again, peak, _ = _watched(work)
     deadline = time.perf_counter() + SECONDS_OF_REPEATS
-    for _ in range(MOST_REPEATS):
-        seconds = min(seconds, _timed(work)[0])
-        if time.perf_counter() > deadline:
-            break
-    return Measurement(seconds, peak, answer)
+    times = [seconds, again, _timed(work)[0]]
+    while len(times) < MOST_RUNS and time.perf_counter() < deadline:
+        times.append(_timed(work)[0])
+    return Measurement(min(times), peak, answer)
 
 
 def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -81,7 +81,7 @@ def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return answer if isinstance(answer, SelfTimed) else (time.perf_counter() - started, answer)
 
 
-def _watched(work: Callable[[], Any]) -> tuple[float, int]:
+def _watched(work: Callable[[], Any]) -> Measurement:
     process, finished = psutil.Process(), threading.Event()
 
     def resident() -> int:
@@ -92,16 +92,16 @@ def _watched(work: Callable[[], Any]) -> tuple[float, int]:
         return total
 
     def watch() -> None:
-        while not finished.wait(0.002):
+        while not finished.wait(0.005):
             samples.append(resident())
 
     samples = [resident()]
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        seconds, _answer = _timed(work)
+        seconds, answer = _timed(work)
         samples.append(resident())
     finally:
         finished.set()
         watcher.join()
-    return seconds, max(samples) - samples[0]
+    return Measurement(seconds, max(samples) - samples[0], answer)

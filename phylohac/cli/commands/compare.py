@@ -5,7 +5,15 @@ import typer
 from phylohac.analyse.comparison import CompareOptions
 from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT
 from phylohac.build.methods import BuildOptions
-from phylohac.cli.options import MethodNames, OutputPath, ReferencePath, RunOptions, destination
+from phylohac.cli.options import (
+    KeepZero,
+    MapPath,
+    MethodNames,
+    OutputPath,
+    ReferencePath,
+    RunOptions,
+    destination,
+)
 from phylohac.errors import UsageError
 from phylohac.workflow.compare import (
     all_pairs,
@@ -38,10 +46,7 @@ def compare(
             help="text, tsv, csv or json. By default from the extension, or text.",
         ),
     ] = None,
-    map: Annotated[
-        str | None,
-        typer.Option("--map", metavar="FILE", help="Rename taxa: two columns, old and new."),
-    ] = None,
+    map: MapPath = None,
     rooted: Annotated[
         bool, typer.Option("--rooted", help="Take the trees from files as rooted.")
     ] = False,
@@ -52,9 +57,7 @@ def compare(
         float | None,
         typer.Option(metavar="SUPPORT", help="First contract branches with less support, of 100."),
     ] = None,
-    keep_zero: Annotated[
-        bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")
-    ] = False,
+    keep_zero: KeepZero = False,
     all_measures: Annotated[
         bool,
         typer.Option(

@@ -5,6 +5,7 @@ import typer
 from phylohac.analyse.consensus import check_shares
 from phylohac.analyse.consensus import consensus as consensus_of
 from phylohac.cli.options import (
+    KeepZero,
     OutputPath,
     RootOptions,
     RunOptions,
@@ -35,9 +36,7 @@ def consensus(
             "--rooted/--unrooted", help="Count clades or splits. By default as the trees are."
         ),
     ] = None,
-    keep_zero: Annotated[
-        bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")
-    ] = False,
+    keep_zero: KeepZero = False,
     *,
     rooting: RootOptions,
     run: RunOptions,

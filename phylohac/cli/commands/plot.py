@@ -4,7 +4,16 @@ from typing import Annotated
 import typer
 
 from phylohac.build.methods import BuildOptions
-from phylohac.cli.options import InputPath, MethodName, ReferencePath, RootOptions, RunOptions
+from phylohac.cli.options import (
+    ColorBy,
+    InputPath,
+    MapPath,
+    MetadataPath,
+    MethodName,
+    ReferencePath,
+    RootOptions,
+    RunOptions,
+)
 from phylohac.draw.layout import STYLES
 from phylohac.workflow.figures import KINDS
 from phylohac.workflow.inputs import InputOptions
@@ -26,21 +35,15 @@ def plot(
         float | None, typer.Option(metavar="T", help="Colour the clusters at this threshold.")
     ] = None,
     reference: ReferencePath = None,
-    map: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Old and new names, for a tanglegram.")
-    ] = None,
+    map: MapPath = None,
     style: Annotated[
         str | None, typer.Option("--style", metavar="STYLE", help=f"{', '.join(STYLES)}.")
     ] = None,
     orientation: Annotated[
         str | None, typer.Option(metavar="WAY", help=f"{', '.join(ORIENTATIONS)}.")
     ] = None,
-    metadata: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A table whose first column holds names.")
-    ] = None,
-    color_by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Colour the tips by this column of it.")
-    ] = None,
+    metadata: MetadataPath = None,
+    color_by: ColorBy = None,
     engine: Annotated[
         str, typer.Option(metavar="matplotlib|ete", help="What draws a tree.")
     ] = "matplotlib",

@@ -4,7 +4,16 @@ from typing import Annotated
 import typer
 
 from phylohac.build.methods import BuildOptions
-from phylohac.cli.options import InputPath, MethodNames, ReferencePath, RunOptions
+from phylohac.cli.options import (
+    ColorBy,
+    InputPath,
+    KeepZero,
+    MapPath,
+    MetadataPath,
+    MethodNames,
+    ReferencePath,
+    RunOptions,
+)
 from phylohac.errors import note
 from phylohac.workflow.inputs import InputOptions
 from phylohac.workflow.report import write_report
@@ -25,18 +34,10 @@ def report(
         list[float] | None,
         typer.Option(metavar="T", help="Show the clusters at this distance. Repeat for several."),
     ] = None,
-    map: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Old and new names, to match the reference.")
-    ] = None,
-    metadata: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A table whose first column holds names.")
-    ] = None,
-    color_by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Colour the tips by this column of it.")
-    ] = None,
-    keep_zero: Annotated[
-        bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")
-    ] = False,
+    map: MapPath = None,
+    metadata: MetadataPath = None,
+    color_by: ColorBy = None,
+    keep_zero: KeepZero = False,
     *,
     reading: InputOptions,
     building: BuildOptions,
