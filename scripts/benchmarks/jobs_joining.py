@@ -145,7 +145,8 @@ def same_support(tree: ph.Tree, newick: str, tolerance: float) -> bool:
 JOBS = [
     *(
         Job(f"nj, 5,000 taxa, {shape}", "anjl dynamic_nj", 2, partial(joining, shape))
-        for shape in ("tree-like", "SNP", "2-D", "uniform")
+        # On uniform noise one different pair changes the whole tree, so anjl's is no check.
+        for shape in ("tree-like", "SNP", "2-D")
     ),
     *(
         Job(f"diana, 1,000 taxa, {shape}", "R cluster::diana", 2, partial(divisive, shape))
