@@ -63,7 +63,7 @@ def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
     require_memory(8 * cells, f"counting quartets at polytomies of {_degree(one):,} branches")
     step = max(1, NODE_PAIRS_A_TASK // nodes)
     spans = [(at, min(at + step, one.root + 1)) for at in range(n, one.root + 1, step)]
-    claim = prepared(_claims, 2 * n * n + 100 * int(one.walk.size.sum()))
+    claim = prepared(_claims, 2 * n * n + 25 * int(one.walk.size.sum()))
     shared = claim, one, other, n + outside
     claims = map_tasks(
         _claims_of, spans, shared=shared, label="Triplets" if outside else "Quartets"

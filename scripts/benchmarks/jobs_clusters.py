@@ -15,19 +15,39 @@ import phylohac as ph
 from phylohac.runtime.arrays import Floats
 
 K = 20
+BOTH = "SciPy + scikit-learn"
 
-CUT_SCRIPT = """
+SCRIPT = """
 import sys, pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
-from sklearn.metrics import silhouette_samples
 table = pd.read_csv(sys.argv[1], index_col=0)
 values = pdist(table)
-labels = pd.Series(fcluster(linkage(values, "ward"), int(sys.argv[2]), "maxclust"), table.index)
-table["silhouette"] = silhouette_samples(squareform(values), labels, metric="precomputed")
-table.groupby(labels).mean().to_csv(sys.argv[3], sep="\\t")
-labels.to_csv(sys.stdout, sep="\\t")
+merges = linkage(values, "ward")
+{work}
+pd.Series(labels, table.index).to_csv(sys.stdout, sep="\\t")
 """
+# The options of `phylohac cut`, and the same work for SCRIPT.
+AT = ["--at", "10"], 'labels = fcluster(merges, 10, "distance")'
+SUMMARY = (
+    ["-k", "4", "--summary", "summary.tsv"],
+    """
+from sklearn.metrics import silhouette_samples
+labels = fcluster(merges, 4, "maxclust")
+table["silhouette"] = silhouette_samples(squareform(values), labels, metric="precomputed")
+table.groupby(labels).mean().to_csv("summary.tsv", sep="\\t")
+""",
+)
+RECOMMENDED = (
+    [],
+    """
+from sklearn.metrics import silhouette_score
+heights, square = merges[::-1, 2], squareform(values)
+for k in range(2, 11):
+    silhouette_score(square, fcluster(merges, k, "maxclust"), metric="precomputed")
+labels = fcluster(merges, 2 + (heights[:-1] - heights[1:]).argmax(), "maxclust")
+""",
+)
 
 
 def _tree(n: int, setup: Setup) -> tuple[Floats, ph.DistanceMatrix, ph.Tree, Floats]:
@@ -137,8 +157,8 @@ def ordination(n: int, setup: Setup) -> Contest:
     )
 
 
-def cut_command(n: int, setup: Setup) -> Contest:
-    table, described, k = setup.folder / "table.csv", setup.folder / "summary.tsv", min(K, n - 1)
+def cut_command(options: list[str], work: str, n: int, setup: Setup) -> Contest:
+    table = setup.folder / "table.csv"
     points = np.random.default_rng(setup.seed).normal(size=(n, 5)).tolist()
     rows = (
         ",".join(map(str, [name, *row])) for name, row in zip(taxon_names(n), points, strict=True)
@@ -147,13 +167,13 @@ def cut_command(n: int, setup: Setup) -> Contest:
 
     def labels(*arguments: object) -> list[bytes]:
         command = [sys.executable, *map(str, arguments)]
-        lines = subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
-        return [line.split()[1] for line in lines[1:]]
+        done = subprocess.run(command, check=True, capture_output=True, cwd=setup.folder)
+        return [line.split()[1] for line in done.stdout.splitlines()[1:]]
 
-    options = "--metric", "euclidean", "-m", "ward", "-k", k, "--summary", described
+    options = ["--metric", "euclidean", "-m", "ward", *options]
     return Contest(
         partial(labels, "-m", "phylohac", "cut", table, *options),
-        partial(labels, "-c", CUT_SCRIPT, table, k, described),
+        partial(labels, "-c", SCRIPT.format(work=work), table),
         _same_clusters,
     )
 
@@ -168,12 +188,14 @@ JOBS = [
         ("`cut`, one k", "SciPy `fcluster`", cut_by_k),
         ("`cut`, three thresholds", "SciPy `fcluster`", cut_at_thresholds),
         ("`silhouette`", "scikit-learn", silhouettes),
-        ("`recommend_k` with silhouettes", "SciPy + scikit-learn", recommended_k),
+        ("`recommend_k` with silhouettes", BOTH, recommended_k),
         ("`summarize_clusters`", "NumPy + scikit-learn", summary),
         ("`cophenetic`", "SciPy `cophenet`", path_lengths),
         ("`cophenetic_correlation`", "SciPy `cophenet`", correlation),
         ("`pcoa`", "scikit-bio `fsvd`", ordination),
-        ("`phylohac cut --summary`, whole process", "SciPy + scikit-learn", cut_command),
+        ("`phylohac cut --summary`, whole process", BOTH, partial(cut_command, *SUMMARY)),
+        ("`phylohac cut --at`, whole process", "SciPy", partial(cut_command, *AT)),
+        ("`phylohac cut`, recommended k, whole process", BOTH, partial(cut_command, *RECOMMENDED)),
     ]
     for n in (1_000, 10_000)
 ]
