@@ -200,9 +200,10 @@ def _number_trees(
         if not rooted:
             _unroot(taxon, size[: len(group)], hashed, first, turns)
         for tip in range(n):
-            order[first[tip]], place[tree, taxon[tip]] = taxon[tip], first[tip]
-            group[tip], known[tip] = taxon[tip], 0
-        for node in turns[n : len(group)]:
+            own, at = np.uint64(taxon[tip]), np.uint64(first[tip])
+            order[at], place[tree, own], group[tip], known[tip] = own, at, own, 0
+        for turn in turns[n : len(group)]:
+            node = np.uint64(turn)
             if size[node] == 0 or size[node] == n:
                 group[node] = -1
             elif size[node] == 1:
@@ -231,7 +232,7 @@ def _measure(parent: Ints, taxon: Ints, keys: Ints, size: Ints, hashed: Ints, fi
         size[node] = hashed[node] = 0
     first[nodes - 1] = 0
     for tip in range(len(taxon)):
-        size[tip], hashed[tip] = 1, keys[taxon[tip]]
+        size[tip], hashed[tip] = 1, keys[np.uint64(taxon[tip])]
     for node in range(nodes - 1):
         above = np.uint64(parent[node])
         first[node] = size[above]
@@ -273,17 +274,17 @@ def _slot_of(hashed: int, first: int, size: int, order: Ints, known: Ints, table
     met in the candidate's tree is a run there too, and is checked at one stroke.
     """
     slots, hashes, facts, place = table
-    slot = hashed & (len(slots) - 1)
+    slot = hashed & max(len(slots) - 1, 0)
     while slots[slot] != 0:
         group = slots[slot]
         if hashes[group] == hashed and facts[group, SIZE] == size:
-            tree, low, at = facts[group, TREE], facts[group, FIRST], first
+            tree, low, at = facts[group, TREE], facts[group, FIRST], max(first, 0)
             while at < first + size:
                 part = known[at]
                 if part != 0 and facts[part, TREE] == tree:
                     begins, length = facts[part, FIRST], facts[part, SIZE]
                 else:
-                    begins, length = place[tree, order[at]], 1
+                    begins, length = place[tree, np.uint64(order[at])], 1
                 if begins < low or begins + length > low + size:
                     break
                 at += length
