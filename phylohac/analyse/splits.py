@@ -203,24 +203,24 @@ def _number_trees(
             own, at = np.uint64(taxon[tip]), np.uint64(first[tip])
             order[at], place[tree, own], group[tip], known[tip] = own, at, own, 0
         for turn in turns[n : len(group)]:
-            node = np.uint64(turn)
-            if size[node] == 0 or size[node] == n:
-                group[node] = -1
-            elif size[node] == 1:
-                group[node] = order[first[node]]
-            elif size[node] == n - 1 and not rooted:
-                group[node] = 0
+            fork = np.uint64(turn)
+            if size[fork] == 0 or size[fork] == n:
+                group[fork] = -1
+            elif size[fork] == 1:
+                group[fork] = order[first[fork]]
+            elif size[fork] == n - 1 and not rooted:
+                group[fork] = 0
             else:
-                slot = _slot_of(hashed[node], first[node], size[node], order, known, table)
+                slot = _slot_of(hashed[fork], first[fork], size[fork], order, known, table)
                 if slots[slot] == 0:
-                    slots[slot], hashes[found] = found, hashed[node]
+                    slots[slot], hashes[found] = found, hashed[fork]
                     facts[found, TREE], facts[found, LAST], facts[found, COUNT] = tree, tree, 1
-                    facts[found, FIRST], facts[found, SIZE] = first[node], size[node]
+                    facts[found, FIRST], facts[found, SIZE] = first[fork], size[fork]
                     found += 1
-                group[node] = met = slots[slot]
+                group[fork] = met = slots[slot]
                 if facts[met, LAST] != tree:
                     facts[met, COUNT] += 1
-                    facts[met, LAST], known[first[node]] = tree, met
+                    facts[met, LAST], known[first[fork]] = tree, met
     return found
 
 
