@@ -17,8 +17,6 @@ from .formats.interop import to_biopython as to_biopython
 from .formats.interop import to_ete3 as to_ete3
 from .formats.interop import to_linkage as to_linkage
 from .formats.itol import write_itol as write_itol
-from .formats.newick import to_newick as to_newick
-from .formats.phyloxml import to_phyloxml as to_phyloxml
 from .formats.reading import read_alignment as read_alignment
 from .formats.reading import read_distances as read_distances
 from .formats.reading import read_table as read_table
@@ -28,10 +26,12 @@ from .model.alignment import Alignment as Alignment
 from .model.matrix import DistanceMatrix as DistanceMatrix
 from .model.tree import Tree as Tree
 from .workflow.bootstrap import bootstrap as bootstrap
-from .workflow.cut import write_clusters as write_clusters
 from .workflow.compare import compare_all as compare_all
 from .workflow.compare import write_comparison as write_comparison
+from .workflow.cut import write_clusters as write_clusters
 from .workflow.examples import example as example
+from .workflow.export import to_newick as to_newick
+from .workflow.export import to_phyloxml as to_phyloxml
 from .workflow.export import write_distances as write_distances
 from .workflow.export import write_tree as write_tree
 from .workflow.inputs import distances as distances

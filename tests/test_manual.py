@@ -1,7 +1,7 @@
 """The manual is true: its samples run, its links lead somewhere, and it leaves nothing out.
 
-Blocks marked `bash` or `python` run in order, in one empty folder a page. Blocks marked `sh` install
-phylohac or need a cluster, and `text` is output.
+Blocks marked `bash` or `python` run in order, in one empty folder a page. Those marked `sh`
+install phylohac or need a cluster, and `text` is output.
 """
 
 import doctest
@@ -20,6 +20,7 @@ import typer
 import phylohac as ph
 from phylohac.build.methods import METHODS
 from phylohac.cli.main import COMMANDS, application
+from phylohac.formats.registry import FORMATS
 from phylohac.measure.models import MODELS
 from tests.support import PROJECT
 
@@ -87,9 +88,15 @@ def test_every_method_and_model_is_described():
     assert [name for name in [*METHODS, *MODELS] if f"`{name}`" not in page] == []
 
 
+def test_every_format_is_described():
+    page = text_of("docs/formats.md")
+    assert [entry.name for entry in FORMATS if f"`{entry.name}`" not in page] == []
+
+
 @pytest.mark.parametrize("name", ph.__all__)
 def test_public_names_are_documented_and_their_examples_run(name):
-    assert (text := inspect.getdoc(getattr(ph, name)))
+    text = inspect.getdoc(getattr(ph, name))
+    assert text
     examples = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from phylohac.analyse.conditions import Quartets, Triples
 from phylohac.analyse.numerals import figure
+from phylohac.analyse.remote import LEAST_JUMP
 from phylohac.analyse.survey import Spread, Survey
 from phylohac.errors import counted, listing
 
@@ -31,6 +32,8 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
     yield Finding("Size", _size(survey))
     if survey.distances:
         yield Finding("Identical taxa", _identical(survey.distances))
+        if survey.remote:
+            yield Finding("Remote taxa", _remote(survey))
         yield Finding("Ties", _ties(survey))
     if survey.triples:
         yield Finding("Triangle inequality", _triangles(survey.triples))
@@ -142,6 +145,13 @@ def _identical(spread: Spread) -> str:
     )
 
 
+def _remote(survey: Survey) -> str:
+    return (
+        f"{listing(survey.remote)}, at least {LEAST_JUMP} times as far from the rest as those are "
+        f"from each other. What follows is about the other {survey.taxa - len(survey.remote):,}."
+    )
+
+
 def _ties(survey: Survey) -> str:
     ties = survey.ties
     if not ties.tied and not ties.tied_merges:
@@ -206,4 +216,5 @@ def _ranked_fits(survey: Survey) -> list[tuple[str, float]]:
 
 
 def _in_sample(survey: Survey) -> str:
-    return f", in a sample of {survey.sample_taxa:,} taxa" * (survey.sample_taxa < survey.taxa)
+    is_sample = survey.sample_taxa < survey.taxa - len(survey.remote)
+    return f", in a sample of {survey.sample_taxa:,} taxa" * is_sample

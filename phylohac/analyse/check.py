@@ -33,7 +33,7 @@ class Checkup(Survey):
         The verdicts, and the method that suits the data.
     findings, advice
         The same in plain words: a `topic` and a `text` for each finding, and a few sentences.
-    taxa, units, from_features, distances, ties, triples, quartets, fits, sample_taxa
+    taxa, units, from_features, distances, remote, ties, triples, quartets, fits, sample_taxa
         The measurements. A part that needs more taxa than there are is None.
     """
 

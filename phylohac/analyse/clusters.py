@@ -13,6 +13,7 @@ from phylohac.errors import counted, listing, note
 from phylohac.formats.interop import as_tree
 from phylohac.formats.numbers import format_number
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import labels_of
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.settings import Progress, running
@@ -59,13 +60,14 @@ def cut(
     Returns
     -------
     A Series indexed by name; for a list of thresholds, a DataFrame with a column `cluster_T` each.
+    A tree of a DataFrame's features gives back that frame's labels, numbers too.
     """
     import pandas as pd
 
     tree = as_tree(tree)
     with running(threads, progress):
         cuts = cut_tree(tree, k, at, distances)
-    index = pd.Index(tree.names, name="name")
+    index = pd.Index(labels_of(tree.names), name="name")
     if np.iterable(at) and cuts[0].threshold is not None:
         return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
     return pd.Series(cuts[0].labels, index, name="cluster", copy=False)

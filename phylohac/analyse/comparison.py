@@ -63,7 +63,9 @@ def compare(
     distances = None if distances is None else as_matrix(distances)
     options = CompareOptions(map, collapse, keep_zero, all_measures)
     with running(threads, progress):
-        return compare_each([(tree, distances)], reference, options)[0]
+        comparisons = compare_each([(tree, distances)], reference, options)
+    note_costly_measures(comparisons)
+    return comparisons[0]
 
 
 def rooted_as(tree: Tree, rooted: bool | None) -> Tree:
@@ -97,9 +99,12 @@ def _note_omissions(comparisons: Sequence[Comparison]) -> None:
                 f"the comparison leaves out {counted(len(names), 'taxon', 'taxa')} that "
                 f"{lacking} lacks: {listing(in_name_order(list(names)), 3)}."
             )
+
+
+def note_costly_measures(comparisons: Sequence[Comparison]) -> None:
     if any(comparison.left_out for comparison in comparisons):
         note(
             f"above {QUADRATIC_BY_DEFAULT:,} taxa the path difference, quartets and triplets "
-            "are left out; --all-measures computes them.",
+            "are left out; compare --all-measures computes them.",
             routine=True,
         )

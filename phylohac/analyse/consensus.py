@@ -9,6 +9,7 @@ import numpy as np
 from phylohac.analyse.editing import all_without_zero_branches, prune
 from phylohac.analyse.splits import NODES_A_STEP, Groups, find_groups, hang, taxon_numbers
 from phylohac.errors import InputError, UsageError, counted, note
+from phylohac.formats.interop import as_trees
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
@@ -50,7 +51,7 @@ def consensus(
     Time and memory are about linear in the size of the input.
     """
     check_shares(min_frequency, burnin)
-    given: list[Tree] = [trees] if isinstance(trees, Tree) else list(trees)
+    given = as_trees(trees)
     trees = _after_burnin(given, burnin)
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)

@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
     """The mean over all taxa; None without distances."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Recommendation:
     """The number of clusters before the largest jump in merge distance.
 
@@ -61,7 +61,7 @@ class Recommendation:
             lines.append(f"{k:>6}  {figure(height):>10}  {figure(jump):>10}  {width:>10}{mark}")
         return "\n".join(lines)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{self.verdict}\n{self.table()}" if self.candidates else self.verdict
 
 

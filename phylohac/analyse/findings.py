@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from phylohac.analyse.clades import Clade, clade_records, clade_row, clades_of
-from phylohac.analyse.conflicts import CONTRADICTED, Side, sides_of
+from phylohac.analyse.conflicts import Side, sides_of
 from phylohac.analyse.editing import prune
 from phylohac.analyse.ledger import match_taxa
 from phylohac.analyse.path_difference import path_difference
@@ -21,7 +21,7 @@ from phylohac.analyse.verdict import verdict_on
 from phylohac.errors import InputError, counted
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Bools, Floats
+from phylohac.runtime.arrays import Floats
 from phylohac.runtime.settings import current, running
 
 if TYPE_CHECKING:
@@ -180,15 +180,6 @@ class Comparison:
     @cached_property
     def tree_clades(self) -> list[Clade]:
         return clades_of(self.side.other)
-
-    @property
-    def reference_conflicts(self) -> Bools:
-        """For each node of `reference`, whether the tree contradicts the branch above it."""
-        return np.equal(self.side.status, CONTRADICTED)
-
-    @property
-    def tree_conflicts(self) -> Bools:
-        return np.equal(self.side.other.status, CONTRADICTED)
 
     @cached_property
     def rogues(self) -> list[Rogue]:

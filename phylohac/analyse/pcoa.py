@@ -7,9 +7,10 @@ import numpy as np
 
 from phylohac.analyse.paths import as_matrix
 from phylohac.build.merges import NOISE
-from phylohac.errors import UsageError
+from phylohac.errors import UsageError, listing
 from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import labels_of
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
@@ -24,7 +25,7 @@ USUAL_PASSES = 30
 LANES = 256
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Ordination:
     """The taxa as points.
 
@@ -45,12 +46,16 @@ class Ordination:
     eigenvalues: Floats
     share: Floats
 
+    def __repr__(self) -> str:
+        shares = listing([f"{share:.1%}" for share in self.share])
+        return f"<Ordination of {len(self.names):,} taxa, with {shares} of the variance>"
+
     def to_dataframe(self) -> "pd.DataFrame":
         """The points, indexed by name, in columns PCo1, PCo2..."""
         import pandas as pd
 
         columns = [f"PCo{axis + 1}" for axis in range(len(self.share))]
-        return pd.DataFrame(self.points, pd.Index(self.names, name="name"), columns)
+        return pd.DataFrame(self.points, pd.Index(labels_of(self.names), name="name"), columns)
 
 
 def pcoa(

@@ -22,7 +22,7 @@ from phylohac.analyse.ledger import (
 )
 from phylohac.analyse.splits import Groups, find_groups
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.formats.interop import as_tree
+from phylohac.formats.interop import as_trees
 from phylohac.measure.counts import count_ones
 from phylohac.model.condensed import empty_condensed, row_after, row_spans
 from phylohac.model.matrix import DistanceMatrix
@@ -69,7 +69,7 @@ def rf_matrix(
     place of splits. The other options are those of `compare`. Time is near-linear in the size of
     all the trees, plus a few steps for each pair.
     """
-    given = [tree if isinstance(tree, Tree) else as_tree(tree) for tree in trees]
+    given = as_trees(trees)
     if not given:
         raise InputError("there are no trees to compare.")
     names = distinct_names([tree.name for tree in given])
@@ -114,9 +114,12 @@ def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
 
 def _on_common_taxa(trees: list[Tree], titles: Sequence[str]) -> list[Tree]:
     first, members = trees[0].names, set(trees[0].names)
-    if len(first) >= FEWEST_TAXA and all(
-        tree.names is first or members == set(tree.names) for tree in trees
-    ):
+    if len(first) < FEWEST_TAXA:
+        raise InputError(
+            f"a comparison needs {FEWEST_TAXA} taxa, but tree {titles[0]} has {len(first)}.\n"
+            "With fewer there is only one unrooted tree."
+        )
+    if all(tree.names is first or members == set(tree.names) for tree in trees):
         return trees
     tips, common = [match_names(first, tree.names) for tree in trees], np.arange(len(first))
     for tree, title, found in zip(trees, titles, tips, strict=True):

@@ -7,7 +7,8 @@ import numpy as np
 
 from phylohac.analyse.editing import unroot
 from phylohac.errors import InputError, UsageError, listing
-from phylohac.model.names import find_names, inverse
+from phylohac.formats.interop import as_tree
+from phylohac.model.names import as_names, find_names, inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -30,7 +31,7 @@ def root(tree: Tree, outgroup: str | Iterable[str] | None = None, midpoint: bool
     -----
     Time and memory are linear in the number of tips.
     """
-    wanted = [outgroup] if isinstance(outgroup, str) else [] if outgroup is None else list(outgroup)
+    tree, wanted = as_tree(tree), as_names(outgroup)
     if bool(wanted) == midpoint:
         raise UsageError("a tree has one root.\nGive either --outgroup or --midpoint.")
     tips = find_names(wanted, tree.names, "--outgroup")

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from phylohac.errors import InputError, listing
 from phylohac.model.names import match_names
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Bools, Ints
+from phylohac.runtime.arrays import Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
@@ -55,7 +55,6 @@ class Groups:
     start: Ints
     """Where each tree begins in `ids`, and where the last one ends."""
     _facts: Small
-    _place: Small
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -72,14 +71,6 @@ class Groups:
     def of(self, tree: int) -> Ints:
         """The group of each node of the tree with this index."""
         return self.ids[self.start[tree] : self.start[tree + 1]]
-
-    def members(self, group: int) -> Ints:
-        """The group's taxa, as ascending indices of `names`. Linear in the number of taxa."""
-        if group < len(self.names):
-            return np.array([group])
-        tree, first, size = self._facts[group, [TREE, FIRST, SIZE]]
-        place = self._place[tree]
-        return np.flatnonzero((first <= place) & (place < first + size))
 
 
 def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
@@ -104,14 +95,7 @@ def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
             span = first, min(first + step, len(trees))
             found = number(start, taxa, keys, rooted, span, found, table, room, ids)
             advance(span[1] - first)
-    return Groups(names, ids, start, facts[:found], place)
-
-
-def shared_branches(tree: Tree, other: Tree, rooted: bool) -> Bools:
-    """For each node of `tree`, whether `other` has its clade or split. Tips and the root count."""
-    groups = find_groups([tree, other], rooted)
-    ids = groups.of(0)
-    return np.where(ids < 0, True, groups.counts[ids] == 2)
+    return Groups(names, ids, start, facts[:found])
 
 
 def taxon_numbers(trees: Sequence[Tree]) -> Ints:

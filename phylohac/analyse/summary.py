@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.analyse.paths import distances_among
+from phylohac.analyse.rf import distinct_names
 from phylohac.analyse.separation import Distances, Separation, grouped, in_stored_order, separation
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
@@ -98,8 +99,9 @@ def summary_columns(
     columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
     columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))
     if table is not None:
-        for feature, means in feature_means(table, names, labels).items():
-            columns[f"mean_{feature}"] = means.tolist()
+        means = feature_means(table, names, labels)
+        headings = distinct_names([f"mean_{feature}" for feature in means.columns])
+        columns |= zip(headings, means.to_numpy().T.tolist(), strict=True)
     return columns
 
 

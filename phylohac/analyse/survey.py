@@ -7,6 +7,7 @@ import numpy as np
 
 from phylohac.analyse.conditions import Quartets, Triples, examine_quartets, examine_triples
 from phylohac.analyse.paths import cophenetic_correlation
+from phylohac.analyse.remote import remote_tips
 from phylohac.build.merges import NOISE
 from phylohac.build.methods import METHODS, BuildOptions, build
 from phylohac.errors import muted
@@ -49,6 +50,8 @@ class Survey:
     from_features: bool
     """Whether they were measured on a table of quantities."""
     distances: Spread | None
+    remote: tuple[str, ...]
+    """Taxa far from all the rest. They would hide any misfit, so what follows leaves them out."""
     triples: Triples | None
     quartets: Quartets | None
     sample_taxa: int
@@ -61,10 +64,12 @@ class Survey:
 def survey(matrix: DistanceMatrix, seed: int) -> Survey:
     """Every draw is of places in name order, so the order of rows does not matter."""
     rng, n = np.random.default_rng(seed), len(matrix)
-    sample = matrix
-    if n > MOST_TAXA_FOR_TREES:
-        sample = matrix.subset(matrix.order[rng.choice(n, MOST_TAXA_FOR_TREES, replace=False)])
     with muted():
+        remote = remote_tips(build(matrix, "upgma"))
+        sample = rest = matrix.subset(np.delete(np.arange(n), remote)) if len(remote) else matrix
+        if len(rest) > MOST_TAXA_FOR_TREES:
+            drawn = rng.choice(len(rest), MOST_TAXA_FOR_TREES, replace=False)
+            sample = rest.subset(rest.order[drawn])
         return Survey(
             taxa=n,
             units=matrix.units.name,
@@ -73,8 +78,9 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
                 for metric in METRICS.values()
             ),
             distances=_spread(matrix) if n > 1 else None,
-            triples=examine_triples(matrix, rng),
-            quartets=examine_quartets(matrix, rng),
+            remote=tuple(matrix.names[at] for at in remote.tolist()),
+            triples=examine_triples(rest, rng),
+            quartets=examine_quartets(rest, rng),
             sample_taxa=len(sample),
             ties=_ties(sample),
             fits=_fits(sample),

@@ -59,7 +59,8 @@ METHODS = {
         Method("diana", "divisive clustering (DIANA)", diana),
     )
 }
-DEFAULT_METHODS = ("upgma", "wpgma", "single", "complete", "nj")
+DEFAULT_METHOD = "upgma"
+DEFAULT_METHODS = (DEFAULT_METHOD, "wpgma", "single", "complete", "nj")
 _ALIASES = {alias: method for method in METHODS.values() for alias in method.aliases}
 
 
@@ -100,6 +101,8 @@ def build(
 ) -> Tree:
     """The tree of a matrix, or of sequences where `needs_no_matrix` allows."""
     chosen = method_named(method)
+    if options.unsquared and not getattr(chosen.algorithm, "centred", False):
+        note(f"--unsquared changes nothing for {chosen.name}, which never squares.", routine=True)
     if isinstance(chosen.algorithm, Linkage):
         linkage = chosen.algorithm._replace(
             squared=chosen.algorithm.squared and not options.unsquared,

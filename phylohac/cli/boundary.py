@@ -68,4 +68,4 @@ def _say(kind: str, message: str) -> None:
 def _abandon_stdout() -> None:
     """Python flushes stdout as it exits, which would fail a second time."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,13 +1,27 @@
 """Turn a plain function into a command: expand its option groups, and guard it."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
+from typer.core import TyperCommand
+
 from phylohac.cli.boundary import reporting
 from phylohac.cli.options import GROUPS, RunOptions
 from phylohac.runtime.settings import running
+
+
+class StrictCommand(TyperCommand):
+    """Refuses a second value for an option that takes one, rather than drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, times in given.items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{self.name} takes {option.opts[0]} only once.")
+        return super().parse_args(ctx, args)
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import phylohac
-from phylohac.cli.command import as_command
+from phylohac.cli.command import StrictCommand, as_command
 
 COMMANDS = (
     "demo",
@@ -51,5 +51,5 @@ def application(arguments: Sequence[str]) -> typer.Typer:
     )
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         module = import_module(f"phylohac.cli.commands.{name}")
-        app.command(name)(as_command(getattr(module, name)))
+        app.command(name, cls=StrictCommand)(as_command(getattr(module, name)))
     return app

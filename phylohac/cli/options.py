@@ -1,6 +1,7 @@
 """The options that several commands share, each declared once."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,13 +13,15 @@ from phylohac.errors import UsageError
 from phylohac.formats.output import Destination, require_writable
 from phylohac.measure.features import METRICS
 from phylohac.measure.models import MODELS
+from phylohac.workflow.export import TREE_FORMATS
 from phylohac.workflow.inputs import InputOptions
 
 InputPath = Annotated[
     str,
     typer.Argument(
         metavar="INPUT",
-        help="Distances, an alignment, a feature table or a tree; - is standard input.",
+        help="Distances, an alignment, a feature table or, where no distances are needed, a tree. "
+        "- is standard input.",
     ),
 ]
 TreesPath = Annotated[
@@ -56,14 +59,14 @@ ColorBy = Annotated[
     typer.Option("--color-by", metavar="COLUMN", help="Colour the tips by this column of it."),
 ]
 KeepZero = Annotated[bool, typer.Option("--keep-zero", help="Count inner branches of zero length.")]
-TreeFormat = Annotated[
-    str | None,
-    typer.Option(
-        "--format",
-        metavar="FORMAT",
-        help="newick, phyloxml, nexus, text or merges. By default from the extension, or newick.",
-    ),
-]
+
+
+def format_option(formats: Iterable[str], default: str) -> Any:
+    text = f"{', '.join(formats)}. By default from the extension, or {default}."
+    return typer.Option("--format", metavar="FORMAT", help=text)
+
+
+TreeFormat = Annotated[str | None, format_option(TREE_FORMATS, "newick")]
 
 
 @dataclass(frozen=True)

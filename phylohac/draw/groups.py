@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from phylohac.draw.layout import round_number
+from phylohac.errors import note
 from phylohac.formats.palette import COLOURS, NEUTRAL, colour_of
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
@@ -17,6 +18,8 @@ from phylohac.runtime.arrays import Floats, Ints
 MOST_RANGES = 8
 GREYS = ("#222222", "#949494")
 ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(-\d\d([T ].*)?)?")
+# Whether the day or the month comes first cannot always be told.
+LOCAL_DATE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +85,8 @@ def value_groups(title: str, values: Sequence[str]) -> Groups:
     if len(labels) > len(COLOURS):
         if binned := _periods(title, values) or _ranges(title, values):
             return binned
+        if all(map(LOCAL_DATE.fullmatch, labels)):
+            note(f"{title} is coloured as text. Write dates as 2024-11-26 to colour by period.")
         common = set(sorted(labels, key=lambda label: -counts[label])[: len(COLOURS)])
         labels = [label for label in labels if label in common]
     index = {label: at for at, label in enumerate(labels)} | {"": -1}

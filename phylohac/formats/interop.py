@@ -32,12 +32,12 @@ def as_tree(thing: Any, names: Iterable[object] | None = None) -> Tree:
     names
         For a linkage matrix, the name of each leaf. By default 1, 2, 3...
     """
+    if isinstance(thing, Tree) and names is None:
+        return thing
     if (linkage := _as_linkage(thing)) is not None:
         return tree_of_linkage(linkage, names)
     if names is not None:
         raise UsageError("names= is for a linkage matrix; other trees have names of their own.")
-    if isinstance(thing, Tree):
-        return thing
     if isinstance(thing, str) and ("(" in thing or ";" in thing):
         if len(trees := parse_newick(thing)) > 1:
             raise UsageError(f"one tree is needed, but the text holds {len(trees):,}.")
@@ -51,6 +51,17 @@ def as_tree(thing: Any, names: Iterable[object] | None = None) -> Tree:
         "a tree must come from phylohac, ete3 or Bio.Phylo, or be a SciPy linkage matrix,\n"
         f"but this is of type {type(thing).__name__}. To read a file, use read_tree."
     )
+
+
+def as_trees(things: Any) -> list[Tree]:
+    """One tree or several. An ete3 tree can be iterated, but is one."""
+    is_one = is_tree(things) or isinstance(things, str) or not isinstance(things, Iterable)
+    return [as_tree(thing) for thing in ([things] if is_one else things)]
+
+
+def is_tree(thing: Any) -> bool:
+    """Whether it is a tree object of ours, of ete3 or of Biopython."""
+    return isinstance(thing, Tree) or type(thing).__module__.startswith(("ete3.", "Bio.Phylo."))
 
 
 def _as_linkage(thing: Any) -> Floats | None:
@@ -85,7 +96,9 @@ def _from_ete3(root: Any) -> Tree:
     # A pickled copy loses that identity, but not the support of 1 that no tip can have.
     if nodes[0].support == 1 and all(node.support == 1 for node in nodes):
         nodes = [node._replace(support=nan) for node in nodes]
-    return tree_of(nodes, root.rooted if ours else None, "", all_names=ours, percent=ours)
+    # ete3 roots and unroots by changing the number of the root's children.
+    is_untouched = ours and getattr(root, _OURS) == len(root.children)
+    return tree_of(nodes, root.rooted if is_untouched else None, "", all_names=ours, percent=ours)
 
 
 def _from_biopython(thing: Any) -> Tree:
@@ -126,7 +139,7 @@ def to_ete3(tree: Tree) -> Any:
     Support is 0 to 100, and the root has the attribute `rooted`. ete3 has no missing values, so
     a node without a length or support has its default of 1.
     """
-    node_class = ete3().Tree
+    tree, node_class = as_tree(tree), ete3().Tree
     with collector_paused():
         nodes = [node_class(name=name) for name in _node_names(tree)]
         nodes[-1].dist = 0.0
@@ -140,7 +153,7 @@ def to_ete3(tree: Tree) -> Any:
             for child in children:
                 child.up = node
     nodes[-1].rooted = tree.rooted
-    setattr(nodes[-1], _OURS, True)
+    setattr(nodes[-1], _OURS, len(nodes[-1].children))
     return nodes[-1]
 
 
@@ -148,6 +161,7 @@ def to_biopython(tree: Tree) -> Any:
     """The tree as a `Bio.Phylo` tree, in time linear in its nodes. Confidence is 0 to 100."""
     from Bio.Phylo import Newick
 
+    tree = as_tree(tree)
     with collector_paused():
         clades = [
             Newick.Clade(None if isnan(length) else length, name)
@@ -180,7 +194,7 @@ def to_linkage(tree: Tree) -> Floats:
     numpy.ndarray
         n - 1 rows of two clusters, the distance at which they merge, and the size of their union.
     """
-    return linkage_of(tree)
+    return linkage_of(as_tree(tree))
 
 
 def as_alignment(thing: Any) -> Alignment | None:

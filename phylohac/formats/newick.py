@@ -58,13 +58,18 @@ def parse_newick(text: str | bytes) -> list[Tree]:
 
 def _without_wrapping(data: bytes) -> bytes:
     """The text without a title, or the quotes and empty cells that a spreadsheet adds."""
-    if b";," in data:
+    if _ends_in_empty_cells(data):
         data = re.sub(rb"(?m);,++$", b";", data)
     if title := _TITLE.match(data):
         data = b"\n" * title[0].count(b"\n") + data[title.end() :]
     if re.match(rb'\s*"[(\[]', data):
         return _IN_A_CELL.sub(lambda cell: cell[1].replace(b'""', b'"'), data)
     return data
+
+
+def _ends_in_empty_cells(data: bytes) -> bool:
+    """A spreadsheet pads every row alike, so the first tree and the last show it."""
+    return any(data.startswith(b";,", max(at, 0)) for at in (data.find(b";"), data.rfind(b";")))
 
 
 def _with_decimal_points(data: bytes) -> bytes:
@@ -80,26 +85,14 @@ def _with_decimal_points(data: bytes) -> bytes:
     return mended
 
 
-def to_newick(tree: Tree) -> str:
-    """The tree as one line of Newick that reads back exactly.
-
-    Parameters
-    ----------
-    tree
-        Of any depth. The cost is linear in its nodes.
-
-    Returns
-    -------
-    str
-        The text up to the semicolon. Lengths and support appear only where the tree has them.
-    """
+def _line(tree: Tree) -> str:
     rooting = "" if tree.rooted == rooted_by_shape(tree) else rooting_comment(tree)
     return rooting + without_rooting(tree, [quoted(name) for name in tree.names], NEEDS_QUOTES)
 
 
 def write(trees: Iterable[Tree], file: TextIO) -> None:
     for tree in trees:
-        file.write(to_newick(tree) + "\n")
+        file.write(_line(tree) + "\n")
 
 
 def rooting_comment(tree: Tree) -> str:

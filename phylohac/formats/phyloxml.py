@@ -5,7 +5,6 @@ a name takes one from its taxonomy or sequence, or else its number. Entities are
 nothing is expanded or fetched. Written: through ete3's element classes, valid under both schemas.
 """
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -171,24 +170,6 @@ def _number(text: str) -> float:
         return float(text.replace(",", ".")) + 0.0 if text else nan
     except ValueError:
         raise InputError(f"a length or a confidence must be a number, not {text[:30]!r}.") from None
-
-
-def to_phyloxml(tree: Tree) -> str:
-    """The tree as a PhyloXML document that is valid under schemas 1.10 and 1.20.
-
-    Parameters
-    ----------
-    tree
-        Of any depth. The cost is linear in its nodes.
-
-    Returns
-    -------
-    str
-        Names, exact lengths and support appear where the tree has them.
-    """
-    text = io.StringIO()
-    write([tree], text)
-    return text.getvalue()
 
 
 def write(trees: Iterable[Tree], file: TextIO) -> None:

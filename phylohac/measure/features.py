@@ -1,7 +1,8 @@
 """From a table with one row a sample to distances."""
 
+import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -11,7 +12,15 @@ from phylohac.measure.coverage import check_min_coverage, covered, must_overlap
 from phylohac.measure.metrics import METRICS, alleles_where_shared
 from phylohac.measure.tiles import condensed_from_tiles
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import checked_names, find_names, match_names, name_order
+from phylohac.model.names import (
+    as_names,
+    checked_names,
+    find_names,
+    kept_after,
+    match_names,
+    name_order,
+    numbered,
+)
 from phylohac.model.tidy import Fill, fill_missing
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
@@ -21,11 +30,12 @@ if TYPE_CHECKING:
 
 __all__ = ["METRICS", "feature_distances", "features_of", "standardized"]
 
+NAMES_HEADING = re.compile(r"(?i)(.*[_. ])?id|name|sample|isolate|strain|unnamed: 0")
+
 
 def features_of(
-    table: "pd.DataFrame",
+    table: Any,
     metric: str,
-    standardize: bool = False,
     columns: Iterable[str] = (),
     transpose: bool = False,
     *,
@@ -38,32 +48,57 @@ def features_of(
     its columns.
     """
     numeric = choose(METRICS, metric, "metric").numeric
-    if standardize and not numeric:
-        raise UsageError("--standardize is for numbers, but --metric alleles compares labels.")
     if min_coverage is not None and numeric:
         raise UsageError("--min-coverage is for alignments and --metric alleles.")
     check_min_coverage(min_coverage)
-    wanted = [columns] if isinstance(columns, str) else [str(column) for column in columns]
-    table = _chosen(_labelled(table, wanted), wanted, transpose)
+    wanted = list(as_names(columns))
+    table = _chosen(_labelled(_as_frame(table), wanted), wanted, transpose)
     if exclude:
-        table = _without(table, exclude, 1 if transpose else 0)
+        axis: Literal[0, 1] = 1 if transpose else 0
+        table = table.take(kept_after(exclude, list(table.axes[axis])), axis)
     if not numeric:
         return _profiles(table.T if transpose else table, min_coverage)
     features = quantities(table, all_needed=bool(wanted) and not transpose)
     features = features.T if transpose else features
     checked_names(features.index)
-    return standardized(features) if standardize else features
+    if _looks_like_distances(features):
+        note(
+            "this table looks like a distance matrix, but --metric makes its rows features.\n"
+            "Leave out --metric to use the distances as they are."
+        )
+    return features
+
+
+def _as_frame(table: Any) -> "pd.DataFrame":
+    """The rows of an array are named 1, 2, 3..., like those of a file without names."""
+    import pandas as pd
+
+    if isinstance(table, pd.DataFrame | pd.Series):
+        return pd.DataFrame(table)
+    if not isinstance(table, np.ndarray | list | tuple) or getattr(table, "ndim", 2) > 2:
+        raise InputError(
+            "--metric is for a DataFrame or an array with one row a sample, "
+            f"but this is a {type(table).__name__} that is neither."
+        )
+    return pd.DataFrame(table, index=pd.Index(numbered(len(table))))
+
+
+def _looks_like_distances(features: "pd.DataFrame") -> bool:
+    if len(features) < 3 or set(features.index) != set(features.columns):
+        return False
+    return not features[features.index].to_numpy().diagonal().any()
 
 
 def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
-    """Text on both axes. A frame with no index of its own is named by a first column of text."""
+    """Text on both axes. A frame with no index of its own may have its names in a first column."""
     import pandas as pd
 
     if table.empty:
         raise InputError("the table needs at least one sample and one feature.")
     first = table.iloc[:, 0]
     unnamed = isinstance(table.index, pd.RangeIndex) and str(first.name) not in wanted
-    if unnamed and pd.api.types.is_string_dtype(first) and first.is_unique:
+    holds_names = pd.api.types.is_string_dtype(first) or NAMES_HEADING.fullmatch(str(first.name))
+    if unnamed and holds_names and first.is_unique:
         table = table.iloc[:, 1:].set_axis(pd.Index(first))
     return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
 
@@ -74,14 +109,6 @@ def _chosen(table: "pd.DataFrame", wanted: list[str], transpose: bool) -> "pd.Da
     if transpose and (match_names(wanted, list(table.columns)) < 0).all():
         return table.iloc[find_names(wanted, list(table.index), "--columns")]
     return table.iloc[:, find_names(wanted, list(table.columns), "--columns")]
-
-
-def _without(table: "pd.DataFrame", exclude: Iterable[str], axis: Literal[0, 1]) -> "pd.DataFrame":
-    samples = list(table.axes[axis])
-    kept = np.delete(np.arange(len(samples)), find_names(exclude, samples, "--exclude"))
-    if not len(kept):
-        raise InputError("--exclude leaves no sample.")
-    return table.take(kept, axis)
 
 
 def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFrame":

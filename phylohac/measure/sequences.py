@@ -22,7 +22,7 @@ from phylohac.measure.tiles import condensed_from_tiles
 from phylohac.model.alignment import Alignment
 from phylohac.model.condensed import pair_at
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import find_names, name_order
+from phylohac.model.names import kept_after, name_order
 from phylohac.model.tidy import LARGEST_DISTANCE, checked_fill, fill_missing
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words
@@ -148,12 +148,9 @@ def _kept(
     model: Model,
 ) -> Ints:
     """The places in `rows` of the samples that --exclude and --min-coverage leave."""
-    wanted = np.ones(len(rows), np.bool_)
+    places = np.arange(len(rows))
     if exclude:
-        wanted[find_names(exclude, alignment.names, "--exclude")] = False
-    if not wanted.any():
-        raise InputError("--exclude leaves no sequence.")
-    places = np.flatnonzero(wanted[rows])
+        places = places[np.isin(rows, kept_after(exclude, alignment.names))]
     names = [alignment.names[at] for at in rows[places].tolist()]
     least, counts = options.min_coverage, not model.per_site
     return places[covered(names, known[places], alignment.n_sites, least, "sites", counts=counts)]

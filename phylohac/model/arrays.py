@@ -17,6 +17,8 @@ def raw_from_array(thing: Any, names: Iterable[object] | None) -> RawDistances:
     """A table over the caller's memory, which is only read."""
     if isinstance(names, str):
         raise InputError(f"give a list of names, not the one string {names!r}.")
+    if hasattr(thing, "to_frame"):
+        raise InputError("a Series is one feature, not distances: give metric= with it.")
     rows = columns = None
     if hasattr(thing, "columns") and hasattr(thing, "index"):
         thing, rows, columns = _parts_of_frame(thing)

@@ -17,6 +17,27 @@ _DIGITS = re.compile(r"[0-9]+")
 _OPEN_TREE_SUFFIX = re.compile(r"_ott[0-9]+$")
 
 
+class LabelledNames(tuple[str, ...]):
+    """Names that stand for a DataFrame's labels, such as row numbers, which results take back."""
+
+    labels: tuple[object, ...]
+
+
+def labelled(names: tuple[str, ...], labels: Iterable[object]) -> tuple[str, ...]:
+    """The names, with the labels whose text they are, if there is one for each."""
+    by_text = {str(label): label for label in labels}
+    if not by_text.keys() >= set(names):
+        return names
+    both = LabelledNames(names)
+    both.labels = tuple(by_text[name] for name in names)
+    return both
+
+
+def labels_of(names: tuple[str, ...]) -> list[object]:
+    """What to index a pandas result by, so that it lines up with the user's table."""
+    return list(names.labels if isinstance(names, LabelledNames) else names)
+
+
 def checked_names(names: Iterable[object]) -> tuple[str, ...]:
     """The names as text, once each is known to be present, distinct and within the limits."""
     texts = tuple(map(str, names))
@@ -101,9 +122,14 @@ def near_miss(name: str, among: Sequence[str]) -> str | None:
     return spellings[close[0]] if close else None
 
 
+def as_names(given: str | Iterable[object] | None) -> tuple[str, ...]:
+    """An option that takes one name, any collection of them, or none."""
+    return (given,) if isinstance(given, str) else () if given is None else tuple(map(str, given))
+
+
 def find_names(wanted: str | Iterable[str], among: Sequence[str], option: str) -> Ints:
     """The indices of the names that a user gave to `option`, all of which must exist."""
-    names = [wanted] if isinstance(wanted, str) else list(dict.fromkeys(map(str, wanted)))
+    names = list(dict.fromkeys(as_names(wanted)))
     found = match_names(names, among)
     if (found < 0).any():
         name = names[int(found.argmin())]
@@ -113,3 +139,11 @@ def find_names(wanted: str | Iterable[str], among: Sequence[str], option: str) -
             + (f"Did you mean {meant}?" if meant else f"Its names are {listing(among)}.")
         )
     return found
+
+
+def kept_after(exclude: Iterable[str], among: Sequence[str]) -> Ints:
+    """The indices of the names that --exclude leaves."""
+    kept = np.delete(np.arange(len(among)), find_names(exclude, among, "--exclude"))
+    if not len(kept):
+        raise InputError("--exclude leaves no taxa.")
+    return kept

@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import InputError, UsageError, choose, counted, listing, note
 from phylohac.model.condensed import frozen, pair_at, row_after, take
-from phylohac.model.names import checked_names, find_names, name_order, numbered
+from phylohac.model.names import checked_names, kept_after, name_order, numbered
 from phylohac.model.raw import RawDistances
 from phylohac.model.similarity import (
     percent_combiner,
@@ -154,9 +154,7 @@ def _describe(gaps: np.ndarray, names: Sequence[str], count: int) -> str:
 def _without(
     raw: RawDistances, names: tuple[str, ...], exclude: Sequence[str]
 ) -> tuple[RawDistances, tuple[str, ...]]:
-    kept = np.delete(np.arange(raw.n), find_names(exclude, names, "--exclude"))
-    if not len(kept):
-        raise InputError("--exclude leaves no taxa.")
+    kept = kept_after(exclude, names)
     names = tuple(names[at] for at in kept.tolist())
     return raw.rearranged(kept, kept, names), names
 

@@ -47,7 +47,7 @@ class Tree:
         optional = self.support, self.tip_key, self.height, self.height_max
         for array in self.parent, self.length, *optional:
             if array is not None:
-                array.setflags(False)
+                array.setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.names)

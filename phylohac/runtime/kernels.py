@@ -11,7 +11,7 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Interpreted steps that cost about as much as importing Numba, and as loading one more kernel.
-STEPS_WORTH_IMPORTING = 600_000
+STEPS_WORTH_IMPORTING = 1_500_000
 STEPS_WORTH_LOADING = 20_000
 
 _kernels: set[Callable[..., Any]] = set()

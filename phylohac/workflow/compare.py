@@ -7,32 +7,33 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phylohac.analyse.comparison import CompareOptions, compare_each, rooted_as
+from phylohac.analyse.comparison import (
+    CompareOptions,
+    compare_each,
+    note_costly_measures,
+    rooted_as,
+)
 from phylohac.analyse.findings import Comparison
 from phylohac.analyse.ledger import NameMap
 from phylohac.analyse.ranking import COLUMNS, Ranking
 from phylohac.analyse.rf import distinct_names, rf_matrix
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions, method_named
 from phylohac.draw.comparison_text import comparison_text
-from phylohac.errors import InputError, note
+from phylohac.errors import InputError
 from phylohac.formats.delimited import write_rows
 from phylohac.formats.interop import as_tree
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.reading import read_tree
-from phylohac.formats.registry import Format, writable
+from phylohac.formats.registry import writable
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
-from phylohac.workflow.export import COMPRESSED, format_for, write_distances
-from phylohac.workflow.inputs import Input, load
-from phylohac.workflow.trees import split_options, tree_from
+from phylohac.workflow.export import COMPRESSED, FINDINGS_FORMATS, format_for, write_distances
+from phylohac.workflow.inputs import Input, load_all
+from phylohac.workflow.trees import note_nothing_built, split_options, tree_from
 
 Fitted = tuple[Tree, DistanceMatrix | None]
 
-FORMATS = {
-    name: Format(name, "trees", extensions=(extension,))
-    for name, extension in {"text": ".txt", "tsv": ".tsv", "csv": ".csv", "json": ".json"}.items()
-}
 DEFAULT_COMPARE = CompareOptions()
 
 
@@ -74,15 +75,9 @@ def compare_all(
     with running(threads, progress, scheduler):
         standard = reference_from(reference, rooted)
         given = inputs if isinstance(inputs, list | tuple) else [inputs]
-        fitted = trees_from(
-            [load(_ours(thing), reading) for thing in given], methods, building, rooted
-        )
+        fitted = trees_from(load_all(given, reading), methods, building, rooted)
         settings = CompareOptions(map, collapse, keep_zero, all_measures)
         return compare_inputs(fitted, standard, settings)
-
-
-def _ours(thing: Any) -> Any:
-    return as_tree(thing) if type(thing).__module__.startswith(("ete3.", "Bio.Phylo.")) else thing
 
 
 def method_names(method: str | Iterable[str] | None) -> list[str]:
@@ -106,8 +101,8 @@ def trees_from(
     if not inputs:
         raise InputError("there are no trees to compare.")
     to_build = sum(loaded.trees is None for loaded in inputs)
-    if methods and not to_build:
-        note("--method has no effect, because every input is already a tree.")
+    if not to_build:
+        note_nothing_built(bool(methods), building)
     stems = [_stem(loaded.name) for loaded in inputs]
     if len(set(stems)) < len(stems):
         stems = [loaded.name for loaded in inputs]
@@ -134,7 +129,7 @@ def _tree_names(trees: Sequence[Tree], stem: str, alone: bool) -> list[str]:
 
 
 def _stem(name: str) -> str:
-    path = Path(name)
+    path = Path(name.encode("utf-8", "replace").decode())  # A file's name may be any bytes.
     return Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
 
 
@@ -142,7 +137,9 @@ def compare_inputs(
     fitted: Sequence[Fitted], reference: Tree, options: CompareOptions = DEFAULT_COMPARE
 ) -> Ranking:
     """Rank trees, each with the distances that it was built from or None, against a reference."""
-    return Ranking(compare_each(fitted, reference, options))
+    comparisons = compare_each(fitted, reference, options)
+    note_costly_measures(comparisons)
+    return Ranking(comparisons)
 
 
 def all_pairs(fitted: Sequence[Fitted], options: CompareOptions, rooted: bool) -> DistanceMatrix:
@@ -162,7 +159,7 @@ def all_pairs(fitted: Sequence[Fitted], options: CompareOptions, rooted: bool) -
 
 def comparison_format(destination: Destination, format: str | None, pairs: bool = False) -> str:
     """The distances between all `pairs` of trees may take any format of a matrix too."""
-    formats = FORMATS | writable("distances") if pairs else FORMATS
+    formats = FINDINGS_FORMATS | (writable("distances") if pairs else {})
     return format_for(formats, destination, format, "text")
 
 

@@ -11,7 +11,7 @@ from phylohac.analyse.paths import cophenetic
 from phylohac.analyse.separation import Distances
 from phylohac.analyse.summary import summary_columns
 from phylohac.analyse.thresholds import check_units, checked_request
-from phylohac.build.methods import BuildOptions, method_named
+from phylohac.build.methods import DEFAULT_METHOD, BuildOptions, method_named
 from phylohac.errors import Note, UsageError, located, note
 from phylohac.formats.delimited import write_rows
 from phylohac.formats.itol import write_strip
@@ -23,7 +23,6 @@ from phylohac.workflow.export import format_for
 from phylohac.workflow.inputs import Input, InputOptions, load
 from phylohac.workflow.trees import split_options, tree_from
 
-DEFAULT_METHOD = "upgma"
 SEPARATORS = {"tsv": "\t", "csv": ","}
 
 
@@ -103,8 +102,6 @@ def _cut_input(
     if loaded.alignment is not None and thresholds:
         check_units(max(thresholds), loaded.sequences.units, last_merge=0.0)  # Before a long job.
     is_tree = loaded.trees is not None
-    if is_tree and method != DEFAULT_METHOD:
-        note("--method has no effect, because the input is already a tree.")
     components = method == "single" and bool(thresholds)
     with warnings.catch_warnings():
         if components:  # They are the same however a tie is broken.

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
 from phylohac.errors import UsageError, choose
+from phylohac.formats.interop import as_tree, as_trees
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.registry import Format, writable
 from phylohac.model.matrix import DistanceMatrix
@@ -15,6 +17,28 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 OTHER_KINDS_OF_FILE = (".png", ".svg", ".pdf", ".xlsx", ".html", ".json", ".csv", ".xml", ".nwk")
 TEXT = Format("text", "trees", extensions=(".txt",))
 TREE_FORMATS = {**writable("trees"), TEXT.name: TEXT}
+FINDINGS_FORMATS = {
+    TEXT.name: TEXT,
+    **{name: Format(name, "trees", extensions=(f".{name}",)) for name in ("tsv", "csv", "json")},
+}
+
+
+def to_newick(tree: Tree) -> str:
+    """The tree as one line of Newick that reads back exactly, at any depth and in linear time.
+
+    Lengths and support appear only where the tree has them.
+    """
+    return _as_text(tree, "newick").removesuffix("\n")
+
+
+def to_phyloxml(tree: Tree) -> str:
+    """The tree as a PhyloXML document that is valid under schemas 1.10 and 1.20."""
+    return _as_text(tree, "phyloxml")
+
+
+def _as_text(tree: Tree, format: str) -> str:
+    write_tree(as_tree(tree), text := StringIO(), format)
+    return text.getvalue()
 
 
 def tree_format(destination: Destination, format: str | None = None) -> str:
@@ -51,7 +75,7 @@ def write_tree(
     The format is newick, phyloxml, nexus, text or merges; by default the one that the extension
     names, or else newick. An existing file is replaced whole or not at all.
     """
-    trees = [tree] if isinstance(tree, Tree) else list(tree)
+    trees = as_trees(tree)
     chosen = TREE_FORMATS[tree_format(destination, format)]
     with writing(destination) as file:
         (_write_drawings if chosen is TEXT else chosen.write)(trees, file)
@@ -72,5 +96,6 @@ def write_distances(
     or else tsv. An existing file is replaced whole or not at all.
     """
     chosen = writable("distances")[distances_format(destination, format)]
+    matrix = matrix if isinstance(matrix, DistanceMatrix) else DistanceMatrix(matrix)
     with writing(destination) as file:
         chosen.write(matrix, file)

@@ -1,6 +1,7 @@
 """Any input, from a file or from Python, and its distances."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,7 +10,7 @@ import numpy as np
 
 from phylohac.analyse.editing import prune
 from phylohac.errors import InputError, UsageError, choose, located
-from phylohac.formats.interop import as_alignment
+from phylohac.formats.interop import as_alignment, as_tree, is_tree
 from phylohac.formats.reading import ReadOptions, read_any, read_table
 from phylohac.formats.source import open_source
 from phylohac.measure.features import METRICS, feature_distances, features_of, standardized
@@ -17,9 +18,8 @@ from phylohac.measure.sequences import SequenceOptions, Sequences, prepare, sequ
 from phylohac.model.alignment import Alignment
 from phylohac.model.arrays import raw_from_array
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import find_names
+from phylohac.model.names import as_names, kept_after, labelled, near_miss
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Ints
 from phylohac.runtime.settings import Progress, running
 
 if TYPE_CHECKING:
@@ -53,12 +53,21 @@ class InputOptions:
 
     def __post_init__(self) -> None:
         for name in ("exclude", "columns"):
-            given = getattr(self, name)
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+            object.__setattr__(self, name, as_names(getattr(self, name)))
         if not self.metric and (flag := self.first_given("standardize", "columns", "transpose")):
             raise UsageError(f"{flag} is for a feature table, so it needs --metric.")
         if self.standardize and not choose(METRICS, str(self.metric), "metric").numeric:
             raise UsageError(f"--standardize is for numbers, not for --metric {self.metric}.")
+
+    @classmethod
+    def from_keywords(cls, options: dict[str, Any], others: Iterable[str] = ()) -> "InputOptions":
+        """`others` are the call's remaining options, among which a misspelt one may be meant."""
+        known = [field.name for field in fields(cls)]
+        if unknown := next((name for name in options if name not in known), None):
+            meant = near_miss(unknown, [*known, *others, "method", "threads"])
+            hint = f"Did you mean {meant}?" if meant else "docs/reference.md lists the options."
+            raise UsageError(f"there is no option {unknown}. {hint}")
+        return cls(**options)
 
     def first_given(self, *names: str) -> str | None:
         """The flag of the first of these options that was set."""
@@ -85,6 +94,8 @@ class Input:
     table: "pd.DataFrame | None" = None
     """The features, as they are measured."""
     unscaled_table: "pd.DataFrame | None" = None
+    row_labels: Iterable[object] = ()
+    """The index of a table from Python, whose labels need not be text."""
     trees: list[Tree] | None = None
     checksum: str | None = None
 
@@ -101,7 +112,9 @@ class Input:
             if self.stored is not None:
                 return self.stored
             if self.table is not None:
-                return feature_distances(self.table, str(self.options.metric), self.options.fill)
+                matrix = feature_distances(self.table, str(self.options.metric), self.options.fill)
+                matrix.names = labelled(matrix.names, self.row_labels)
+                return matrix
             if self.alignment is not None:
                 return sequence_distances(self.sequences)
             raise InputError("this needs distances, an alignment or a feature table, not a tree.")
@@ -114,10 +127,29 @@ class Input:
 
 def load(thing: Any, options: InputOptions = DEFAULT_INPUT, *, checksum: bool = False) -> Input:
     """Take a path, an open file, or an object of ours, of NumPy, of pandas or of Biopython."""
+    return load_all([thing], options, checksum=checksum)[0]
+
+
+def load_all(
+    things: Iterable[Any], options: InputOptions, *, checksum: bool = False
+) -> list[Input]:
+    """Trees may stand among other inputs, and then ignore the options that are for those."""
+    inputs = [_loaded(thing, options, checksum) for thing in things]
+    for loaded in [each for each in inputs if each.trees is None] or inputs:
+        _refuse_idle_options(loaded)
+    return inputs
+
+
+def require_one_standard_input(*sources: object) -> None:
+    if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
+        raise UsageError("standard input can be read only once, so give - only once.")
+
+
+def _loaded(thing: Any, options: InputOptions, checksum: bool) -> Input:
     if isinstance(thing, Input):
         return thing
     if not (isinstance(thing, str | os.PathLike) or callable(getattr(type(thing), "read", None))):
-        return _checked(_from_object(thing, options))
+        return _from_object(thing, options)
     with open_source(thing) as source, located(source.name):
         content: object
         if options.metric:
@@ -130,7 +162,7 @@ def load(thing: Any, options: InputOptions = DEFAULT_INPUT, *, checksum: bool = 
         else:
             loaded = _from_object(content, options)
         digest = source.checksum() if checksum else None
-        return _checked(replace(loaded, name=source.name, checksum=digest))
+        return replace(loaded, name=source.name, checksum=digest)
 
 
 def _from_object(thing: Any, options: InputOptions) -> Input:
@@ -144,40 +176,36 @@ def _from_object(thing: Any, options: InputOptions) -> Input:
             min_coverage=options.min_coverage,
         )
         table = standardized(features) if options.standardize else features
-        return Input("", options, table=table, unscaled_table=features)
-    trees = [thing] if isinstance(thing, Tree) else thing
-    if isinstance(trees, list) and trees and isinstance(trees[0], Tree):
+        labels = thing.axes[-1 if options.transpose else 0] if hasattr(thing, "axes") else ()
+        return Input("", options, table=table, unscaled_table=features, row_labels=labels)
+    given = thing if isinstance(thing, list | tuple) else [thing]
+    if given and is_tree(given[0]):
+        trees = [as_tree(tree) for tree in given]
         if options.exclude:
-            trees = [prune(tree, _kept(tree.names, options)) for tree in trees]
+            trees = [prune(tree, kept_after(options.exclude, tree.names)) for tree in trees]
+        if options.no_negative:
+            trees = [replace(tree, length=np.maximum(tree.length, 0.0)) for tree in trees]
         return Input("", options, trees=trees)
     if (alignment := as_alignment(thing)) is not None:
         return Input("", options, alignment=alignment)
     if not isinstance(thing, DistanceMatrix):
         thing = DistanceMatrix.from_raw(raw_from_array(thing, None), options.part(ReadOptions))
     elif options.exclude:
-        thing = thing.subset(_kept(thing.names, options))
+        thing = thing.subset(kept_after(options.exclude, thing.names))
     return Input("", options, stored=thing)
 
 
-def _kept(names: tuple[str, ...], options: InputOptions) -> Ints:
-    kept = np.delete(np.arange(len(names)), find_names(options.exclude, names, "--exclude"))
-    if not len(kept):
-        raise InputError("--exclude leaves no taxa.")
-    return kept
-
-
-def _checked(loaded: Input) -> Input:
+def _refuse_idle_options(loaded: Input) -> None:
     """An option that would be ignored shows that the input is not what the user thinks."""
-    given = loaded.options.first_given
-    flag = given("model", "gamma", "deletion", "alphabet")
-    if loaded.table is None:
-        flag = flag or given("min_coverage")
-    if flag and loaded.alignment is None and loaded.trees is None:
-        raise InputError(f"{flag} is for an alignment, and this is not one.")
-    flag = given("values", "triangle", "symmetrize")
-    if flag and loaded.stored is None and loaded.trees is None:
-        raise InputError(f"{flag} is for a table of distances, and this is not one.")
-    return loaded
+    is_alignment = loaded.alignment is not None
+    for needed, is_given, names in (
+        ("an alignment", is_alignment, ["model", "gamma", "deletion", "alphabet"]),
+        ("an alignment", is_alignment or loaded.table is not None, ["min_coverage"]),
+        ("a table of distances", loaded.stored is not None, ["values", "triangle", "symmetrize"]),
+        ("distances", loaded.trees is None, ["fill"]),
+    ):
+        if not is_given and (flag := loaded.options.first_given(*names)):
+            raise InputError(f"{flag} is for {needed}, which this is not.", loaded.name)
 
 
 def distances(
@@ -199,4 +227,4 @@ def distances(
         `gamma=0.5` or `metric="euclidean"`.
     """
     with running(threads, progress, scheduler):
-        return load(data, InputOptions(**options)).matrix
+        return load(data, InputOptions.from_keywords(options)).matrix

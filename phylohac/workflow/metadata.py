@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from phylohac.errors import InputError, UsageError, counted, listing, located, note
 from phylohac.formats.reading import read_rows
 from phylohac.model.names import match_names
@@ -23,9 +25,6 @@ class Column:
         self.source = os.fspath(metadata) if is_file else "--metadata"
         with located(self.source):
             header, *rows = (read_rows(metadata) if is_file else _rows_of(metadata)) or [[]]
-            # R writes no heading over its row names, which leaves the header a cell short.
-            if rows and header[0] and not header[-1] and all(row[-1] for row in rows):
-                header = ["", *header[:-1]]
             at = _column_index(header, name)
         self.title = header[at]
         self._pairs = [(row[0], row[at].strip()) for row in rows]
@@ -49,9 +48,11 @@ class Column:
             )
         values = ["" if at < 0 or pairs[at][1] in MISSING else pairs[at][1] for at in found]
         if lacking := [tip for tip, value in zip(tips, values, strict=True) if not value]:
+            unused = np.delete(names, [at for at in found if at >= 0]).tolist() * (min(found) < 0)
             note(
                 f"{self.source} gives no {self.title} for "
                 f"{counted(len(lacking), 'taxon', 'taxa')}, left uncoloured: {listing(lacking, 3)}."
+                + (f"\nIts rows for {listing(unused, 3)} match no taxon." if unused else "")
             )
         return values
 

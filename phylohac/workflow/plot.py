@@ -12,10 +12,11 @@ from phylohac.draw import ete
 from phylohac.draw.layout import STYLES
 from phylohac.errors import UsageError, choose, located
 from phylohac.formats.output import replacing, require_writable
+from phylohac.model.names import as_names
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.compare import reference_from
 from phylohac.workflow.figures import KINDS
-from phylohac.workflow.inputs import InputOptions, load
+from phylohac.workflow.inputs import InputOptions, load, require_one_standard_input
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.subject import PlotOptions, Subject
 from phylohac.workflow.trees import split_options
@@ -89,7 +90,7 @@ def plot(
     The matplotlib Figure, or None from ete3. No display is needed, and pyplot is not involved.
     """
     reading, building = split_options(options)
-    wanted = (outgroup,) if isinstance(outgroup, str) else tuple(outgroup or ())
+    wanted = as_names(outgroup)
     asked = PlotOptions(
         method,
         k,
@@ -120,6 +121,7 @@ def plot_input(
     """Whatever can be checked without the input is checked before it is read."""
     kind, engine = _one_of(KINDS, kind, "kind"), _one_of(ENGINES, engine, "engine")
     asked = _checked(asked, kind)
+    require_one_standard_input(data, asked.reference, asked.map, asked.metadata)
     if output is not None:
         _check_output(Path(output), data, asked)
     if engine == "ete":

@@ -10,12 +10,13 @@ from phylohac.analyse.check import check
 from phylohac.analyse.ledger import NameMap
 from phylohac.analyse.pcoa import pcoa
 from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.remote import note_remote_tips
 from phylohac.analyse.thresholds import check_units
-from phylohac.build.methods import DEFAULT_METHODS, BuildOptions
+from phylohac.build.methods import DEFAULT_METHODS, METHODS, BuildOptions
 from phylohac.draw.page.contents import Contents
 from phylohac.draw.page.summary import comparison_in_text
 from phylohac.draw.text import to_text
-from phylohac.errors import InputError, doubts_among, located, note, recorded
+from phylohac.errors import InputError, doubts_among, listing, located, note, recorded
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
@@ -103,17 +104,28 @@ def write_report(
 ) -> Report:
     """Whatever can be checked without the input is checked before it is read."""
     paths = asked.paths(data)
-    trees = [f"{name}{end}" for name in asked.method or DEFAULT_METHODS for end in (".nwk", ".xml")]
+    trees = _tree_files(asked.method or DEFAULT_METHODS)
     with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * asked.is_cut, *trees], paths) as draft:
         with recorded() as notes:
             contents = _analysed(data, folder, asked, reading, building)
         contents.notes.extend(_for_readers(doubts_among(notes), contents, paths))
         _write_files(contents, draft)
         text = f"{to_text(contents.views[0].tree)}\n{comparison_in_text(contents)}"
-    if not asked.is_cut and (folder / CLUSTERS).exists():
-        note(f"{folder / CLUSTERS} is from an earlier run, since this one has no -k or --at.")
+    _note_leftovers(folder, contents, asked.is_cut)
     built = {view.tree.name: view.tree for view in contents.views}
     return Report(folder / PAGE, built, contents.comparison, text)
+
+
+def _note_leftovers(folder: Path, contents: Contents, is_cut: bool) -> None:
+    """An earlier run's files could pass for this one's, but they are the user's to delete."""
+    unused = METHODS.keys() - {view.stem for view in contents.views}
+    names = [*_tree_files(sorted(unused)), *[CLUSTERS] * (not is_cut)]
+    if old := [name for name in names if (folder / name).exists()]:
+        note(f"{folder} still holds {listing(old)} from an earlier run.")
+
+
+def _tree_files(stems: Iterable[str]) -> list[str]:
+    return [f"{stem}{extension}" for stem in stems for extension in (".nwk", ".xml")]
 
 
 def _analysed(
@@ -137,7 +149,8 @@ def _analysed(
         else:
             comparison = clades = compare_inputs(fitted, reference, asked.comparing)
         views = views_of(fitted, clades, column, asked, loaded, building)
-        matrix = fitted[0][1]
+        first, matrix = fitted[0]
+        note_remote_tips(first)
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
     provenance = provenance_of(data, folder, loaded, asked, building, views)
     return Contents(views, comparison, clades, matrix, ordination, checkup, [], provenance)

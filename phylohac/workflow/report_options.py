@@ -10,6 +10,7 @@ from phylohac.analyse.thresholds import checked_request
 from phylohac.errors import UsageError
 from phylohac.formats.numbers import format_number
 from phylohac.workflow.compare import method_names
+from phylohac.workflow.inputs import require_one_standard_input
 
 FILE_OPTIONS = "reference", "map", "metadata"
 SHORT_FLAGS = {"k": "-k", "method": "-m"}
@@ -51,8 +52,7 @@ class ReportOptions:
             for each in (data, self.reference, self.map, self.metadata)
             if (path := path_of(each))
         ]
-        if paths.count("-") > 1:
-            raise UsageError("standard input can be read only once, so give - only once.")
+        require_one_standard_input(*paths)
         return paths
 
 

@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from io import StringIO
 
 import numpy as np
 
@@ -28,7 +27,7 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.progress import stage
 from phylohac.workflow.compare import Fitted, compare_inputs
-from phylohac.workflow.export import write_tree
+from phylohac.workflow.export import to_newick, to_phyloxml
 from phylohac.workflow.inputs import Input
 from phylohac.workflow.metadata import Column
 from phylohac.workflow.report_folder import file_stems
@@ -59,7 +58,7 @@ def views_of(
     """`ranking` is against the reference, if there is one, or else against the first tree."""
     are_built, flags = loaded.trees is None, flags_of(loaded.options, building)
     unstored = loaded.sequences if loaded.is_matrix_free else None
-    trees, views = [tree for tree, _ in fitted], []
+    trees, views = [tree for tree, _ in fitted], list[View]()
     each = zip(
         fitted,
         file_stems(trees),
@@ -78,24 +77,19 @@ def views_of(
                 stem=stem,
                 is_built=are_built,
                 option=shlex.join([*["-m", tree.name] * are_built, *flags]),
-                newick=_as_file(tree, "newick"),
-                phyloxml=_as_file(tree, "phyloxml"),
+                newick=to_newick(tree) + "\n",
+                phyloxml=to_phyloxml(tree),
                 placed=layout(shown, "dendrogram" if cutting and cutting.by_number else None),
                 caption="" if shown is tree else MIDPOINT_CAPTION,
                 cutting=cutting,
                 groups=groups,
                 fit=_fit(tree, matrix, comparison),
                 comparison=comparison,
-                tangle=comparison and tangle_of(comparison, (title_of(tree), rival)),
+                tangle=tangle_of(comparison, (title_of(tree), rival)) if comparison else None,
             )
             views.append(view)
             advance(1)
     return views
-
-
-def _as_file(tree: Tree, format: str) -> str:
-    write_tree(tree, text := StringIO(), format)
-    return text.getvalue()
 
 
 def _rivals(
@@ -146,5 +140,6 @@ def _cutting(
     by_number = None
     with suppress(InputError):
         by_number = merge_hierarchy(tree)
-    advice = by_number and recommend(by_number, distances)
-    return Cutting(threshold_hierarchy(tree), by_number, advice, cuts, doubts_among(notes))
+    advice = recommend(by_number, distances) if by_number else None
+    by_threshold = by_number if by_number and tree.height is not None else threshold_hierarchy(tree)
+    return Cutting(by_threshold, by_number, advice, cuts, doubts_among(notes))

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from phylohac.analyse.clusters import Cut, cut_tree
+from phylohac.analyse.remote import note_remote_tips
 from phylohac.analyse.rooting import root
 from phylohac.analyse.thresholds import checked_request
 from phylohac.build.methods import METHODS, BuildOptions
 from phylohac.draw.groups import Groups, Marks, cluster_groups, value_groups
 from phylohac.draw.layout import Layout, layout
-from phylohac.errors import counted
+from phylohac.errors import UsageError, counted
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.workflow.inputs import Input
@@ -52,6 +53,11 @@ class Subject:
     @cached_property
     def tree(self) -> Tree:
         built = tree_from(self.loaded, self.asked.method, self.building)
+        if self.is_cut and built.height is not None and {"outgroup", "midpoint"} & self.asked.given:
+            raise UsageError(
+                "a new root would change the clusters, which come from the order of merges.\n"
+                "Give either the cut or the root."
+            )
         return rerooted(built, self.asked.outgroup, bool(self.asked.midpoint))
 
     @property
@@ -85,6 +91,8 @@ class Subject:
         tree, style = upright(self.tree), self.asked.style
         if self.is_cut and self.tree.rooted and tree.has_lengths and tree.is_ultrametric:
             style = style or "dendrogram"
+        if style != "cladogram":
+            note_remote_tips(tree)
         return layout(tree, style)
 
     @cached_property

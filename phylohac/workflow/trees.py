@@ -4,8 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from phylohac.analyse.rooting import root
-from phylohac.build.methods import DEFAULT_BUILD, BuildOptions, build, method_named, needs_no_matrix
+from phylohac.build.methods import (
+    DEFAULT_BUILD,
+    DEFAULT_METHOD,
+    BuildOptions,
+    build,
+    method_named,
+    needs_no_matrix,
+)
 from phylohac.errors import counted, located, note
+from phylohac.model.names import as_names
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, current, running
 from phylohac.workflow.inputs import Input, InputOptions, load
@@ -15,6 +23,7 @@ def tree_from(loaded: Input, method: str, options: BuildOptions = DEFAULT_BUILD)
     """The input's tree by this method; a tree file gives its first tree."""
     chosen = method_named(method)
     if loaded.trees is not None:
+        note_nothing_built(chosen.name != DEFAULT_METHOD, options)
         if len(loaded.trees) > 1:
             note(f"{loaded.name} holds {counted(len(loaded.trees), 'tree')}; the first is used.")
         return loaded.trees[0]
@@ -24,11 +33,16 @@ def tree_from(loaded: Input, method: str, options: BuildOptions = DEFAULT_BUILD)
         return build(loaded.sequences if on_demand else loaded.matrix, method, options)
 
 
+def note_nothing_built(method_given: bool, options: BuildOptions) -> None:
+    if method_given or options.unsquared or options.merge_ties:
+        flag = "--method" if method_given else "--unsquared" if options.unsquared else "--ties"
+        note(f"{flag} has no effect, because the input is already a tree.")
+
+
 def rerooted(tree: Tree, outgroup: Iterable[str] | None, midpoint: bool) -> Tree:
     """The tree rooted as asked, or unchanged when nothing was."""
-    return (
-        root(tree, outgroup=outgroup or None, midpoint=midpoint) if outgroup or midpoint else tree
-    )
+    wanted = as_names(outgroup)
+    return root(tree, wanted, midpoint) if wanted or midpoint else tree
 
 
 def split_options(options: dict[str, Any]) -> tuple[InputOptions, BuildOptions]:
@@ -36,7 +50,8 @@ def split_options(options: dict[str, Any]) -> tuple[InputOptions, BuildOptions]:
     building = {name: options[name] for name in options.keys() & BuildOptions.__annotations__}
     only_building = building.keys() - InputOptions.__annotations__
     reading = {name: options[name] for name in options.keys() - only_building}
-    return InputOptions(**reading), BuildOptions(**building)
+    others = BuildOptions.__annotations__
+    return InputOptions.from_keywords(reading, others), BuildOptions(**building)
 
 
 def build_tree(

@@ -11,6 +11,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.analyse import findings, quartets
+from phylohac.analyse.conflicts import CONTRADICTED
 from tests.analyse.matrices import LINKAGES, counts
 from tests.analyse.trees import (
     as_group,
@@ -129,7 +130,7 @@ def test_clades_follow_their_definitions(each_form):
                 assert as_group(clade.contradicted_by.taxa, among, rooted) in rivals
                 assert not rooted or clade.contradicted_by.size == min(map(len, rivals))
         others = groups_of(reference, rooted, among)
-        assert result.tree_conflicts.tolist() == [
+        assert (result.side.other.status == CONTRADICTED).tolist() == [
             any(conflict(as_group(members, among, rooted), rival) for rival in others)
             for members in below(result.tree)
         ]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from phylohac.analyse import splits
-from phylohac.analyse.splits import find_groups, shared_branches
+from phylohac.analyse.splits import find_groups
 from phylohac.errors import InputError
 from tests.analyse.trees import as_group, below, groups_of, ladder, random_tree, taxa
 
@@ -13,19 +13,17 @@ from tests.analyse.trees import as_group, below, groups_of, ladder, random_tree,
 def check_against_sets(trees, rooted):
     groups = find_groups(trees, rooted)
     n, everyone = len(groups.names), frozenset(groups.names)
-    sets = [
-        as_group([groups.names[at] for at in groups.members(group)], everyone, rooted)
-        for group in range(len(groups))
-    ]
-    expected = Counter(group for tree in trees for group in groups_of(tree, rooted))
-    assert len(groups) - n == len(expected)
-    assert dict(zip(sets[n:], groups.counts[n:], strict=True)) == expected
+    sets = {}
     for at, tree in enumerate(trees):
         for members, group in zip(below(tree), groups.of(at), strict=True):
             if group < 0:
                 assert members == everyone
             else:
-                assert sets[group] == as_group(members, everyone, rooted)
+                found = as_group(members, everyone, rooted)
+                assert sets.setdefault(group, found) == found
+    expected = Counter(group for tree in trees for group in groups_of(tree, rooted))
+    assert len(groups) - n == len(expected)
+    assert {sets[group]: groups.counts[group] for group in range(n, len(groups))} == expected
 
 
 @pytest.mark.parametrize("rooted", [True, False])
@@ -42,15 +40,9 @@ def test_equal_hashes_do_not_merge_groups(monkeypatch, rooted):
     check_against_sets([random_tree(taxa(8), seed, lone=0.1) for seed in range(60)], rooted)
 
 
-def test_shared_branches():
-    tree, other = ladder("ABCDE"), ladder("EDCAB")
-    assert shared_branches(tree, other, rooted=True)[5:].tolist() == [False, False, False, True]
-    assert shared_branches(tree, other, rooted=False).all()
-
-
 def test_other_spellings_match_and_other_taxa_are_named():
     tree = ladder("ABCDE")
-    assert shared_branches(tree, replace(tree, names=tuple("abcde")), rooted=True).all()
+    assert (find_groups([tree, replace(tree, names=tuple("abcde"))], rooted=True).counts == 2).all()
     with pytest.raises(InputError, match="tree 3 lacks E, and adds F"):
         find_groups([tree, tree, ladder("ABCDF")], rooted=True)
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 import phylohac as ph
 from phylohac.errors import UsageError
-from phylohac.measure.features import METRICS, feature_distances, features_of
+from phylohac.measure.features import METRICS
 from phylohac.runtime.kernels import forcing
 from phylohac.runtime.settings import running
 from tests.support import DATASETS, expected
@@ -22,8 +22,8 @@ d\t4\tNIPHEM\t7\t4\t1\tPLOT5\t2
 """
 
 
-def measured(table, metric="euclidean", fill=None, **options):
-    return feature_distances(features_of(table, metric, **options), metric, fill)
+def measured(table, metric="euclidean", **options):
+    return ph.distances(table, metric=metric, **options)
 
 
 def random_table(n, features):
@@ -111,7 +111,7 @@ def test_standardizing_follows_exclusion_and_ignores_a_constant():
         ("n x y\na 1 2\na 2 3", {}, "duplicates of a"),
         ("n height y\na 1 2\nb 2 3", {"columns": ["hight"]}, "Did you mean height"),
         ("n x y\na 1 2\nb 0.1 0.1", {"metric": "correlation"}, "constant in b"),
-        ("n x y\na 1 2", {"exclude": ["a"]}, "leaves no sample"),
+        ("n x y\na 1 2", {"exclude": ["a"]}, "leaves no taxa"),
         ("n x y", {}, "at least one sample"),
     ],
 )

@@ -47,7 +47,7 @@ def program(tmp_path):
 
 
 def test_small_calls_add_up_to_compiling_which_is_announced_and_kept(program, tmp_path):
-    first = program(400_000, 400_000)
+    first = program(1_000_000, 1_000_000)
     assert first.stdout.splitlines() == ["2 False", "2 True"]
     assert "compiling" in first.stderr
     assert "compiling" not in program(1e9).stderr

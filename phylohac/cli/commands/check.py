@@ -2,25 +2,19 @@ from typing import Annotated
 
 import typer
 
-from phylohac.analyse.check import Checkup
 from phylohac.analyse.check import check as check_matrix
-from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination
-from phylohac.errors import choose
+from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
 from phylohac.formats.output import writing
+from phylohac.workflow.export import FINDINGS_FORMATS, format_for
 from phylohac.workflow.inputs import InputOptions, load
 
-FORMATS = {"text": Checkup.to_text, "json": Checkup.to_json}
+FORMATS = {name: FINDINGS_FORMATS[name] for name in ("text", "json")}
 
 
 def check(
     source: InputPath,
     output: OutputPath = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format", metavar="text|json", help="By default from the extension, or text."
-        ),
-    ] = None,
+    format: Annotated[str | None, format_option(FORMATS, "text")] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="For the samples of a large input.")] = 1,
     *,
     reading: InputOptions,
@@ -33,8 +27,7 @@ def check(
       phylohac example primates | phylohac check -
     """
     target = destination(output, source)
-    implied = "json" if output and output.suffix.lower() == ".json" else "text"
-    render = choose(FORMATS, format or implied, "format")
+    as_json = format_for(FORMATS, target, format, "text") == "json"
     checkup = check_matrix(load(source, reading).matrix, seed=seed)
     with writing(target) as file:
-        print(render(checkup), file=file)
+        print(checkup.to_json() if as_json else checkup.to_text(), file=file)

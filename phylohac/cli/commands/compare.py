@@ -13,6 +13,7 @@ from phylohac.cli.options import (
     ReferencePath,
     RunOptions,
     destination,
+    format_option,
 )
 from phylohac.errors import UsageError
 from phylohac.workflow.compare import (
@@ -24,7 +25,8 @@ from phylohac.workflow.compare import (
     trees_from,
     write_comparison,
 )
-from phylohac.workflow.inputs import InputOptions, load
+from phylohac.workflow.export import FINDINGS_FORMATS
+from phylohac.workflow.inputs import InputOptions, load_all, require_one_standard_input
 
 
 def compare(
@@ -38,14 +40,7 @@ def compare(
     reference: ReferencePath = None,
     method: MethodNames = None,
     output: OutputPath = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help="text, tsv, csv or json. By default from the extension, or text.",
-        ),
-    ] = None,
+    format: Annotated[str | None, format_option(FINDINGS_FORMATS, "text")] = None,
     map: MapPath = None,
     rooted: Annotated[
         bool, typer.Option("--rooted", help="Take the trees from files as rooted.")
@@ -79,14 +74,13 @@ def compare(
     """
     if rooted and unrooted:
         raise UsageError("give --rooted or --unrooted, not both.")
-    if [*sources, reference, map].count("-") > 1:
-        raise UsageError("standard input can be read only once, so give - only once.")
+    require_one_standard_input(*sources, reference, map)
     target = destination(output, *sources, reference, map)
     format, methods = comparison_format(target, format, reference is None), method_names(method)
     options = CompareOptions(map, collapse, keep_zero, all_measures)
     rooting = rooted if rooted or unrooted else None
     standard = None if reference is None else reference_from(reference, rooting)
-    fitted = trees_from([load(source, reading) for source in sources], methods, building, rooting)
+    fitted = trees_from(load_all(sources, reading), methods, building, rooting)
     if standard is None:
         write_comparison(all_pairs(fitted, options, rooted), target, format)
     else:

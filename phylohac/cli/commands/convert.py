@@ -13,7 +13,8 @@ def convert(
     output: OutputPath = None,
     format: TreeFormat = None,
     input_format: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help="newick, nexus or phyloxml.")
+        str | None,
+        typer.Option(metavar="FORMAT", help="Read the file as this, whatever it looks like."),
     ] = None,
     *,
     rooting: RootOptions,

@@ -1,8 +1,7 @@
 from typing import Annotated
 
-import typer
-
-from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination
+from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
+from phylohac.formats.registry import writable
 from phylohac.workflow.export import distances_format, write_distances
 from phylohac.workflow.inputs import InputOptions, load
 
@@ -10,14 +9,7 @@ from phylohac.workflow.inputs import InputOptions, load
 def dist(
     source: InputPath,
     output: OutputPath = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help="tsv, csv, phylip, nexus or list. By default from the extension, or tsv.",
-        ),
-    ] = None,
+    format: Annotated[str | None, format_option(writable("distances"), "tsv")] = None,
     *,
     reading: InputOptions,
     run: RunOptions,

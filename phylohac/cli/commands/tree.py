@@ -46,10 +46,12 @@ def tree(
     Example:
       phylohac example primates | phylohac tree - -m nj --outgroup Lemur_catta --format text
     """
-    if not bootstrap and (support != "fbp" or keep_zero):
-        raise UsageError("--support and --keep-zero are for a bootstrap: add --bootstrap N.")
+    if not bootstrap and (support != "fbp" or seed != 1 or keep_zero):
+        raise UsageError("--support, --seed and --keep-zero need --bootstrap N.")
     target = destination(output, source)
     format, method = tree_format(target, format), method_named(method).name
+    if bootstrap and format == "merges":
+        raise UsageError("a merge table has no place for support: choose another --format.")
     loaded = load(source, reading)
     if bootstrap:
         built = bootstrap_input(
