@@ -9,6 +9,8 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 AnyFunction = Callable[..., Any]
@@ -33,10 +35,22 @@ def compile_kernel(function: AnyFunction, kernels: Container[AnyFunction]) -> An
         twin, nogil=True, error_model="numpy", _nrt=not hasattr(function, "borrows")
     )
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _QuickCache(twin)
     except RuntimeError:
         logging.getLogger("phylohac").info("no writable folder to keep compiled code in")
     return dispatcher  # type: ignore[no-any-return]
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache first imports all that compiling needs, which takes a quarter of a second.
+
+    Compiled code needs only the memory manager.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def _reachable(function: AnyFunction, kernels: Container[AnyFunction]) -> set[AnyFunction]:
