@@ -46,7 +46,8 @@ class Block:
         bounds = np.empty((len(text), 2), dtype=np.int32)
         rows = np.empty((len(text) // 2, 4), dtype=np.int32)
         # With the marks swapped, a point is left for `number_of` to judge.
-        digits = text.translate(bytes.maketrans(b",.", b".,")) if dialect.decimal_comma else text
+        swapped = dialect.decimal_comma and "," not in dialect.separators
+        digits = text.translate(bytes.maketrans(b",.", b".,")) if swapped else text
         cells, count, self.line_count = prepared(scan_cells, 3 * len(text))(
             text, digits, _roles(dialect), values, bounds, rows
         )

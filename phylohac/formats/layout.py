@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from phylohac.errors import InputError, counted, note
 from phylohac.formats.cells import Row
+from phylohac.formats.doubts import Doubt
 
 MOST_REMARKS = 1_000
 
@@ -20,11 +21,18 @@ class Fit(NamedTuple):
     """Signs of a coincidence, such as a diagonal that is not one."""
     blemishes: int = 0
     """Lesser signs, which only break a tie."""
+    doubt: Doubt | None = None
+    """Why this layout is refused even if no other fits as well."""
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.misfits or self.oddities or self.doubt)
 
     @property
     def cost(self) -> tuple[float, int]:
         """Skipping a row is better than failing on it, and that than believing a coincidence."""
-        return self.skipped + 1.25 * self.misfits + 1.5 * self.oddities, self.blemishes
+        oddities = max(self.oddities, bool(self.doubt))
+        return self.skipped + 1.25 * self.misfits + 1.5 * oddities, self.blemishes
 
 
 def can_be_title(row: Row, names: Sequence[str], n: int) -> bool:

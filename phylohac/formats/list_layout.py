@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from phylohac.formats.cells import Dialect, Row
+from phylohac.formats.doubts import MOST_TITLE_WORDS, QUOTE_NAMES, Doubt, about_cells, about_header
 from phylohac.formats.layout import Fit, Remarks
 from phylohac.formats.sheet import Sheet
 from phylohac.model.raw import Meaning, RawDistances
@@ -65,10 +68,24 @@ class ListLayout:
             skipped=len(sample) - len(rows) - bool(self.header) - min(misfits, len(others)),
             misfits=misfits,
             oddities=(self.value is None) + self._oddities(rows),
+            doubt=self._doubt(rows, sample),
         )
+
+    def _doubt(self, rows: list[Row], sample: Sequence[Row]) -> Doubt | None:
+        is_lone = len(rows) == 1 and self.value and not self.meaning
+        if is_lone and rows[0].is_text[self.names[1] + 1 : self.value].any():
+            return Doubt(f"this pair has more than two names.\n{QUOTE_NAMES}", rows[0].line)
+        if self.header:
+            head = sample[self.body - 1]
+            doubt = about_header(head, rows) if len(rows) <= MOST_TITLE_WORDS else None
+            is_plain = self.meaning and len(sample) == len(rows) + 1
+            return doubt or (None if is_plain else about_cells(head, rows, sample))
+        return about_cells(None, rows, sample)
 
     def _oddities(self, rows: list[Row]) -> int:
         """Numbers are names only where they behave as names; in a feature table they do not."""
+        if self.body and _is_distance_square(rows):
+            return 1
         ones, others = ([row.cell(column) for row in rows] for column in self.names)
         left, right = self.names
         if any(row.is_text[right] for row in rows) or set(ones) & set(others):
@@ -96,6 +113,13 @@ def list_layouts(dialect: Dialect, sample: Sequence[Row], top: int) -> Iterator[
             yield layout
 
 
+def _is_distance_square(rows: list[Row]) -> bool:
+    if [row.width for row in rows] != [3, 3, 3]:
+        return False
+    square = np.array([row.numbers()[0] for row in rows])
+    return bool((square == square.T).all() and not square.diagonal().any())
+
+
 def _is_pair(layout: ListLayout, row: Row) -> bool:
     return layout.value is not None and layout.holds_pair(row)
 
@@ -110,7 +134,7 @@ def _layout(
     if numbered and any(other.value(0) % 1 != 0 for other in sample[body : body + 2]):
         return None
     columns = list(range(max(row.indent, numbered), width))
-    if len(columns) < 3 or row.width > width:
+    if len(columns) < 3 or row.width > width or (dialect.merged and row.width < width - 1):
         return None
     texts = [column for column in columns if row.is_text[column : column + 1].any()]
     if set(_SOURMASH_NAMES) <= set(headings):

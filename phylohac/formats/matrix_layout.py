@@ -7,13 +7,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from phylohac.errors import InputError, counted
+from phylohac.errors import InputError, counted, listing, note
+from phylohac.formats import doubts
 from phylohac.formats.cells import Dialect, Row
 from phylohac.formats.layout import Fit, Remarks, can_be_title
 from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
 from phylohac.formats.sheet import Sheet
 from phylohac.formats.spellings import is_ambiguous, not_a_number
-from phylohac.model.columns import align_columns, columns_of
+from phylohac.model.columns import align_columns, columns_of, is_numbering
 from phylohac.model.condensed import require_room
 from phylohac.model.raw import Faults, RawDistances
 from phylohac.runtime.arrays import Floats, Ints
@@ -66,9 +67,34 @@ class MatrixLayout:
         if header and len(header) == n - 1 and self._may_lack_last_heading(names):
             header = [*header, names[-1]]
         if len(names) != (columns := len(header) if header else n):
-            raise _not_square(columns, f"{len(names):,}", None)
+            odd = self._odd_column(sheet.sample(self.dialect).row(self.body), names)
+            raise _not_square(columns, f"{len(names):,}", odd, None)
+        if self.body and not header:
+            self._heed_title(sheet.sample(self.dialect).row(self.body - 1), names)
         raw.names, raw.faults = names if self.named else header, faults
         return align_columns(raw, header) if header and self.named else raw
+
+    def _odd_column(self, top: Row, names: list[str]) -> str:
+        """A sentence about what keeps the table from being square, if that can be told."""
+        if top.after_text > self.first:
+            return f"Column {top.after_text} holds text, {top.cell(top.after_text - 1)[:40]!r}. "
+        known = set(names)
+        lone = [name for name in self.header or () if name not in known]
+        is_few = self.named and 0 < 2 * len(lone) <= len(self.header or ())
+        return f"No row is named {listing(lone, 3)}. " if is_few else ""
+
+    def _heed_title(self, title: Row, names: list[str]) -> None:
+        """A lone number is PHYLIP's count, as a spreadsheet saves it."""
+        text, n = title.as_written.strip(' \t,;|"'), len(names)
+        if text.isdecimal() and text.lstrip("0") != str(n):
+            raise InputError(
+                f"this line declares {text[:40]} taxa, but the table has {n:,}.\n"
+                "Check that the file is whole, or start a title with #.",
+                line=title.line,
+            )
+        could_name = not title.is_marked and len(re.split(r"[\s,;|]+", text)) >= max(n, 2)
+        if could_name and not any(map(str.isalpha, "".join(names))):
+            note(f"line {title.line} is read as a title, not as the names of the taxa.")
 
     def _rows(
         self, rows: Iterable[Row], remarks: Remarks, faults: Faults
@@ -79,7 +105,8 @@ class MatrixLayout:
                 remarks.add(row)
                 continue
             if self.n and i == self.n:
-                raise _not_square(self.n, "more", row.line)
+                odd = f"The first extra row is {row.cell(self.first - 1)[:40]!r}. " * self.named
+                raise _not_square(self.n, "more", odd, row.line)
             remarks.require_none()
             values, texts = row.numbers(self.first)
             name = row.cell(self.first - 1) if self.named else str(i + 1)
@@ -151,12 +178,53 @@ class MatrixLayout:
             row.width < self.first + self.shape.length(i, self.n) and self._has_length(i, row)
             for i, row in enumerate(rows, self._first_row)
         )
+        doubt = self._doubt(rows, names, sample) if rows else None
+        is_headed = self.header or (doubt and doubt.line < rows[0].line)
         return Fit(
-            skipped=len(sample) - len(rows) - bool(self.header),
+            skipped=len(sample) - len(rows) - bool(is_headed),
             misfits=misfits,
             oddities=self._oddities(rows, names, sample) + (2 * padded > len(rows) > 2),
             blemishes=padded + self._disagrees_with_header(rows),
+            doubt=doubt,
         )
+
+    def _doubt(
+        self, rows: list[Row], names: list[str], sample: Sequence[Row]
+    ) -> doubts.Doubt | None:
+        above = sample[self.body - 1] if self.body else None
+        if names == self.header:
+            return None
+        if doubt := doubts.about_cells(above if self.header else None, rows, sample):
+            return doubt
+        n = self.n or self._first_row + len(rows)
+        if above is None:
+            return None
+        if n == 1 and (self.header or not rows[0].after_text):
+            return doubts.misfit_header(above, n)
+        if not self.header:
+            has_words = any(row.is_text[: self.first].any() for row in rows)
+            return None if has_words else doubts.about_title(above, n, self.named)
+        if not self.named:
+            if self.shape is SQUARE and len(rows) == 1:
+                return doubts.misfit_header(above, 1)
+            if not (self.shape.diagonal or self._has_likely_edge(rows, names)):
+                return doubts.misfit_header(above, n - 1)
+            return doubts.about_header(above, rows)
+        is_values = not above.is_text[self.first :].any() and above.value(self.first) == 0
+        if is_values and self.header[:2] != ["0", "1"] and set(names).isdisjoint(self.header):
+            return doubts.Doubt(
+                f"this row could be a header, or {sample[-1].cell(self.first - 1)[:40]!r} an extra "
+                "row.\nTake out any row that is not a taxon's, such as a total.",
+                above.line,
+            )
+        is_small = n <= (3 if above.after_text > self.first else 5)
+        is_scant = len(rows) == 1 and self.body > 1
+        if is_scant or (is_small and not self.shape.diagonal and not _agree(names, self.header)):
+            return doubts.Doubt(
+                f"the header and the rows must name the same taxa.\n{doubts.QUOTE_NAMES}",
+                above.line,
+            )
+        return doubts.about_header(above, rows) if is_small else None
 
     def _misfits(self, rows: list[Row]) -> int:
         """The rows that cannot be read. Text may fill one half of a square, given --triangle."""
@@ -257,6 +325,13 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
             yield names
 
 
+def _agree(names: list[str], header: list[str]) -> bool:
+    """Whether the header only counts the columns, or has the rows' names but for one end."""
+    is_shifted = len(names) > 1 and (names[:-1] == header[1:] or names[1:] == header[:-1])
+    found = columns_of(names[: len(header)], header) >= 0
+    return is_shifted or (is_numbering(header) and len(names) == len(header)) or bool(found.all())
+
+
 def _has_fractions(values: Floats) -> bool:
     return bool((np.abs(np.modf(values)[0]) > 0).any())
 
@@ -291,11 +366,11 @@ def _kept(rows: Iterable[tuple[str, Floats, int]]) -> list[tuple[str, Floats, in
     return kept
 
 
-def _not_square(columns: int, rows: str, line: int | None) -> InputError:
+def _not_square(columns: int, rows: str, odd: str, line: int | None) -> InputError:
     return InputError(
         "a distance matrix has as many rows as columns,\n"
         f"but this table has {counted(columns, 'column')} of values and {rows} rows.\n"
-        "Look for a lost or extra row or column, and put the names first.\n"
+        f"{odd}Look for a lost row, or an extra row or column such as a total, units or groups.\n"
         "For a feature table, give --metric.",
         line=line,
     )

@@ -76,7 +76,8 @@ def _is_other_table(n: int, first: list[str], second: list[str]) -> bool:
         n == 1 or number_of(first[1], False) not in (0, 1, 100)
     )
     lone_taxon = n > 1 and first is second and first == [str(n), "0"]
-    return nameless or growing or lone_taxon
+    no_lone_row = n == 1 and len(first) > 1 and number_of(first[1], True) != 0
+    return nameless or growing or lone_taxon or no_lone_row
 
 
 def _is_numeric(words: list[str]) -> bool:

@@ -29,10 +29,14 @@ def text_rows(sheet: Sheet) -> list[list[str]]:
     """The rows below any title, all as long as the longest."""
     dialect = _dialect(sheet)
     sample = list(sheet.sample(dialect).rows())
-    top = sample[_top(sample)].line if sample else 0
-    margin = min((row.indent for row in sample if row.line >= top), default=0)
-    rows = [row.texts(margin) for row in sheet.rows(dialect) if row.line >= top]
-    width = max(map(len, rows), default=0)
+    if not sample:
+        return []
+    sample = sample[_top(sample) :]
+    margin = min(row.indent for row in sample)
+    rows = [row.texts(margin) for row in sheet.rows(dialect) if row.line >= sample[0].line]
+    if _is_a_cell_short(sample) and _lacks_corner(sample):
+        rows[0].insert(0, "")
+    width = max(map(len, rows))
     return [row + [""] * (width - len(row)) for row in rows]
 
 
@@ -107,9 +111,10 @@ def _is_all_text(row: Row) -> bool:
 
 
 def _header(rows: Sequence[Row]) -> list[str] | None:
-    head, below = rows[0], rows[1:]
-    if below and all(row.width == head.width + 1 for row in below[:3]):
-        return ["", *head.texts()]  # As R writes it.
+    head = rows[0]
+    if _is_a_cell_short(rows):
+        last = f"V{head.width}"
+        return ["", *head.texts()] if _lacks_corner(rows) else [*head.texts(), last]
     margin = min(row.indent for row in rows)
     words = int(head.is_text[margin + 1 :].sum())
     if 2 * words >= head.width - margin - 1 or _NAME_HEADING.fullmatch(head.cell(margin)):
@@ -121,6 +126,35 @@ def _header(rows: Sequence[Row]) -> list[str] | None:
             "If it is a header, write 'name' in its first cell."
         )
     return None
+
+
+def _is_a_cell_short(rows: Sequence[Row]) -> bool:
+    """Whether the rows have a cell more than the header, though some may leave it empty."""
+    wanted, below = rows[0].width + 1, rows[1:4]
+    has_room = all(row.width <= wanted <= row.size for row in below)
+    return has_room and any(row.width == wanted for row in below)
+
+
+def _lacks_corner(rows: Sequence[Row]) -> bool:
+    """Whether a short header lacks its first heading, as R writes it, and not its last."""
+    head, first = rows[0], rows[1]
+    if head.size >= first.size or head.indent > first.indent:
+        return False
+    is_quoted = all(row.as_written.startswith('"') for row in (head, first))
+    counts = all(row.cell(0) == str(at) for at, row in enumerate(rows[1:4], 1))
+    heading = head.cell(head.indent)
+    if _NAME_HEADING.fullmatch(heading) and not (counts and first.is_text[1]):
+        raise InputError(
+            f"the header is a cell short, so {heading[:40]!r} could head the first column or the "
+            "second.\nGive every column a heading.",
+            line=head.line,
+        )
+    if not is_quoted:
+        note(
+            f"the header is a cell short, so {heading[:40]!r} is taken to head the second column, "
+            "as R writes it."
+        )
+    return True
 
 
 def _whole_rows(

@@ -25,10 +25,11 @@ BYTES_A_CHARACTER = 30
 
 TAB, SEMICOLON, COMMA, BAR = (Dialect(separator) for separator in "\t;,|")
 BLANKS = Dialect(" \t", merged=True)
+MIXTURES = ("\t;|", " \t;|", "\t;|,", " \t;|,")
 # One separator that fits every row comes before runs of them, and those before mixtures.
 DIALECTS = (
     *(TAB, SEMICOLON, COMMA, BAR, Dialect("\t", merged=True), BLANKS),
-    *(Dialect(mixture, merged=True) for mixture in ("\t;|", " \t;|", "\t;|,", " \t;|,")),
+    *(Dialect(mixture, merged=True) for mixture in MIXTURES),
 )
 
 

@@ -18,7 +18,7 @@ from phylohac.formats.layout import Fit, Remarks
 from phylohac.formats.list_layout import ListLayout, list_layouts
 from phylohac.formats.matrix_layout import MatrixLayout, matrix_layouts
 from phylohac.formats.numbers import write_square
-from phylohac.formats.sheet import Sheet, open_sheet
+from phylohac.formats.sheet import MIXTURES, Sheet, open_sheet
 from phylohac.formats.source import Source
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances
@@ -33,14 +33,17 @@ def read(
     source: Source, finders: Sequence[Finder] = (matrix_layouts, list_layouts)
 ) -> RawDistances:
     with open_sheet(source) as sheet:
-        layouts = _best_layouts(sheet, finders)
-        if not layouts:
+        fits = _best_layouts(sheet, finders)
+        if not fits:
             raise InputError(
                 "expected a table of distances, an alignment or a tree,\n"
                 f"but the file begins with {source.head.lstrip()[:40]!r}."
             )
         remarks = Remarks()
-        raw = _agreed(sheet, layouts).read(sheet, remarks)
+        layout = _agreed(sheet, [layout for layout, _ in fits])
+        raw = layout.read(sheet, remarks)
+    if doubt := next(fit.doubt for other, fit in fits if other is layout):
+        raise InputError(doubt.message, line=doubt.line)
     remarks.tell()
     return raw
 
@@ -49,26 +52,28 @@ read_matrix = partial(read, finders=[matrix_layouts])
 read_list = partial(read, finders=[list_layouts])
 
 
-def _best_layouts(sheet: Sheet, finders: Sequence[Finder]) -> list[Layout]:
+def _best_layouts(sheet: Sheet, finders: Sequence[Finder]) -> list[tuple[Layout, Fit]]:
     """Those that fit best, all in one dialect. None explains a file that holds no number."""
-    best: list[Layout] = []
+    best: list[tuple[Layout, Fit]] = []
     best_fit = None
     for dialect in sheet.dialects():
+        if dialect.separators in MIXTURES and best and _fits_but_for_a_title(*best[0]):
+            break  # A mixture of separators can make a header of any title.
         sample = list(sheet.sample(dialect).rows())
         if all(row.is_text[row.indent :].all() for row in sample):
             continue
         for layout, fit in _fits(dialect, sample, sheet.is_all_sampled, finders):
             if best_fit is None or fit.cost < best_fit.cost:
-                best, best_fit = [layout], fit
-            elif fit.cost == best_fit.cost and dialect == best[0].dialect:
-                best.append(layout)
-        if (
-            best_fit
-            and not (best_fit.misfits or best_fit.oddities)
-            and 4 * best_fit.skipped < len(sample)
-        ):
+                best, best_fit = [(layout, fit)], fit
+            elif fit.cost == best_fit.cost and dialect == best[0][0].dialect:
+                best.append((layout, fit))
+        if best_fit and best_fit.is_clean and 4 * best_fit.skipped < len(sample):
             break
     return best
+
+
+def _fits_but_for_a_title(layout: Layout, fit: Fit) -> bool:
+    return fit.is_clean and fit.skipped == layout.body - bool(layout.header) <= 1
 
 
 def _fits(

@@ -42,6 +42,10 @@ def columns_of(names: Sequence[str], header: Sequence[str]) -> Ints:
     return columns
 
 
+def is_numbering(header: Sequence[str]) -> bool:
+    return all(_NUMBERING.fullmatch(name) for name in header)
+
+
 def _as_r_spells(name: str) -> str:
     """R's make.names puts X before a name that no letter starts, and dots for punctuation."""
     return re.sub(r"[\W_]", ".", loose_spelling(name if name[:1].isalpha() else f"X{name}"))
@@ -54,6 +58,6 @@ def _accept_by_position(names: list[str], header: list[str], rows: Ints, columns
             f"but only the rows have {listing(names)} and only the columns have {listing(header)}."
             "\nSpell each name the same way in both."
         )
-    if not all(_NUMBERING.fullmatch(name) for name in header):
+    if not is_numbering(header):
         pairs = [f"{column} as {row}" for row, column in zip(names, header, strict=True)]
         note(f"the header and the rows differ in their names; read {listing(pairs, 3)}.")

@@ -9,6 +9,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.formats import sheet
+from phylohac.formats.reading import read_rows
 from tests.support import CASES, DATASETS
 
 PRIMATES = pd.read_csv(DATASETS / "primates.tsv", sep="\t", index_col=0)
@@ -168,6 +169,37 @@ def test_the_half_that_is_not_read_may_hold_text(other):
         read(text, triangle="upper")
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("4,,,\na\nb,1\nc,2,3", "line 1: this line declares 4 taxa, but the table has 3"),
+        ("2\na;0;1;2\nb;1;0;3\nc;2;3;0", "line 1: this line declares 2 taxa"),
+        (",a,b,c,group\na,0,1,2,x\nb,1,0,3,x\nc,2,3,0,y", "Column 5 holds text, 'x'"),
+        (",group,a,b,c\na,x,0,1,2\nb,x,1,0,3\nc,y,2,3,0", "Column 2 holds text, 'x'"),
+        (",a,b,c,Total\na,0,1,2,3\nb,1,0,3,4\nc,2,3,0,5", "No row is named Total"),
+        (",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\nTotal,3,4,5", "line 5(?s:.*)extra row is 'Total'"),
+        ("a,0,4,2\nb,4,0,3\nc,2,3,0\nTotal,6,7,5", "extra row(?s:.*)a total"),
+    ],
+)
+def test_what_does_not_belong_in_a_matrix_is_named(text, message):
+    with pytest.raises(ph.InputError, match=message):
+        read(text)
+
+
+def test_a_short_header_is_shifted_only_on_evidence():
+    def headings(text):
+        return list(ph.read_table(io.StringIO(text)).columns)
+
+    rows = "\na,1,2\nb,3,5\n"
+    assert headings("id,x," + rows) == ["x", "V2"]
+    assert read_rows(io.StringIO("id,x," + rows))[0] == ["id", "x", ""]
+    assert headings('"x" "y"\n"a" 1 2\n"b" 3 5\n') == ["x", "y"]
+    with pytest.warns(ph.Note, match="as R writes it"):
+        assert read_rows(io.StringIO("x,y" + rows))[0] == ["", "x", "y"]
+    with pytest.raises(ph.InputError, match="'id' could head the first column or the second"):
+        headings("id,x" + rows)
+
+
 def test_a_misspelt_header_gets_a_note():
     with pytest.warns(ph.Note, match="Gorila as Gorilla"):
         assert_same(read(table_text(PRIMATES).replace("Gorilla", "Gorila", 1)), PRIMATES)
@@ -289,7 +321,7 @@ def test_a_lost_row_or_value_never_passes(shape):
         ("a b 1\na a 2\n", "to itself must be 0"),
         ("a b 1 5\na c 2 6\nb c 3 7\n", "more than one column could hold the distance"),
         ("Homo sapiens Pan paniscus 1\n", "name that holds blanks in quotes"),
-        ("H sapiens b 1\nH sapiens c 2\nb c 3\n", "line 1: each row of this list needs two"),
+        ("H sapiens b 1\nH sapiens c 2\nb c 3\n", "name that holds blanks in quotes"),
         ("Dear reader,\nthis is a letter.\n", "expected a table of distances"),
     ],
 )
