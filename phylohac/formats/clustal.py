@@ -1,6 +1,8 @@
 """Clustal: a line that names the program, then blocks of `name letters` lines.
 
 A line may end with a running count, and a block with a line of conservation marks.
+
+Biopython's parsers fail where one block lacks its marks, and on programs that they do not know.
 """
 
 import re

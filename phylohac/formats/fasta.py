@@ -2,6 +2,8 @@
 
 A name is the first word of that line; where first words collide, all names are whole lines.
 Sequences may be wrapped or hold blanks. A title above the first record is passed over.
+
+Biopython's parsers refuse a title above the first record, and hold every sequence as an object.
 """
 
 import re
@@ -15,13 +17,15 @@ from phylohac.model.alignment import Alignment, letters_of
 from phylohac.model.names import MAX_NAMES, checked_names
 from phylohac.runtime.arrays import Bytes
 from phylohac.runtime.memory import require_memory
+from phylohac.runtime.parallel import stream_tasks
 
-_BLOCK = 2**18
+_BLOCK = 2**19
 _LONGEST_HEADER = 2**20
 _USUAL_LINE = 2**10
 _RECORDS_A_CHECK = 2**16
 _BYTES_A_NAME = 250
-_HEADERLESS = re.compile(r"^[A-Za-z?-]{30}", re.MULTILINE)
+_NOT_ASCII = bytes(range(128, 256))
+_HEADERLESS = re.compile(rb"^[A-Za-z?-]{30}", re.MULTILINE)
 # Old comment lines, and the quotes and separators that a spreadsheet leaves at the ends of lines.
 _CLUTTER = re.compile(r'^[;#].*|^"|[",;]+[ \t]*$', re.MULTILINE)
 
@@ -30,29 +34,45 @@ def read(source: Source) -> Alignment:
     """The file is streamed, so memory holds the letters once and little else."""
     headers: list[str] = []
     lengths: list[int] = []
-    letters, filled = _room_for(source), 0
-    room = letters.data
-    for header, text in _pieces(source):
-        if header is not None:
-            headers.append(header)
-            lengths.append(0)
-            if not len(headers) % _RECORDS_A_CHECK:
-                _check_count(len(headers))
-        if headers:
-            row = _letters(source, text, headers)
-            room[filled : filled + len(row)] = row
-            filled, lengths[-1] = filled + len(row), lengths[-1] + len(row)
-        elif _HEADERLESS.search(text):
-            raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
+    letters = _room_for(source)
+    # The first touch of memory costs as much as parsing, so other threads do the copying.
+    filled = sum(stream_tasks(_store, _stretches(source, headers, lengths), shared=(letters,)))
     return Alignment.from_letters(_names(headers), letters[:filled], lengths, dots_repeat=False)
 
 
 def _room_for(source: Source) -> Bytes:
     """Reading the file twice costs less than growing an array, and refuses a huge one early."""
-    file = source.open()
-    size = sum(map(len, iter(lambda: file.read(_BLOCK), "")))
+    size = sum(map(len, source.utf8_blocks(_BLOCK)))
     require_memory(size, "this alignment", "Keep only its variable sites, or use more memory.")
     return np.empty(size, dtype=np.uint8)
+
+
+def _store(letters: Bytes, stretch: tuple[int, bytes]) -> int:
+    start, data = stretch
+    letters[start : start + len(data)] = np.frombuffer(data, dtype=np.uint8)
+    return len(data)
+
+
+def _stretches(
+    source: Source, headers: list[str], lengths: list[int]
+) -> Iterator[tuple[int, bytes]]:
+    """Each block's letters and where they start. Its records are added to the two lists."""
+    filled = 0
+    for block in _blocks(source):
+        rows = []
+        for header, text in _pieces(block):
+            if header is not None:
+                headers.append(header)
+                lengths.append(0)
+                if not len(headers) % _RECORDS_A_CHECK:
+                    _check_count(len(headers))
+            if headers:
+                rows.append(row := _letters(source, text, headers))
+                lengths[-1] += len(row)
+            elif _HEADERLESS.search(text):
+                raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
+        yield filled, (data := b"".join(rows))
+        filled += len(data)
 
 
 def _check_count(records: int) -> None:
@@ -61,27 +81,36 @@ def _check_count(records: int) -> None:
     require_memory(_BYTES_A_NAME * records, f"naming over {records:,} sequences")
 
 
-def _pieces(source: Source) -> Iterator[tuple[str | None, str]]:
+def _blocks(source: Source) -> Iterator[bytes]:
+    """Blocks that end with a line, or after a whole character in a long line of letters."""
+    rest = b""
+    for more in source.utf8_blocks(_BLOCK):
+        block = rest + more
+        end = block.rfind(b"\n") + 1
+        if len(block) - end > (_LONGEST_HEADER if block.find(b">", end) >= 0 else _USUAL_LINE):
+            end = len(block.rstrip(_NOT_ASCII)) or len(block)
+        yield block[:end]
+        rest = block[end:]
+    yield rest
+
+
+def _pieces(block: bytes) -> Iterator[tuple[str | None, bytes]]:
     """Stretches of sequence text, each with its header if it is the start of a record."""
-    file = source.open()
-    while block := file.read(_BLOCK) + file.readline(_USUAL_LINE):
-        if block.find(">", block.rfind("\n") + 1) >= 0:
-            block += file.readline(_LONGEST_HEADER)
-        header, start = None, 0
-        while (mark := block.find(">", start)) >= 0:
-            yield header, block[start:mark]
-            start = block.find("\n", mark) + 1 or len(block)
-            header = block[mark + 1 : start]
-            if block[mark - 1 : mark] == '"':
-                header = header.rstrip(",;\t \n").removesuffix('"').replace('""', '"')
-        yield header, block[start:]
+    header, start = None, 0
+    while (mark := block.find(b">", start)) >= 0:
+        yield header, block[start:mark]
+        start = block.find(b"\n", mark) + 1 or len(block)
+        header = block[mark + 1 : start].decode()
+        if block[mark - 1 : mark] == b'"':
+            header = header.rstrip(",;\t \n").removesuffix('"').replace('""', '"')
+    yield header, block[start:]
 
 
-def _letters(source: Source, text: str, headers: list[str]) -> bytes:
+def _letters(source: Source, data: bytes, headers: list[str]) -> bytes:
     try:
-        return letters_of(text, "")
+        return letters_of(data, "")
     except InputError:
-        text = _CLUTTER.sub("", text)
+        text = _CLUTTER.sub("", data.decode())
     try:
         return letters_of(text, headers[-1].strip()[:60])
     except InputError as error:

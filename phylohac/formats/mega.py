@@ -4,6 +4,8 @@ An alignment has its letters after each label, whole or interleaved, and a dot r
 sequence. Distances have all the labels first, then a triangle without its diagonal. Comments stand
 in brackets, and a caption may follow the distances. A group in braces after a label is no
 part of the name.
+
+Biopython has no parser for this format.
 """
 
 import re

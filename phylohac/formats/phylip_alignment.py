@@ -3,6 +3,8 @@
 The file does not say whether it is sequential or interleaved, nor whether a name ends at a blank
 (relaxed), after ten characters (strict) or at two blanks (PAML). Every reading is tried against the
 declared numbers, and those that fit must agree. Of several alignments, the first is read.
+
+Biopython's parsers must be told the variant, and none reads wrapped relaxed rows or PAML's names.
 """
 
 import re

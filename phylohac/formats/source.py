@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -52,13 +53,30 @@ class Source:
 
     def read(self) -> str:
         """The whole text."""
-        require_memory(2 * self._path.stat().st_size, "reading this file", "Use a smaller file.")
-        with self.open() as stream:
-            return "".join(iter(lambda: stream.read(BYTES_BETWEEN_CHECKS), ""))
+        return self.read_utf8().decode()
 
     def read_utf8(self) -> bytes:
         """The whole text, for a kernel to read."""
-        return self.read().encode("utf-8")
+        require_memory(2 * self._path.stat().st_size, "reading this file", "Use a smaller file.")
+        if not (text := b"".join(self.utf8_blocks(BYTES_BETWEEN_CHECKS))).isascii():
+            text.decode()  # Refuses what is not UTF-8.
+        return text
+
+    def utf8_blocks(self, size: int) -> Iterator[bytes]:
+        """What `open` gives, in UTF-8. A file in UTF-8 is not decoded, and so not checked."""
+        if self._encoding != "utf_8_sig":
+            text = self.open()
+            yield from iter(lambda: text.read(size).encode(), b"")
+            return
+        stream = self._cleanup.enter_context(self._bytes())
+        if stream.peek(3).startswith(BOM_UTF8):
+            stream.read(3)
+        while block := stream.read(size):
+            if b"\r" in block:
+                if block.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
+                    stream.read(1)
+                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            yield block
 
     def checksum(self) -> str:
         """The SHA-256 of the file as it is stored, in hexadecimal."""
@@ -71,7 +89,7 @@ class Source:
         """How far the newest stream has come, from 0 to 1."""
         return self._newest.share_read()
 
-    def _bytes(self) -> IO[bytes]:
+    def _bytes(self) -> io.BufferedReader:
         self._newest = _Unpacked(self._path)
         return io.BufferedReader(self._newest)
 

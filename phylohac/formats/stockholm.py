@@ -1,6 +1,8 @@
 """Stockholm: `# STOCKHOLM 1.0`, then `name letters` lines among `#` annotations, up to `//`.
 
 Dots and underscores are gaps. Of several alignments in a file, the first is read.
+
+Bio.AlignIO refuses tabs and joins two sequences of one name; Bio.Align reads only the first block.
 """
 
 from collections.abc import Iterator

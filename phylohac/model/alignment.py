@@ -17,6 +17,7 @@ _LETTERS = bytes(ord(_MEANINGS.get(chr(byte), "\0")) for byte in range(256))
 _BLANKS = b" \t\n\r\xa0"
 _DOT = ord(".")
 _BLOCK = 2**16
+_LONG_LINE = 2**15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +71,8 @@ class Alignment:
 def letters_of(sequence: str | bytes, name: str) -> bytes:
     """Part of the named sequence, in upper case and without blanks."""
     data = sequence.encode("latin-1", "backslashreplace") if isinstance(sequence, str) else sequence
+    if len(data) > _LONG_LINE and _is_upper_case_or_gap(line := data.rstrip(b"\n")):
+        return line
     letters = data.translate(_LETTERS, _BLANKS)
     if 0 in letters:
         text = sequence if isinstance(sequence, str) else data.decode("latin-1")
@@ -78,6 +81,15 @@ def letters_of(sequence: str | bytes, name: str) -> bytes:
             f"a DNA or protein sequence holds letters and - ? . *, but {name} holds {stray!r}."
         )
     return letters
+
+
+def _is_upper_case_or_gap(data: bytes) -> bool:
+    """Most long lines need no change, which is several times quicker to see than to make."""
+    codes = np.frombuffer(data, dtype=np.uint8)
+    if b"\n" in data or not data or codes.max() > ord("Z") or codes.min() < ord("-"):
+        return False
+    # Between the gap and A lie digits and marks. Shifted, they come first and the gap wraps round.
+    return bool((codes - np.uint8(_DOT)).min() >= ord("A") - _DOT)
 
 
 def _require_one_length(names: Sequence[str], lengths: Sequence[int]) -> None:

@@ -109,6 +109,17 @@ def test_fasta_is_the_same_wherever_its_blocks_end(block, monkeypatch):
     assert rows(SPELLINGS["typed fasta"]) == ROWS
 
 
+def test_a_long_line_is_judged_as_a_short_one():
+    def outcome(letters):
+        try:
+            return rows(f">a\n{letters}\n>b\n{letters}\n")["a"].lstrip("A")
+        except ph.InputError as error:
+            return error.message
+
+    for mark in {*map(chr, range(32, 127)), "\xa0", "\xe9"} - {">"}:
+        assert outcome("A" * 40_000 + f"{mark}C") == outcome(f"A{mark}C")
+
+
 @pytest.mark.parametrize("spelling", ["relaxed phylip", "stockholm", "wrapped nexus"])
 def test_of_several_alignments_the_first_is_used_with_a_note(spelling):
     text = SPELLINGS[spelling]
