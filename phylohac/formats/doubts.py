@@ -25,8 +25,9 @@ class Doubt(NamedTuple):
 
 def about_cells(head: Row | None, rows: Sequence[Row], sample: Sequence[Row]) -> Doubt | None:
     """Whether the rows of a matrix or a list seem cut at the wrong marks, or cut short."""
-    if not 0 < len(rows) <= 3:
+    if not rows:
         return None
+    rows = rows[:4]
     table = [head, *rows] if head else rows
     dialect = rows[0].block.dialect
     judged = rows if dialect.merged else table
@@ -38,6 +39,8 @@ def about_cells(head: Row | None, rows: Sequence[Row], sample: Sequence[Row]) ->
             f"Write decimal points. {QUOTE_NAMES}",
             rows[0].line,
         )
+    if len(rows) > 3:
+        return None
     is_mixed = len(marks.intersection(dialect.separators) - {"\t"}) > 1
     for row in table:
         names = row.texts(0, min(row.after_text, 3))
@@ -63,7 +66,8 @@ def _stray_row(table: Sequence[Row], sample: Sequence[Row]) -> Doubt | None:
 
 def about_header(head: Row, rows: Sequence[Row]) -> Doubt | None:
     """Where no row repeats its names, only its separator tells a header from a title."""
-    above, below = (_marks(part) & set(head.block.dialect.separators) for part in ([head], rows))
+    separators = set(head.block.dialect.separators)
+    above, below = _marks([head]) & separators, _marks(rows[:4]) & separators
     is_unclear = (
         below and (above - below or "\t" in below - above) and head.width <= MOST_TITLE_WORDS
     )
@@ -99,7 +103,8 @@ def misfit_header(head: Row, n: int) -> Doubt:
 
 def _marks(rows: Sequence[Row]) -> set[str]:
     """The possible separators that stand in these rows."""
-    return {mark for row in rows for mark in "\t ,;|" if mark in _unquoted(row)}
+    text = "".join(map(_unquoted, rows))
+    return {mark for mark in "\t ,;|" if mark in text}
 
 
 def _unquoted(row: Row) -> str:

@@ -217,14 +217,14 @@ class MatrixLayout:
                 "row.\nTake out any row that is not a taxon's, such as a total.",
                 above.line,
             )
-        is_small = n <= (3 if above.after_text > self.first else 5)
-        is_scant = len(rows) == 1 and self.body > 1
+        is_small = n <= (3 if above.after_text > self.first and len(rows) == n else 5)
+        is_scant = len(rows) == 1 and (self.body > 1 or self.dialect.merged)
         if is_scant or (is_small and not self.shape.diagonal and not _agree(names, self.header)):
             return doubts.Doubt(
                 f"the header and the rows must name the same taxa.\n{doubts.QUOTE_NAMES}",
                 above.line,
             )
-        return doubts.about_header(above, rows) if is_small else None
+        return doubts.about_header(above, rows)
 
     def _misfits(self, rows: list[Row]) -> int:
         """The rows that cannot be read. Text may fill one half of a square, given --triangle."""

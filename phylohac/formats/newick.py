@@ -68,8 +68,12 @@ def _without_wrapping(data: bytes) -> bytes:
 
 
 def _ends_in_empty_cells(data: bytes) -> bool:
-    """A spreadsheet pads every row alike, so the first tree and the last show it."""
-    return any(data.startswith(b";,", max(at, 0)) for at in (data.find(b";"), data.rfind(b";")))
+    """Looking for the two bytes at once is far slower, as commas are so common."""
+    after = 0
+    while after := data.find(b";", after) + 1:
+        if data.startswith(b",", after):
+            return True
+    return False
 
 
 def _with_decimal_points(data: bytes) -> bytes:

@@ -3,7 +3,7 @@
 Rows may be wrapped or interleaved, and may take their names from the TAXA block. MATCHCHAR, GAP,
 MISSING and EQUATE are applied. A set of states, `{AG}` or `(AG)`, is an unknown site.
 
-Biopython's parsers refuse sets of states, and a file from MacClade among the public samples.
+Biopython's parsers refuse sets of states, and some files that MacClade writes.
 """
 
 import re

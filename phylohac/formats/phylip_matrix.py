@@ -56,6 +56,8 @@ def recognise(source: Source) -> bool:
     )
     if _is_other_table(int(counts[0]), rows[0], rows[-1]):
         return False
+    if len(set(counts)) == 2 and len(rows) == len(rows[0]) == 1 and _is_numeric(rows[0]):
+        return False  # The last two rows of an upper triangle.
     lone_name = counts == ["1"] and not start["title"]
     return lone_name or bool(_ENDS_IN_A_VALUE.search(start["rows"]))
 

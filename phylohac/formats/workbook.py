@@ -32,7 +32,8 @@ def _first_table(workbook: Path) -> tuple[str, list[list[Any]], int]:
             book = load_workbook(file)
         found = None
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
             wide = [row for row in rows if len(row) - row.count("") > 1]
             if sum(any(isinstance(cell, int | float) for cell in row) for row in wide) > 1:
                 return name, rows, len(book.sheet_names)
