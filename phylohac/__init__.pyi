@@ -16,12 +16,12 @@ from .formats.interop import as_tree as as_tree
 from .formats.interop import to_biopython as to_biopython
 from .formats.interop import to_ete3 as to_ete3
 from .formats.interop import to_linkage as to_linkage
-from .formats.itol import write_itol as write_itol
 from .formats.reading import read_alignment as read_alignment
 from .formats.reading import read_distances as read_distances
 from .formats.reading import read_table as read_table
 from .formats.reading import read_tree as read_tree
 from .formats.reading import read_trees as read_trees
+from .formats.trees.itol import write_itol as write_itol
 from .model.alignment import Alignment as Alignment
 from .model.matrix import DistanceMatrix as DistanceMatrix
 from .model.tree import Tree as Tree

@@ -16,8 +16,8 @@ from typing import Any
 from phylohac.draw.groups import Marks
 from phylohac.draw.layout import Layout, printable, round_number, support_labels
 from phylohac.errors import InputError
-from phylohac.formats.ete import ete3
 from phylohac.formats.interop import to_ete3
+from phylohac.formats.trees.ete import ete3
 
 # Qt paints nothing on an image with a side above 32,767 pixels.
 MOST_PIXELS = 32_000

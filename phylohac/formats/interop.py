@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from phylohac.errors import UsageError
-from phylohac.formats.ete import child_lists, collector_paused, ete3
-from phylohac.formats.inner_labels import support_by_node
-from phylohac.formats.merges import linkage_of, tree_of_linkage
-from phylohac.formats.newick import parse_newick
-from phylohac.formats.nodes import Listed, children_first, tree_of
+from phylohac.formats.trees.ete import child_lists, collector_paused, ete3
+from phylohac.formats.trees.inner_labels import support_by_node
+from phylohac.formats.trees.merges import linkage_of, tree_of_linkage
+from phylohac.formats.trees.newick import parse_newick
+from phylohac.formats.trees.nodes import Listed, children_first, tree_of
 from phylohac.model.alignment import Alignment
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats

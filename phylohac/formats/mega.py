@@ -14,11 +14,11 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.interleaved import Piece, alignment_of, symbol_table
+from phylohac.formats.alignments.interleaved import Piece, alignment_of, symbol_table
 from phylohac.formats.nexus import COMMENT
-from phylohac.formats.shapes import LOWER, UPPER, Shape
 from phylohac.formats.source import Source
-from phylohac.formats.spellings import numbers_of
+from phylohac.formats.tables.shapes import LOWER, UPPER, Shape
+from phylohac.formats.tables.spellings import numbers_of
 from phylohac.model.alignment import Alignment
 from phylohac.model.raw import RawDistances
 from phylohac.runtime.memory import require_memory

@@ -12,8 +12,8 @@ from typing import NamedTuple, TextIO
 from weakref import WeakKeyDictionary
 
 from phylohac.errors import InputError, note
-from phylohac.formats.newick import quoted
 from phylohac.formats.source import Source
+from phylohac.formats.trees.newick import quoted
 from phylohac.runtime.memory import require_memory
 
 # A hyphen is punctuation here, and a bare number would be taken for a taxon's number.

@@ -117,8 +117,8 @@ def read_table(
     as_text
         Keep every cell as it is written, as allele profiles need.
     """
-    from phylohac.formats.records import data_frame
-    from phylohac.formats.sheet import open_sheet
+    from phylohac.formats.tables.records import data_frame
+    from phylohac.formats.tables.sheet import open_sheet
 
     with open_source(file) as source, open_sheet(source) as sheet:
         return data_frame(sheet, [columns] if isinstance(columns, str) else list(columns), as_text)
@@ -126,8 +126,8 @@ def read_table(
 
 def read_rows(file: Origin) -> list[list[str]]:
     """Read a table as text, header and all, in rows of one length."""
-    from phylohac.formats.records import text_rows
-    from phylohac.formats.sheet import open_sheet
+    from phylohac.formats.tables.records import text_rows
+    from phylohac.formats.tables.sheet import open_sheet
 
     with open_source(file) as source, open_sheet(source) as sheet:
         return text_rows(sheet)

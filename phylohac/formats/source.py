@@ -34,7 +34,7 @@ class Source:
         if len(start := self._start()) == HEAD_BYTES:
             self._unpack_while_suspect()
         if start.startswith(WORKBOOK_SIGNATURES):
-            from phylohac.formats.workbook import copy_first_table
+            from phylohac.formats.tables.workbook import copy_first_table
 
             self._path = _scratch_file(cleanup)
             copy_first_table(path, self._path)

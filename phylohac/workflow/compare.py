@@ -20,11 +20,11 @@ from phylohac.analyse.rf import distinct_names, rf_matrix
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions, method_named
 from phylohac.draw.comparison_text import comparison_text
 from phylohac.errors import InputError
-from phylohac.formats.delimited import write_rows
 from phylohac.formats.interop import as_tree
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.reading import read_tree
 from phylohac.formats.registry import writable
+from phylohac.formats.tables.delimited import write_rows
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running

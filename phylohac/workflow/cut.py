@@ -13,10 +13,10 @@ from phylohac.analyse.summary import summary_columns
 from phylohac.analyse.thresholds import check_units, checked_request
 from phylohac.build.methods import DEFAULT_METHOD, BuildOptions, method_named
 from phylohac.errors import Note, UsageError, located, note
-from phylohac.formats.delimited import write_rows
-from phylohac.formats.itol import write_strip
 from phylohac.formats.output import Destination, require_writable, writing
 from phylohac.formats.registry import writable
+from phylohac.formats.tables.delimited import write_rows
+from phylohac.formats.trees.itol import write_strip
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import format_for

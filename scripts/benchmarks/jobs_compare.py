@@ -9,7 +9,7 @@ from harness import Contest, Job, SelfTimed, Setup, run_r
 from shapes import Generator, taxon_names
 
 import phylohac as ph
-from phylohac.formats.ete import ete3
+from phylohac.formats.trees.ete import ete3
 
 Forks = list[list[int]]
 

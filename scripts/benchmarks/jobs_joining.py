@@ -12,7 +12,7 @@ from shapes import SHAPES, taxon_names
 
 import phylohac as ph
 from phylohac.analyse.splits import find_groups
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from phylohac.runtime.settings import thread_count
 
 REPLICATES = 1000

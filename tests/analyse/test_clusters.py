@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 import phylohac as ph
 from phylohac.analyse.hierarchy import merge_hierarchy
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from phylohac.model.units import Units
 from tests.analyse.matrices import LINKAGES, counts, named, partition, points, shuffled
 from tests.support import DATASETS, expected

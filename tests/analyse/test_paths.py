@@ -5,7 +5,7 @@ from scipy.cluster.hierarchy import cophenet, linkage
 
 import phylohac as ph
 from phylohac.analyse import paths
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from tests.analyse.matrices import LINKAGES, counts, named, points, shuffled
 from tests.support import DATASETS, expected
 

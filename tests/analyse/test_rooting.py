@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from tests.analyse.trees import as_group, below, ladder, random_tree, split_lengths, taxa
 from tests.support import CASES, DATASETS, expected
 

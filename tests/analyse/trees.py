@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from phylohac.model.tree import Tree
 
 

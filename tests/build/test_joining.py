@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 import phylohac as ph
 from phylohac.build import joining, joining_search
 from phylohac.build.joining import neighbour_joining
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from phylohac.runtime.kernels import forcing
 from phylohac.runtime.settings import running
 from tests.analyse.trees import as_group, random_tree, split_lengths, taxa

@@ -4,7 +4,7 @@ import dendropy
 import pytest
 
 import phylohac as ph
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees.newick import parse_newick
 from tests.analyse.trees import groups_of
 from tests.support import CORPUS, needs_corpus
 

@@ -8,7 +8,7 @@ from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
 import phylohac as ph
-from phylohac.formats import fasta
+from phylohac.formats.alignments import fasta
 from tests.formats.phylo import manifest
 from tests.support import CORPUS
 

@@ -9,8 +9,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 import phylohac as ph
-from phylohac.formats.ete import ete3
 from phylohac.formats.interop import as_alignment
+from phylohac.formats.trees.ete import ete3
 from tests.analyse.trees import ladder, taxa
 from tests.formats.phylo import AWKWARD, decorated_tree, facts, tree, written
 from tests.support import DATASETS

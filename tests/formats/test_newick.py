@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.formats import newick_reader
-from phylohac.formats.newick import parse_newick
+from phylohac.formats.trees import newick_reader
+from phylohac.formats.trees.newick import parse_newick
 from phylohac.runtime.settings import running
 from tests.analyse.trees import random_tree, taxa
 from tests.formats.phylo import tree

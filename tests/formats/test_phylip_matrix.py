@@ -5,7 +5,7 @@ import io
 import pytest
 
 import phylohac as ph
-from phylohac.formats import sheet
+from phylohac.formats.tables import sheet
 from tests.formats.test_table import PRIMATES, SHAPES, SPELLINGS, assert_same
 
 WHOLE_ROWS = ["square", "lower", "lower with diagonal", "upper", "upper with diagonal"]

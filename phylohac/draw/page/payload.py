@@ -12,8 +12,8 @@ from phylohac.draw.groups import GREYS, Groups
 from phylohac.draw.layout import Layout, axis_title, printable, round_number, support_labels
 from phylohac.draw.page.contents import Contents, Cutting, View
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
-from phylohac.formats.delimited import format_cell
 from phylohac.formats.palette import COLOURS, NEUTRAL
+from phylohac.formats.tables.delimited import format_cell
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.progress import stage

@@ -8,12 +8,12 @@ from itertools import chain, islice
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.formats import doubts
-from phylohac.formats.cells import Dialect, Row
-from phylohac.formats.layout import Fit, Remarks, can_be_title
-from phylohac.formats.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
-from phylohac.formats.sheet import Sheet
-from phylohac.formats.spellings import is_ambiguous, not_a_number
+from phylohac.formats.tables import doubts
+from phylohac.formats.tables.cells import Dialect, Row
+from phylohac.formats.tables.layout import Fit, Remarks, can_be_title
+from phylohac.formats.tables.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
+from phylohac.formats.tables.sheet import Sheet
+from phylohac.formats.tables.spellings import is_ambiguous, not_a_number
 from phylohac.model.columns import align_columns, columns_of, is_numbering
 from phylohac.model.condensed import require_room
 from phylohac.model.raw import Faults, RawDistances

@@ -9,12 +9,12 @@ from itertools import chain, islice
 from typing import TextIO
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.newick import quoted
 from phylohac.formats.nexus import NEEDS_QUOTES, Block, first_block, is_on, unquoted, write_taxa
 from phylohac.formats.numbers import format_numbers
-from phylohac.formats.shapes import Shape
 from phylohac.formats.source import Source
-from phylohac.formats.spellings import numbers_of
+from phylohac.formats.tables.shapes import Shape
+from phylohac.formats.tables.spellings import numbers_of
+from phylohac.formats.trees.newick import quoted
 from phylohac.model.condensed import pair_count
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.inner_labels import interpret
+from phylohac.formats.trees.inner_labels import interpret
 from phylohac.model.names import checked_names, numbered
 from phylohac.model.tree import ULTRAMETRIC_TOLERANCE, Tree
 from phylohac.runtime.arrays import Floats, Ints

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 import numpy as np
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.cells import Block, Row
-from phylohac.formats.delimited import format_cell
-from phylohac.formats.layout import Remarks
 from phylohac.formats.numbers import format_numbers
-from phylohac.formats.sheet import Sheet
-from phylohac.formats.spellings import not_a_number
+from phylohac.formats.tables.cells import Block, Row
+from phylohac.formats.tables.delimited import format_cell
+from phylohac.formats.tables.layout import Remarks
+from phylohac.formats.tables.sheet import Sheet
+from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room, row_after
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances
@@ -22,7 +22,7 @@ from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
 if TYPE_CHECKING:
-    from phylohac.formats.list_layout import ListLayout
+    from phylohac.formats.tables.list_layout import ListLayout
 
 
 class _Pairs(NamedTuple):

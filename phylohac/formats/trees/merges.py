@@ -11,8 +11,8 @@ from typing import Any, TextIO
 import numpy as np
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.delimited import write_rows
-from phylohac.formats.newick import quoted
+from phylohac.formats.tables.delimited import write_rows
+from phylohac.formats.trees.newick import quoted
 from phylohac.model.heights import merge_heights, merge_order
 from phylohac.model.names import checked_names, inverse, name_order, numbered
 from phylohac.model.tree import Tree

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.interleaved import Piece, alignment_of, symbol_table
+from phylohac.formats.alignments.interleaved import Piece, alignment_of, symbol_table
 from phylohac.formats.nexus import Block, first_block, is_on, unquoted
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from phylohac.errors import InputError, counted, note
-from phylohac.formats.cells import Row
-from phylohac.formats.doubts import Doubt
+from phylohac.formats.tables.cells import Row
+from phylohac.formats.tables.doubts import Doubt
 
 MOST_REMARKS = 1_000
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.inner_labels import interpret, support_in_comments
-from phylohac.formats.label_index import LabelIndex, find_all, index_of
-from phylohac.formats.newick_scan import (
+from phylohac.formats.trees.inner_labels import interpret, support_in_comments
+from phylohac.formats.trees.label_index import LabelIndex, find_all, index_of
+from phylohac.formats.trees.newick_scan import (
     BAD_LENGTH,
     COMMENTS,
     DONE,
@@ -29,7 +29,7 @@ from phylohac.formats.newick_scan import (
     room_for,
     scan_trees,
 )
-from phylohac.formats.nodes import link, tip_names
+from phylohac.formats.trees.nodes import link, tip_names
 from phylohac.model.names import MAX_NAMES
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints

@@ -15,11 +15,11 @@ from typing import Any, TextIO
 from xml.parsers import expat
 
 from phylohac.errors import InputError
-from phylohac.formats.ete import collector_paused, ete3
-from phylohac.formats.inner_labels import support_by_node
-from phylohac.formats.nodes import Listed, tree_of
 from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
+from phylohac.formats.trees.ete import collector_paused, ete3
+from phylohac.formats.trees.inner_labels import support_by_node
+from phylohac.formats.trees.nodes import Listed, tree_of
 from phylohac.model.names import MAX_NAMES
 from phylohac.model.tree import Tree
 from phylohac.runtime.memory import require_memory

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from phylohac.errors import InputError, counted, note
-from phylohac.formats.interleaved import letters_at, numbered_lines
+from phylohac.formats.alignments.interleaved import letters_at, numbered_lines
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
 

@@ -13,13 +13,13 @@ from typing import TextIO
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.formats.cells import Block, Dialect, Row
-from phylohac.formats.layout import Remarks
 from phylohac.formats.numbers import write_square
-from phylohac.formats.shapes import SHAPES, Shape, looks_diagonal
-from phylohac.formats.sheet import Sheet, open_sheet
 from phylohac.formats.source import Source
-from phylohac.formats.spellings import not_a_number, number_of
+from phylohac.formats.tables.cells import Block, Dialect, Row
+from phylohac.formats.tables.layout import Remarks
+from phylohac.formats.tables.shapes import SHAPES, Shape, looks_diagonal
+from phylohac.formats.tables.sheet import Sheet, open_sheet
+from phylohac.formats.tables.spellings import not_a_number, number_of
 from phylohac.model.condensed import require_room
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances

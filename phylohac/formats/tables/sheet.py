@@ -8,9 +8,9 @@ from typing import TextIO
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.cells import Block, Dialect, Row
 from phylohac.formats.source import Source
-from phylohac.formats.spellings import has_decimal_comma, is_ambiguous
+from phylohac.formats.tables.cells import Block, Dialect, Row
+from phylohac.formats.tables.spellings import has_decimal_comma, is_ambiguous
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage

@@ -8,7 +8,7 @@ Biopython's parsers fail where one block lacks its marks, and on programs that t
 import re
 from collections.abc import Iterator
 
-from phylohac.formats.interleaved import Piece, alignment_of, numbered_lines
+from phylohac.formats.alignments.interleaved import Piece, alignment_of, numbered_lines
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
 

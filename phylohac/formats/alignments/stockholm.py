@@ -8,7 +8,7 @@ Bio.AlignIO refuses tabs and joins two sequences of one name; Bio.Align reads on
 from collections.abc import Iterator
 
 from phylohac.errors import note
-from phylohac.formats.interleaved import Piece, alignment_of, numbered_lines
+from phylohac.formats.alignments.interleaved import Piece, alignment_of, numbered_lines
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from phylohac.errors import counted
-from phylohac.formats.cells import Row
+from phylohac.formats.tables.cells import Row
 
 MOST_TITLE_WORDS = 10
 QUOTE_NAMES = "Put each name that holds the separator in quotes, and start a remark with #."

@@ -15,12 +15,12 @@ from math import isnan
 from typing import TextIO
 
 from phylohac.errors import InputError, note
-from phylohac.formats.ete import newick_of
-from phylohac.formats.inner_labels import reads_as_support, support_by_node
-from phylohac.formats.newick_reader import ALL_NAMES, PERCENT, trees_in
-from phylohac.formats.nodes import rooted_by_shape
 from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
+from phylohac.formats.trees.ete import newick_of
+from phylohac.formats.trees.inner_labels import reads_as_support, support_by_node
+from phylohac.formats.trees.newick_reader import ALL_NAMES, PERCENT, trees_in
+from phylohac.formats.trees.nodes import rooted_by_shape
 from phylohac.model.tree import Tree
 
 NEEDS_QUOTES = re.compile(r"[^\w.-]")

@@ -6,10 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phylohac.formats.cells import Dialect, Row
-from phylohac.formats.doubts import MOST_TITLE_WORDS, QUOTE_NAMES, Doubt, about_cells, about_header
-from phylohac.formats.layout import Fit, Remarks
-from phylohac.formats.sheet import Sheet
+from phylohac.formats.tables.cells import Dialect, Row
+from phylohac.formats.tables.doubts import (
+    MOST_TITLE_WORDS,
+    QUOTE_NAMES,
+    Doubt,
+    about_cells,
+    about_header,
+)
+from phylohac.formats.tables.layout import Fit, Remarks
+from phylohac.formats.tables.sheet import Sheet
 from phylohac.model.raw import Meaning, RawDistances
 
 MOST_COLUMNS = 100
@@ -42,7 +48,7 @@ class ListLayout:
         return f"a list of pairs{where}"
 
     def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
-        from phylohac.formats.pair_list import read_pairs
+        from phylohac.formats.tables.pair_list import read_pairs
 
         return read_pairs(self, sheet, remarks)
 

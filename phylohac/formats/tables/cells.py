@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.formats.cell_scan import ENDS_CELL, PADS, QUOTES, number_alike, scan_cells
-from phylohac.formats.delimited import unguarded
-from phylohac.formats.spellings import number_of
+from phylohac.formats.tables.cell_scan import ENDS_CELL, PADS, QUOTES, number_alike, scan_cells
+from phylohac.formats.tables.delimited import unguarded
+from phylohac.formats.tables.spellings import number_of
 from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import prepared
 

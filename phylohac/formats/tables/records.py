@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.errors import InputError, counted, note
-from phylohac.formats.cells import Block, Dialect, Row
-from phylohac.formats.layout import Remarks
-from phylohac.formats.sheet import BLANKS, COMMA, TAB, Sheet
-from phylohac.formats.spellings import is_ambiguous, not_a_number, number_of
+from phylohac.formats.tables.cells import Block, Dialect, Row
+from phylohac.formats.tables.layout import Remarks
+from phylohac.formats.tables.sheet import BLANKS, COMMA, TAB, Sheet
+from phylohac.formats.tables.spellings import is_ambiguous, not_a_number, number_of
 from phylohac.model.names import match_names, numbered
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.memory import require_memory

@@ -10,8 +10,6 @@ from dataclasses import replace
 from typing import TextIO
 
 from phylohac.errors import InputError
-from phylohac.formats.newick import quoted, rooting_comment, without_rooting
-from phylohac.formats.newick_reader import trees_in
 from phylohac.formats.nexus import (
     COMMENT,
     NEEDS_QUOTES,
@@ -22,6 +20,8 @@ from phylohac.formats.nexus import (
     write_taxa,
 )
 from phylohac.formats.source import Source
+from phylohac.formats.trees.newick import quoted, rooting_comment, without_rooting
+from phylohac.formats.trees.newick_reader import trees_in
 from phylohac.model.tree import Tree
 
 _HEADING = re.compile(rf"((?:{COMMENT}|{QUOTED}|[^=\[(])*+)=")

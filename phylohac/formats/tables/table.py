@@ -12,14 +12,14 @@ from typing import TextIO, TypeAlias
 import numpy as np
 
 from phylohac.errors import InputError, muted
-from phylohac.formats.cells import Dialect, Row
-from phylohac.formats.delimited import format_cell
-from phylohac.formats.layout import Fit, Remarks
-from phylohac.formats.list_layout import ListLayout, list_layouts
-from phylohac.formats.matrix_layout import MatrixLayout, matrix_layouts
 from phylohac.formats.numbers import write_square
-from phylohac.formats.sheet import MIXTURES, Sheet, open_sheet
 from phylohac.formats.source import Source
+from phylohac.formats.tables.cells import Dialect, Row
+from phylohac.formats.tables.delimited import format_cell
+from phylohac.formats.tables.layout import Fit, Remarks
+from phylohac.formats.tables.list_layout import ListLayout, list_layouts
+from phylohac.formats.tables.matrix_layout import MatrixLayout, matrix_layouts
+from phylohac.formats.tables.sheet import MIXTURES, Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.raw import RawDistances
 from phylohac.model.similarity import diagonal_top

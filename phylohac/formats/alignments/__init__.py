@@ -1,0 +1,1 @@
+"""Aligned sequences: FASTA, PHYLIP, NEXUS, Clustal and Stockholm."""

@@ -1,0 +1,1 @@
+"""Distances and other tables: delimited text, workbooks, PHYLIP and NEXUS."""
