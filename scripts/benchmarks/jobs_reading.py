@@ -30,7 +30,7 @@ with open(sys.argv[2], "w", encoding="utf-8") as file:
 
 
 def simulated_matrix(setup: Setup, taxa: int) -> ph.DistanceMatrix:
-    """Tree-like distances with six decimals, as most programs print them, in shuffled name order."""
+    """Tree-like distances with six decimals, as most programs print them, with shuffled names."""
     n, rng = setup.taxa(taxa), np.random.default_rng(setup.seed)
     return ph.DistanceMatrix(tree_like(n, rng).round(6), rng.permutation(taxon_names(n)))
 
