@@ -100,8 +100,9 @@ class Source:
     def _unpack_while_suspect(self) -> None:
         """Unpacking is much faster than parsing, so this refuses an endless archive early."""
         with self._bytes() as stream:
-            while stream.read(BYTES_BETWEEN_CHECKS) and self._newest.ratio() > SUSPECT_RATIO:
-                pass
+            is_suspect = bool(stream.read(HEAD_BYTES)) and self._newest.ratio() > 1
+            while is_suspect and stream.read(BYTES_BETWEEN_CHECKS):
+                is_suspect = self._newest.ratio() > SUSPECT_RATIO
 
 
 class _Unpacked(io.RawIOBase):

@@ -13,7 +13,7 @@ from phylohac.runtime.arrays import Ints
 MAX_NAME_LENGTH = 10_000
 MAX_NAMES = 10_000_000
 
-_DIGITS = re.compile(r"[0-9]+")
+_DIGITS = re.compile(r"([0-9]+)")
 _OPEN_TREE_SUFFIX = re.compile(r"_ott[0-9]+$")
 
 
@@ -69,13 +69,13 @@ def numbered(count: int) -> tuple[str, ...]:
 
 def name_order(names: Sequence[str]) -> Ints:
     """The indices that put names in natural order: t2 before t10, and otherwise by code point."""
-    keys = [f"{_DIGITS.sub(_sortable_number, name)}\0{name}" for name in names]
+    # One search of all the names together is several times quicker than one of each.
+    parts = _DIGITS.split("\0".join([name.replace("\0", "\1") for name in names]))
+    numbers = [digits.lstrip("0") for digits in parts[1::2]]
+    parts[1::2] = [f"0{chr(len(number) + 1)}{number}" for number in numbers]
+    sortable = "".join(parts).split("\0")
+    keys = [f"{key}\0{name}" for key, name in zip(sortable, names, strict=False)]
     return np.array(sorted(range(len(names)), key=keys.__getitem__), dtype=np.int64)
-
-
-def _sortable_number(match: re.Match[str]) -> str:
-    digits = match[0].lstrip("0")
-    return f"0{chr(len(digits) + 1)}{digits}"
 
 
 def inverse(order: Ints) -> Ints:

@@ -44,8 +44,8 @@ class Tree:
     units: Units = UNKNOWN_UNITS
 
     def __post_init__(self) -> None:
-        optional = self.support, self.tip_key, self.height, self.height_max
-        for array in self.parent, self.length, *optional:
+        arrays = self.parent, self.length, self.support, self.tip_key, self.height, self.height_max
+        for array in arrays:
             if array is not None:
                 array.setflags(write=False)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from phylohac.errors import muted
 from phylohac.runtime.progress import stage
-from phylohac.runtime.settings import Progress, current, running, thread_count
+from phylohac.runtime.settings import Progress, Settings, applied, current, thread_count
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -33,6 +33,9 @@ def stream_tasks(
     With `remote` it may run on the job's cluster, where each worker receives `shared`
     once: it must then return its result, not write into its arguments.
     """
+    if current().is_task:
+        yield from (function(*shared, item) for item in items)
+        return
     task = partial(_as_worker, function)
     alone = thread_count() == 1 or (isinstance(items, Sized) and len(items) == 1)
     if alone and not (remote and current().scheduler):
@@ -76,7 +79,7 @@ def map_tasks(
 def _as_worker(
     function: Callable[..., Result], *arguments: Any, progress: Progress = False
 ) -> Result:
-    with muted(), running(threads=1, progress=progress, scheduler=""):
+    with muted(), applied(Settings(1, progress, is_task=True)):
         return function(*arguments)
 
 

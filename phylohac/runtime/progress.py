@@ -3,17 +3,21 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
-from phylohac.runtime.settings import current, running
+from phylohac.runtime.settings import Progress, current, running
 
 SECONDS_BEFORE_A_BAR = 0.5
 
 
-@contextmanager
-def stage(label: str, total: float) -> Iterator[Callable[[float], None]]:
+def stage(label: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
     """Give a function to call with each amount of work done. Stages inside this one are silent."""
     progress = current().progress
+    return _reported(progress, label, total) if progress else nullcontext(lambda _: None)
+
+
+@contextmanager
+def _reported(progress: Progress, label: str, total: float) -> Iterator[Callable[[float], None]]:
     started, done = time.monotonic(), 0.0
     show: Callable[[float], None] | None = None
 
@@ -24,7 +28,7 @@ def stage(label: str, total: float) -> Iterator[Callable[[float], None]]:
             progress(label, done, total)
         elif show:
             show(done)
-        elif progress and time.monotonic() - started > SECONDS_BEFORE_A_BAR and sys.stderr.isatty():
+        elif time.monotonic() - started > SECONDS_BEFORE_A_BAR and sys.stderr.isatty():
             show = stack.enter_context(_bar(label, total, done))
 
     with ExitStack() as stack, running(progress=False):

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from phylohac.errors import UsageError
 
@@ -13,11 +12,12 @@ from phylohac.errors import UsageError
 Progress: TypeAlias = bool | Callable[[str, float, float], None]
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     threads: int | None = None
     progress: Progress = False
     scheduler: str | None = None
+    is_task: bool = False
+    """Whether this is one of a larger job's tasks, which starts none of its own."""
 
 
 _current: ContextVar[Settings] = ContextVar("settings", default=Settings())  # noqa: B039
@@ -36,21 +36,21 @@ def thread_count() -> int:
     return os.cpu_count() or 1
 
 
-@contextmanager
 def running(
     threads: int | None = None, progress: Progress | None = None, scheduler: str | None = None
-) -> Iterator[None]:
+) -> AbstractContextManager[None]:
     """Apply a call's options. None keeps the enclosing call's; an empty scheduler means none."""
     if threads is not None and threads < 1:
         raise UsageError(f"--threads must be 1 or more, not {threads}.")
     outer = current()
-    token = _current.set(
-        Settings(
-            threads or outer.threads,
-            outer.progress if progress is None else progress,
-            outer.scheduler if scheduler is None else scheduler,
-        )
-    )
+    progress = outer.progress if progress is None else progress
+    scheduler = outer.scheduler if scheduler is None else scheduler
+    return applied(Settings(threads or outer.threads, progress, scheduler, outer.is_task))
+
+
+@contextmanager
+def applied(settings: Settings) -> Iterator[None]:
+    token = _current.set(settings)
     try:
         yield
     finally:
