@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from phylohac.analyse.editing import prune
-from phylohac.errors import InputError, UsageError, choose, located
+from phylohac.errors import InputError, UsageError, choose, located, note
 from phylohac.formats.interop import as_alignment, as_tree, is_tree
 from phylohac.formats.reading import ReadOptions, read_any, read_table
 from phylohac.formats.source import open_source
@@ -20,7 +20,7 @@ from phylohac.model.arrays import raw_from_array
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names, kept_after, labelled, near_miss
 from phylohac.model.tree import Tree
-from phylohac.runtime.settings import Progress, running
+from phylohac.runtime.settings import Progress, current, running
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -137,6 +137,8 @@ def load_all(
     inputs = [_loaded(thing, options, checksum) for thing in things]
     for loaded in [each for each in inputs if each.trees is None] or inputs:
         _refuse_idle_options(loaded)
+    if current().scheduler and all(x.alignment is None and x.table is None for x in inputs):
+        note("--scheduler has no effect: a cluster works on alignments and feature tables.")
     return inputs
 
 

@@ -46,6 +46,11 @@ def test_distances_given_as_features_get_a_note():
         ph.distances(PRIMATES, metric="euclidean")
 
 
+def test_a_cluster_that_would_stand_idle_gets_a_note():
+    with pytest.warns(ph.Note, match="--scheduler has no effect"):
+        ph.build_tree(PRIMATES, scheduler="unused")
+
+
 def test_features_of_one_name_each_keep_their_summary_column():
     table = pd.DataFrame(POINTS, list("abcde"), ["x", "x"])
     matrix = ph.distances(table, metric="euclidean")
