@@ -13,6 +13,7 @@ from phylohac.measure.metrics import METRICS, alleles_where_shared
 from phylohac.measure.tiles import condensed_from_tiles
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import (
+    NAME_HEADING,
     as_names,
     checked_names,
     find_names,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 __all__ = ["METRICS", "feature_distances", "features_of", "standardized"]
 
-NAMES_HEADING = re.compile(r"(?i)(.*[_. ])?id|name|sample|isolate|strain|unnamed: 0")
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 def features_of(
@@ -59,6 +60,7 @@ def features_of(
     if not numeric:
         return _profiles(table.T if transpose else table, min_coverage)
     features = quantities(table, all_needed=bool(wanted) and not transpose)
+    features = _without_total(features)
     features = features.T if transpose else features
     checked_names(features.index)
     if _looks_like_distances(features):
@@ -90,17 +92,33 @@ def _looks_like_distances(features: "pd.DataFrame") -> bool:
 
 
 def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
-    """Text on both axes. A frame with no index of its own may have its names in a first column."""
+    """Text on both axes. A table with no names of its own may have them in a column."""
     import pandas as pd
 
     if table.empty:
         raise InputError("the table needs at least one sample and one feature.")
-    first = table.iloc[:, 0]
-    unnamed = isinstance(table.index, pd.RangeIndex) and str(first.name) not in wanted
-    holds_names = pd.api.types.is_string_dtype(first) or NAMES_HEADING.fullmatch(str(first.name))
-    if unnamed and holds_names and first.is_unique:
-        table = table.iloc[:, 1:].set_axis(pd.Index(first))
+    is_frame = isinstance(table.index, pd.RangeIndex)
+    for at in range(table.shape[1] * (is_frame or tuple(table.index) == numbered(len(table)))):
+        heading = str(table.columns[at])
+        is_first, is_headed = is_frame and at == 0, bool(NAME_HEADING.fullmatch(heading))
+        if heading in wanted or not (is_first or is_headed):
+            continue
+        column = table.iloc[:, at]
+        if column.is_unique and (pd.api.types.is_string_dtype(column) or (is_first and is_headed)):
+            table = table.take(np.delete(range(table.shape[1]), at), 1).set_axis(pd.Index(column))
+            break
     return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
+
+
+def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":
+    """A spreadsheet's last row may be called a total, and add up the others."""
+    if len(features) < 3 or not _TOTAL.fullmatch(name := features.index[-1]):
+        return features
+    if not np.allclose(features.iloc[:-1].sum(), features.iloc[-1], rtol=0.01):
+        note(f"the row {name} is taken as a sample. If it is none, use --exclude.")
+        return features
+    note(f"left out the row {name}, which adds up the others.")
+    return features.iloc[:-1]
 
 
 def _chosen(table: "pd.DataFrame", wanted: list[str], transpose: bool) -> "pd.DataFrame":

@@ -55,3 +55,9 @@ def test_a_title_that_could_be_names_gets_a_note():
 def test_quoted_decimal_commas_do_not_join_other_cells():
     matrix = ph.read_distances(io.StringIO('101,0,"0,12","0,7"\n57,0,"1,5"\n230,0'))
     assert (matrix.names, list(matrix.to_condensed())) == (("101", "57", "230"), [0.12, 0.7, 1.5])
+
+
+def test_a_header_with_a_corner_names_rows_whose_name_cells_are_empty():
+    table = ph.example("primates").to_dataframe()
+    text = table.set_axis([""] * 12).to_csv(sep="\t", index_label="Species")
+    assert ph.read_distances(io.StringIO(text)).to_dataframe().equals(table)

@@ -1,6 +1,7 @@
 """Whatever users hand to a call or a command either works or is explained."""
 
 import pickle
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,18 @@ def test_an_array_with_a_metric_is_features(table):
 def test_a_first_column_of_ids_is_no_feature():
     table = pd.DataFrame({"Sample_ID": [101, 205, 330, 470, 512], "x": POINTS[:, 0]})
     assert ph.distances(table, metric="manhattan")["101", "205"] == 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,name,y\n0.5,a,1\n3.5,b,5\n9.5,c,1\n",
+        "name,x,y\na,0.5,1\nb,3.5,5\nc,9.5,1\nTotal,13.5,7\n",
+    ],
+)
+def test_a_spreadsheet_may_have_its_names_anywhere_and_a_total(text):
+    matrix = ph.distances(StringIO(text), metric="euclidean")
+    assert (matrix.names, matrix["a", "b"]) == (("a", "b", "c"), 5)
 
 
 def test_distances_given_as_features_get_a_note():

@@ -318,10 +318,10 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str] | None]:
     """The names after a corner cell, and those of a header that has none, as R writes it."""
     for start in range(first, first - 1 - named, -1):
         names = row.texts(start)
-        values_in_row = not row.after_text and (
-            row.value(0) == 0 < start or len(set(names)) < len(names)
-        )
-        if names and "" not in names and not values_in_row and (named or row.indent == first):
+        has_diagonal = row.indent < start and row.value(row.indent) == 0
+        values_in_row = not row.after_text and (has_diagonal or len(set(names)) < len(names))
+        is_aligned = named or row.indent == first or (first == 1 and row.after_text > 1)
+        if names and "" not in names and not values_in_row and is_aligned:
             yield names
 
 

@@ -12,17 +12,12 @@ from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.layout import Remarks
 from phylohac.formats.tables.sheet import BLANKS, COMMA, TAB, Sheet
 from phylohac.formats.tables.spellings import is_ambiguous, not_a_number, number_of
-from phylohac.model.names import match_names, numbered
+from phylohac.model.names import NAME_HEADING, match_names, numbered
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.memory import require_memory
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NAME_HEADING = re.compile(
-    r"#.*|(.*[ _.])?(names?|ids?|samples?|species|taxon|taxa|strain|isolate|file|gene|otu|site)|",
-    re.IGNORECASE,
-)
 
 
 def text_rows(sheet: Sheet) -> list[list[str]]:
@@ -117,7 +112,7 @@ def _header(rows: Sequence[Row]) -> list[str] | None:
         return ["", *head.texts()] if _lacks_corner(rows) else [*head.texts(), last]
     margin = min(row.indent for row in rows)
     words = int(head.is_text[margin + 1 :].sum())
-    if 2 * words >= head.width - margin - 1 or _NAME_HEADING.fullmatch(head.cell(margin)):
+    if 2 * words >= head.width - margin - 1 or NAME_HEADING.fullmatch(head.cell(margin)):
         return head.texts()
     values = head.numbers(margin + 1)[0]
     if len(values) > 1 and (np.diff(values) > 0).all() and not (values % 1).any():
@@ -143,7 +138,7 @@ def _lacks_corner(rows: Sequence[Row]) -> bool:
     is_quoted = all(row.as_written.startswith('"') for row in (head, first))
     counts = all(row.cell(0) == str(at) for at, row in enumerate(rows[1:4], 1))
     heading = head.cell(head.indent)
-    if _NAME_HEADING.fullmatch(heading) and not (counts and first.is_text[1]):
+    if NAME_HEADING.fullmatch(heading) and not (counts and first.is_text[1]):
         raise InputError(
             f"the header is a cell short, so {heading[:40]!r} could head the first column or the "
             "second.\nGive every column a heading.",
