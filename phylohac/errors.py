@@ -103,6 +103,11 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
+def flag_for(option: str) -> str:
+    """The command line's spelling of an option."""
+    return {"k": "-k", "method": "-m"}.get(option, f"--{option.replace('_', '-')}")
+
+
 def choose(table: Mapping[str, Entry], name: str, what: str) -> Entry:
     """The entry that an option names, in any letter case."""
     try:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from phylohac.build.methods import DEFAULT_METHODS, METHODS, BuildOptions
-from phylohac.errors import UsageError
+from phylohac.errors import UsageError, flag_for
 from phylohac.formats.output import Destination, require_writable
 from phylohac.measure.features import METRICS
 from phylohac.measure.models import MODELS
@@ -90,7 +90,7 @@ def _options(**specifications: tuple[Any, str | None, str]) -> dict[str, Any]:
     return {
         name: Annotated[
             kind if kind is bool else kind | None,
-            typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text),
+            typer.Option(flag_for(name), metavar=metavar, help=text),
         ]
         for name, (kind, metavar, text) in specifications.items()
     }

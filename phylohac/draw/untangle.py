@@ -8,6 +8,7 @@ import numpy as np
 from phylohac.analyse.conflicts import CONTRADICTED, sides_of
 from phylohac.analyse.findings import Comparison
 from phylohac.analyse.rooting import root
+from phylohac.analyse.verdict import group_word
 from phylohac.draw.layout import Layout, layout
 from phylohac.errors import counted
 from phylohac.model.names import inverse
@@ -47,12 +48,11 @@ def tangle_of(comparison: Comparison, titles: tuple[str, str]) -> Tangle:
     left = Half(titles[0], placed, side.status == CONTRADICTED)
     placed = layout(reference, "cladogram", opposite)
     right = Half(titles[1], placed, side.other.status == CONTRADICTED)
-    caption = _caption(comparison, bool(left.conflicts.any()))
+    caption = _caption(comparison, group_word(side), bool(left.conflicts.any()))
     return Tangle((left, right), opposite[inverse(rows)], caption)
 
 
-def _caption(comparison: Comparison, conflict: bool) -> list[str]:
-    word = "clade" if comparison.rooted else "split"
+def _caption(comparison: Comparison, word: str, conflict: bool) -> list[str]:
     lines = [
         f"Orange branches are {word}s that the other tree contradicts."
         if conflict

@@ -9,6 +9,7 @@ from phylohac.formats.registry import KINDS, Kind, recognise
 from phylohac.formats.source import Origin, open_source
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import as_names
 from phylohac.model.raw import RawDistances
 from phylohac.model.tidy import Fill, TidyOptions
 from phylohac.model.tree import Tree
@@ -121,7 +122,7 @@ def read_table(
     from phylohac.formats.tables.sheet import open_sheet
 
     with open_source(file) as source, open_sheet(source) as sheet:
-        return data_frame(sheet, [columns] if isinstance(columns, str) else list(columns), as_text)
+        return data_frame(sheet, as_names(columns), as_text)
 
 
 def read_rows(file: Origin) -> list[list[str]]:

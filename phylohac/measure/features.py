@@ -97,17 +97,27 @@ def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
 
     if table.empty:
         raise InputError("the table needs at least one sample and one feature.")
+    if (at := _column_of_names(table, wanted)) is not None:
+        names = pd.Index(table.iloc[:, at])
+        table = table.take(np.delete(range(table.shape[1]), at), 1).set_axis(names)
+    return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
+
+
+def _column_of_names(table: "pd.DataFrame", wanted: list[str]) -> int | None:
+    """A file's first column was judged as it was read; a frame's is judged here."""
+    import pandas as pd
+
     is_frame = isinstance(table.index, pd.RangeIndex)
-    for at in range(table.shape[1] * (is_frame or tuple(table.index) == numbered(len(table)))):
-        heading = str(table.columns[at])
+    if not is_frame and tuple(table.index) != numbered(len(table)):
+        return None
+    for at, heading in enumerate(map(str, table.columns)):
         is_first, is_headed = is_frame and at == 0, bool(NAME_HEADING.fullmatch(heading))
         if heading in wanted or not (is_first or is_headed):
             continue
         column = table.iloc[:, at]
         if column.is_unique and (pd.api.types.is_string_dtype(column) or (is_first and is_headed)):
-            table = table.take(np.delete(range(table.shape[1]), at), 1).set_axis(pd.Index(column))
-            break
-    return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
+            return at
+    return None
 
 
 def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":

@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import InputError, UsageError, choose, counted, listing, note
 from phylohac.model.condensed import frozen, pair_at, row_after, take
-from phylohac.model.names import checked_names, kept_after, name_order, numbered
+from phylohac.model.names import as_names, checked_names, kept_after, name_order, numbered
 from phylohac.model.raw import RawDistances
 from phylohac.model.similarity import (
     percent_combiner,
@@ -56,8 +56,7 @@ class TidyOptions:
                 object.__setattr__(self, option, choose(table, given, f"--{option}"))
         if self.triangle and self.symmetrize:
             raise UsageError("--triangle reads one half and --symmetrize both.\nGive only one.")
-        names = [self.exclude] if isinstance(self.exclude, str) else self.exclude
-        object.__setattr__(self, "exclude", () if names is None else tuple(names))
+        object.__setattr__(self, "exclude", as_names(self.exclude))
         object.__setattr__(self, "fill", checked_fill(self.fill))
 
 

@@ -39,7 +39,7 @@ def thread_count() -> int:
 def running(
     threads: int | None = None, progress: Progress | None = None, scheduler: str | None = None
 ) -> AbstractContextManager[None]:
-    """Apply a call's options. None keeps the enclosing call's; an empty scheduler means none."""
+    """Apply a call's options. None keeps the enclosing call's."""
     if threads is not None and threads < 1:
         raise UsageError(f"--threads must be 1 or more, not {threads}.")
     outer = current()

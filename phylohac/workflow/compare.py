@@ -26,6 +26,7 @@ from phylohac.formats.reading import read_tree
 from phylohac.formats.registry import writable
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import as_names
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import COMPRESSED, FINDINGS_FORMATS, format_for, write_distances
@@ -82,8 +83,7 @@ def compare_all(
 
 def method_names(method: str | Iterable[str] | None) -> list[str]:
     """Each method that was asked for, once, under its own name."""
-    asked = [method] if isinstance(method, str) else method or []
-    return list(dict.fromkeys(method_named(name).name for name in asked))
+    return list(dict.fromkeys(method_named(name).name for name in as_names(method)))
 
 
 def reference_from(thing: Any, rooted: bool | None = None) -> Tree:

@@ -117,7 +117,7 @@ def _cut_input(
 def _check_paths(data: Any, *destinations: Destination | None) -> None:
     paths = [Path(each) for each in destinations if isinstance(each, str | os.PathLike)]
     for path in paths:
-        require_writable(path, data if isinstance(data, str | os.PathLike) else None)
+        require_writable(path, data)
     files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
     if len(set(files)) < len(files):
         raise UsageError("-o, --summary and --itol each need a file of their own.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from phylohac.analyse.editing import prune
-from phylohac.errors import InputError, UsageError, choose, located, note
+from phylohac.errors import InputError, UsageError, choose, flag_for, located, note
 from phylohac.formats.interop import as_alignment, as_tree, is_tree
 from phylohac.formats.reading import ReadOptions, read_any, read_table
 from phylohac.formats.source import open_source
@@ -72,7 +72,7 @@ class InputOptions:
     def first_given(self, *names: str) -> str | None:
         """The flag of the first of these options that was set."""
         given = (name for name in names if getattr(self, name) != getattr(InputOptions, name))
-        return next((f"--{name.replace('_', '-')}" for name in given), None)
+        return next(map(flag_for, given), None)
 
     def part(self, kind: type[Options]) -> Options:
         """The options that one stage takes."""

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from phylohac.errors import InputError, UsageError, counted, listing, located, note
 from phylohac.formats.reading import read_rows
 from phylohac.model.names import match_names
@@ -48,13 +46,21 @@ class Column:
             )
         values = ["" if at < 0 or pairs[at][1] in MISSING else pairs[at][1] for at in found]
         if lacking := [tip for tip, value in zip(tips, values, strict=True) if not value]:
-            unused = np.delete(names, [at for at in found if at >= 0]).tolist() * (min(found) < 0)
+            used = set(found)
+            unused = [name for at, name in enumerate(names) if at not in used] if -1 in used else []
             note(
                 f"{self.source} gives no {self.title} for "
                 f"{counted(len(lacking), 'taxon', 'taxa')}, left uncoloured: {listing(lacking, 3)}."
                 + (f"\nIts rows for {listing(unused, 3)} match no taxon." if unused else "")
             )
         return values
+
+
+def column_from(metadata: Any, color_by: str | None) -> Column | None:
+    """What the two options ask for, if anything."""
+    if metadata is None and color_by is not None:
+        raise UsageError("--color-by names a column of --metadata, so it needs that too.")
+    return None if metadata is None else Column(metadata, color_by)
 
 
 def _rows_of(metadata: Any) -> list[list[str]]:

@@ -10,14 +10,14 @@ from phylohac.analyse.thresholds import checked_request
 from phylohac.build.methods import BuildOptions, method_named
 from phylohac.draw import ete
 from phylohac.draw.layout import STYLES
-from phylohac.errors import UsageError, choose, located
+from phylohac.errors import UsageError, choose, flag_for, located
 from phylohac.formats.output import replacing, require_writable
 from phylohac.model.names import as_names
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.compare import reference_from
 from phylohac.workflow.figures import KINDS
 from phylohac.workflow.inputs import InputOptions, load, require_one_standard_input
-from phylohac.workflow.metadata import Column
+from phylohac.workflow.metadata import column_from
 from phylohac.workflow.subject import PlotOptions, Subject
 from phylohac.workflow.trees import split_options
 
@@ -128,7 +128,7 @@ def plot_input(
         if kind != "tree" or output is None or ax is not None:
             raise UsageError("--engine ete draws only --kind tree, and only into a file.")
         ete.require_qt()
-    column = None if asked.metadata is None else Column(asked.metadata, asked.color_by)
+    column = column_from(asked.metadata, asked.color_by)
     if asked.reference is not None:
         asked = replace(asked, reference=reference_from(asked.reference))
     subject = Subject(load(data, reading), asked, building, column)
@@ -148,13 +148,11 @@ def _one_of(names: Iterable[str], name: str, what: str) -> str:
 
 def _checked(asked: PlotOptions, kind: str) -> PlotOptions:
     if idle := sorted(asked.given - KINDS[kind].options):
-        flag = "-k" if idle[0] == "k" else f"--{idle[0].replace('_', '-')}"
+        flag = flag_for(idle[0])
         takers = ", ".join(name for name, other in KINDS.items() if idle[0] in other.options)
         raise UsageError(f"{flag} does nothing for --kind {kind}.\nIt is for --kind {takers}.")
     if kind == "tanglegram" and asked.reference is None:
         raise UsageError("a tanglegram needs a second tree.\nName its file with --reference.")
-    if asked.color_by is not None and asked.metadata is None:
-        raise UsageError("--color-by names a column of --metadata, so it needs that too.")
     if len(checked_request(asked.k, asked.at)) > 1:
         raise UsageError("a figure shows one cut, so --at takes one threshold.")
     if kind == "pcoa" and "metadata" in asked.given and asked.given & {"k", "at"}:
@@ -174,8 +172,7 @@ def _check_output(path: Path, data: Any, asked: PlotOptions) -> None:
             f"{f'the unknown {path.suffix}' if path.suffix else 'none'}.\n"
             f"Use one of {', '.join(EXTENSIONS)}."
         )
-    sources = data, asked.reference, asked.metadata, asked.map
-    require_writable(path, *(each for each in sources if isinstance(each, str | os.PathLike)))
+    require_writable(path, data, asked.reference, asked.metadata, asked.map)
 
 
 def _finish(figure: "Figure", output: str | os.PathLike[str] | None) -> None:

@@ -23,7 +23,7 @@ from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.compare import compare_inputs, reference_from, trees_from, write_comparison
 from phylohac.workflow.cut import write_cuts
 from phylohac.workflow.inputs import InputOptions, load
-from phylohac.workflow.metadata import Column
+from phylohac.workflow.metadata import column_from
 from phylohac.workflow.report_folder import drafting
 from phylohac.workflow.report_options import ReportOptions
 from phylohac.workflow.report_provenance import provenance_of
@@ -131,7 +131,7 @@ def _tree_files(stems: Iterable[str]) -> list[str]:
 def _analysed(
     data: Any, folder: Path, asked: ReportOptions, reading: InputOptions, building: BuildOptions
 ) -> Contents:
-    column = None if asked.metadata is None else Column(asked.metadata, asked.color_by)
+    column = column_from(asked.metadata, asked.color_by)
     reference = None if asked.reference is None else reference_from(asked.reference)
     loaded = load(data, reading, checksum=True)
     with located(loaded.name):

@@ -7,13 +7,12 @@ from typing import Any
 
 from phylohac.analyse.comparison import CompareOptions
 from phylohac.analyse.thresholds import checked_request
-from phylohac.errors import UsageError
+from phylohac.errors import UsageError, flag_for
 from phylohac.formats.numbers import format_number
 from phylohac.workflow.compare import method_names
 from phylohac.workflow.inputs import require_one_standard_input
 
 FILE_OPTIONS = "reference", "map", "metadata"
-SHORT_FLAGS = {"k": "-k", "method": "-m"}
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,6 @@ class ReportOptions:
     def __post_init__(self) -> None:
         object.__setattr__(self, "method", method_names(self.method))
         object.__setattr__(self, "at", checked_request(self.k, self.at))
-        if self.color_by is not None and self.metadata is None:
-            raise UsageError("--color-by names a column of --metadata, so it needs that too.")
         if self.map is not None and self.reference is None:
             raise UsageError("--map matches names to those of --reference, so it needs that too.")
 
@@ -73,7 +70,7 @@ def flags_of(*groups: Any) -> list[str]:
     for options in groups:
         for field in fields(options):
             name, value = field.name, getattr(options, field.name)
-            flag = SHORT_FLAGS.get(name, f"--{name.replace('_', '-')}")
+            flag = flag_for(name)
             if name in FILE_OPTIONS and value is not None:
                 value = file_name(value, name)
             if value is True:
