@@ -65,7 +65,7 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
     """Every draw is of places in name order, so the order of rows does not matter."""
     rng, n = np.random.default_rng(seed), len(matrix)
     with muted():
-        remote = remote_tips(build(matrix, "upgma"))
+        remote = _remote(matrix)
         sample = rest = matrix.subset(np.delete(np.arange(n), remote)) if len(remote) else matrix
         if len(rest) > MOST_TAXA_FOR_TREES:
             drawn = rng.choice(len(rest), MOST_TAXA_FOR_TREES, replace=False)
@@ -85,6 +85,12 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
             ties=_ties(sample),
             fits=_fits(sample),
         )
+
+
+def _remote(matrix: DistanceMatrix) -> Ints:
+    """One mistyped distance can set a taxon apart under UPGMA, but not under single linkage."""
+    far = remote_tips(build(matrix, "upgma"))
+    return far[np.isin(far, remote_tips(build(matrix, "single")))] if len(far) else far
 
 
 def _spread(matrix: DistanceMatrix) -> Spread:

@@ -27,6 +27,14 @@ def test_check_names_it_and_judges_the_rest(with_stranger):
     assert (checkup.triples, checkup.fits, checkup.advice) == (rest.triples, rest.fits, rest.advice)
 
 
+def test_one_mistyped_distance_is_a_breach_and_no_remote_taxon():
+    table = ph.example("primates").to_dataframe()
+    table.loc["Pan", "Lemur_catta"] = table.loc["Lemur_catta", "Pan"] = 309.0
+    checkup = ph.check(table)
+    assert checkup.remote == ()
+    assert set(checkup.triples.worst_breach.ends) == {"Pan", "Lemur_catta"}
+
+
 def test_a_figure_says_why_it_looks_flat(with_stranger):
     with pytest.warns(ph.Note, match="stranger is so far"):
         ph.plot(with_stranger)
