@@ -31,9 +31,10 @@ class UsageError(InputError):
 class Note(UserWarning):
     """Something to know about a result. A routine note casts no doubt on it."""
 
-    def __init__(self, message: str, routine: bool = False) -> None:
+    def __init__(self, message: str, routine: bool = False, code: str = "") -> None:
         super().__init__(message)
         self.routine = routine
+        self.code = code
 
 
 def _warn(said: Note) -> None:
@@ -47,8 +48,8 @@ def _warn(said: Note) -> None:
 _listener: ContextVar[Callable[[Note], None]] = ContextVar("listener", default=_warn)
 
 
-def note(message: str, *, routine: bool = False) -> None:
-    _listener.get()(Note(message, routine))
+def note(code: str, message: str, *, routine: bool = False) -> None:
+    _listener.get()(Note(message, routine, code))
 
 
 @contextmanager

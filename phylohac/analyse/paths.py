@@ -50,7 +50,10 @@ def cophenetic(
     with running(threads, progress):
         negative = map_tasks(write, _spans(len(tree)), shared=(paths, packed), label="Path lengths")
     if sum(negative):
-        note(f"negative branches make {counted(sum(negative), 'path')} negative; each counts as 0.")
+        note(
+            "negative-paths",
+            f"negative branches make {counted(sum(negative), 'path')} negative; each counts as 0.",
+        )
     return DistanceMatrix.from_packed(packed, tree.names, order, tree.units)
 
 

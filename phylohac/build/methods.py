@@ -102,7 +102,11 @@ def build(
     """The tree of a matrix, or of sequences where `needs_no_matrix` allows."""
     chosen = method_named(method)
     if options.unsquared and not getattr(chosen.algorithm, "centred", False):
-        note(f"--unsquared changes nothing for {chosen.name}, which never squares.", routine=True)
+        note(
+            "idle-option",
+            f"--unsquared changes nothing for {chosen.name}, which never squares.",
+            routine=True,
+        )
     if isinstance(chosen.algorithm, Linkage):
         linkage = chosen.algorithm._replace(
             squared=chosen.algorithm.squared and not options.unsquared,
@@ -116,10 +120,13 @@ def build(
     else:
         assert isinstance(data, DistanceMatrix)
         if options.merge_ties:
-            note(f"--ties merge is for the linkages; {chosen.name} breaks ties by name.")
+            note(
+                "idle-option",
+                f"--ties merge is for the linkages; {chosen.name} breaks ties by name.",
+            )
         tree = chosen.algorithm(data)
     length = _settled_lengths(tree, chosen, options)
-    return replace(tree, length=length, name=chosen.name, units=data.units)
+    return replace(tree, length=length, name=chosen.name, method=chosen.name, units=data.units)
 
 
 def _settled_lengths(tree: Tree, method: Method, options: BuildOptions) -> np.ndarray:
@@ -133,7 +140,8 @@ def _settled_lengths(tree: Tree, method: Method, options: BuildOptions) -> np.nd
             else "the distances do not fit any tree exactly"
         )
         note(
+            "negative-branches",
             f"the {method.name} tree has {counted(negative.sum(), 'negative branch length')}, "
-            f"because {cause}.\n--no-negative sets such lengths to zero."
+            f"because {cause}.\n--no-negative sets such lengths to zero.",
         )
     return tree.length

@@ -5,6 +5,7 @@ from phylohac.errors import note
 
 def note_tie() -> None:
     note(
+        "tie",
         "equal distances allowed more than one tree, and the ties were broken by name.\n"
-        "With a linkage such as upgma, --ties merge joins tied clusters at once instead."
+        "With a linkage such as upgma, --ties merge joins tied clusters at once instead.",
     )

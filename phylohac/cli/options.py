@@ -11,10 +11,10 @@ import typer
 from phylohac.build.methods import DEFAULT_METHODS, METHODS, BuildOptions
 from phylohac.errors import UsageError, flag_for
 from phylohac.formats.output import Destination, require_writable
+from phylohac.inputs.loading import InputOptions
 from phylohac.measure.features import METRICS
 from phylohac.measure.models import MODELS
 from phylohac.workflow.export import TREE_FORMATS
-from phylohac.workflow.inputs import InputOptions
 
 InputPath = Annotated[
     str,

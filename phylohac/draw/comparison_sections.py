@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phylohac.analyse.clades import Clade, clades_of, describe, dispute, nearest_relatives
-from phylohac.analyse.conflicts import CONTRADICTED, RECOVERED, STATUSES, UNRESOLVED, Side
-from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT, Comparison
+from phylohac.analyse.compare.clades import Clade, clades_of, describe, dispute, nearest_relatives
+from phylohac.analyse.compare.conflicts import CONTRADICTED, RECOVERED, STATUSES, UNRESOLVED, Side
+from phylohac.analyse.compare.quartets import Resolutions
+from phylohac.analyse.compare.result import QUADRATIC_BY_DEFAULT, Comparison
+from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
-from phylohac.analyse.quartets import Resolutions
-from phylohac.analyse.verdict import group_word
 from phylohac.draw.sections import Section, Table
 from phylohac.errors import counted, listing
 from phylohac.runtime.arrays import Bools

@@ -1,6 +1,6 @@
 """The report on a comparison, for a terminal."""
 
-from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.compare.ranking import Ranking
 from phylohac.draw.ranking_sections import ranking_sections
 from phylohac.draw.sections import as_text
 

@@ -86,7 +86,10 @@ def value_groups(title: str, values: Sequence[str]) -> Groups:
         if binned := _periods(title, values) or _ranges(title, values):
             return binned
         if all(map(LOCAL_DATE.fullmatch, labels)):
-            note(f"{title} is coloured as text. Write dates as 2024-11-26 to colour by period.")
+            note(
+                "dates-as-text",
+                f"{title} is coloured as text. Write dates as 2024-11-26 to colour by period.",
+            )
         common = set(sorted(labels, key=lambda label: -counts[label])[: len(COLOURS)])
         labels = [label for label in labels if label in common]
     index = {label: at for at, label in enumerate(labels)} | {"": -1}

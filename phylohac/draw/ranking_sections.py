@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from phylohac.analyse.conflicts import CONTRADICTED, RECOVERED, UNRESOLVED
-from phylohac.analyse.findings import Comparison
+from phylohac.analyse.compare.conflicts import CONTRADICTED, RECOVERED, UNRESOLVED
+from phylohac.analyse.compare.ranking import NOT_JUDGED, Ranking, Recovery
+from phylohac.analyse.compare.result import Comparison
+from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
-from phylohac.analyse.ranking import NOT_JUDGED, Ranking, Recovery
-from phylohac.analyse.verdict import group_word
 from phylohac.draw.comparison_sections import (
     ALL_CLADES_UP_TO,
     left_out_lines,

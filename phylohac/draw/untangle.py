@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.conflicts import CONTRADICTED, sides_of
-from phylohac.analyse.findings import Comparison
-from phylohac.analyse.rooting import root
-from phylohac.analyse.verdict import group_word
+from phylohac.analyse.compare.conflicts import CONTRADICTED, sides_of
+from phylohac.analyse.compare.result import Comparison
+from phylohac.analyse.compare.verdict import group_word
 from phylohac.draw.layout import Layout, layout
 from phylohac.errors import counted
 from phylohac.model.names import inverse
+from phylohac.model.rooting import root
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
 

@@ -20,7 +20,7 @@ from phylohac.formats.source import Source
 from phylohac.formats.tables.shapes import LOWER, UPPER, Shape
 from phylohac.formats.tables.spellings import numbers_of
 from phylohac.model.alignment import Alignment
-from phylohac.model.raw import RawDistances
+from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
 

@@ -144,7 +144,10 @@ def first_block(source: Source, names: Sequence[str], holding: str) -> Block:
     if not blocks:
         raise InputError(f"NEXUS keeps {holding} in a {names[0].upper()} block, but there is none.")
     if len(blocks) > 1:
-        note(f"{source.name} holds {len(blocks):,} blocks of {holding}; the first is used.")
+        note(
+            "first-of-several",
+            f"{source.name} holds {len(blocks):,} blocks of {holding}; the first is used.",
+        )
     return blocks[0]
 
 

@@ -10,8 +10,8 @@ from phylohac.formats.source import Origin, open_source
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names
-from phylohac.model.raw import RawDistances
-from phylohac.model.tidy import Fill, TidyOptions
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.tidy import Fill, TidyOptions
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 
@@ -99,7 +99,10 @@ def read_tree(file: Origin, *, input_format: str | None = None) -> Tree:
     with open_source(file) as source:
         trees = read_trees(source, input_format=input_format)
     if len(trees) > 1:
-        note(f"{source.name} holds {counted(len(trees), 'tree')}; only the first is used.")
+        note(
+            "first-of-several",
+            f"{source.name} holds {counted(len(trees), 'tree')}; only the first is used.",
+        )
     return trees[0]
 
 

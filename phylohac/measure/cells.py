@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.model.tidy import LARGEST_DISTANCE
+from phylohac.model.tidying.tidy import LARGEST_DISTANCE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +43,10 @@ def quantities(table: "pd.DataFrame", *, all_needed: bool) -> "pd.DataFrame":
         )
     if not kept.all():
         left_out = list(table.columns[~kept])
-        note(f"left out {counted(len(left_out), 'column')} without numbers: {listing(left_out)}.")
+        note(
+            "columns-left-out",
+            f"left out {counted(len(left_out), 'column')} without numbers: {listing(left_out)}.",
+        )
         values = values[:, kept]
     features = pd.DataFrame(values, table.index, table.columns[kept], copy=False)
     _require_finite(features)

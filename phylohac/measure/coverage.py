@@ -31,8 +31,9 @@ def covered(
     if not kept.all():
         dropped = [names[at] for at in np.flatnonzero(~kept).tolist()]
         note(
+            "low-coverage-dropped",
             f"--min-coverage {least:g} leaves out {counted(len(dropped), 'sample')}: "
-            f"{listing(dropped, most=len(dropped))}."
+            f"{listing(dropped, most=len(dropped))}.",
         )
     median = _median(known[kept])
     poor = np.flatnonzero(kept & (known < median / 2))
@@ -49,7 +50,7 @@ def covered(
                 f"to all others,\nand {finding}.\n{remedy}, or keep all with --min-coverage 0."
             )
         doubt = "too small" if counts else "uncertain"
-        note(f"{finding}, so those distances may be {doubt}.\n{remedy}.")
+        note("low-coverage", f"{finding}, so those distances may be {doubt}.\n{remedy}.")
     return kept
 
 

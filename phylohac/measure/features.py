@@ -22,7 +22,7 @@ from phylohac.model.names import (
     name_order,
     numbered,
 )
-from phylohac.model.tidy import Fill, fill_missing
+from phylohac.model.tidying.tidy import Fill, fill_missing
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -65,8 +65,9 @@ def features_of(
     checked_names(features.index)
     if _looks_like_distances(features):
         note(
+            "looks-like-distances",
             "this table looks like a distance matrix, but --metric makes its rows features.\n"
-            "Leave out --metric to use the distances as they are."
+            "Leave out --metric to use the distances as they are.",
         )
     return features
 
@@ -125,9 +126,9 @@ def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":
     if len(features) < 3 or not _TOTAL.fullmatch(name := features.index[-1]):
         return features
     if not np.allclose(features.iloc[:-1].sum(), features.iloc[-1], rtol=0.01):
-        note(f"the row {name} is taken as a sample. If it is none, use --exclude.")
+        note("total-row", f"the row {name} is taken as a sample. If it is none, use --exclude.")
         return features
-    note(f"left out the row {name}, which adds up the others.")
+    note("total-row", f"left out the row {name}, which adds up the others.")
     return features.iloc[:-1]
 
 
@@ -160,6 +161,7 @@ def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
     constant = values.min(axis=1) == values.max(axis=1)
     if constant.any():
         note(
+            "constant-features",
             f"--standardize sets constant features to 0: {listing(features.columns[constant])}.",
             routine=True,
         )

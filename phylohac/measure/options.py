@@ -7,7 +7,7 @@ from phylohac.errors import InputError, UsageError, choose, listing, note
 from phylohac.measure.coverage import check_min_coverage
 from phylohac.measure.models import MODELS, Model
 from phylohac.measure.planes import ALPHABETS, DNA, PROTEIN, Alphabet, Census, known_counts, pack
-from phylohac.model.tidy import Fill, checked_fill
+from phylohac.model.tidying.tidy import Fill, checked_fill
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Bytes, Ints, Words
 
@@ -94,6 +94,7 @@ def announced_units(options: SequenceOptions, alphabet: Alphabet, model: Model) 
     if options.model is None:
         reason = alphabet.title if model.per_site else "DNA with no constant column"
         note(
+            "default-model",
             f"using {method}, in {model.unit}: the default for {reason}. --model chooses another.",
             routine=True,
         )

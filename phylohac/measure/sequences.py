@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -23,7 +24,7 @@ from phylohac.model.alignment import Alignment
 from phylohac.model.condensed import pair_at
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import kept_after, name_order
-from phylohac.model.tidy import LARGEST_DISTANCE, checked_fill, fill_missing
+from phylohac.model.tidying.tidy import LARGEST_DISTANCE, checked_fill, fill_missing
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words
 
@@ -58,6 +59,17 @@ class Sequences:
     @property
     def n_sites(self) -> int:
         return len(self.census.seen)
+
+    @cached_property
+    def matrix(self) -> DistanceMatrix:
+        return sequence_distances(self)
+
+    @property
+    def is_stored(self) -> bool:
+        return "matrix" in vars(self)
+
+    def tile(self, rows: Ints, columns: range) -> Floats:
+        return distance_block(self, rows, columns)
 
     def take(self, kept: Ints) -> Self:
         """These sequences alone, in this order, with the distances that they had before."""
@@ -125,12 +137,13 @@ def prepare(
     # Among variable sites alone, a run of differences is more likely a recombinant tract.
     if shifted and whole_sequences:
         note(
+            "unaligned",
             f"{listing(shifted)} {'looks' if len(shifted) == 1 else 'look'} unaligned: "
             "like the other sequences in part, and random in another part.\n"
-            "Align the sequences first, for instance with MAFFT, or use --exclude."
+            "Align the sequences first, for instance with MAFFT, or use --exclude.",
         )
     if turned:
-        note(_other_strand(turned))
+        note("other-strand", _other_strand(turned))
 
     in_input = np.sort(rows)
     names = tuple(alignment.names[at] for at in in_input.tolist())

@@ -109,7 +109,7 @@ def _dots_seem_to_repeat(rows: Bytes) -> bool:
     if _DOT in rows[0]:
         return False
     repeat = 2 * sum(int(np.count_nonzero(row == _DOT)) for row in rows) > rows[1:].size
-    note(f"a dot is read as {'the letter of the first sequence' if repeat else 'a gap'}.")
+    note("dots", f"a dot is read as {'the letter of the first sequence' if repeat else 'a gap'}.")
     return repeat
 
 

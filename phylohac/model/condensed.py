@@ -87,6 +87,14 @@ def fill_rows(values: Floats, n: int, start: int, rows: Floats) -> None:
 
 
 @kernel
+def fill_tile(values: Floats, n: int, rows: Ints, first: int, tile: Floats) -> None:
+    """Copy any rows of the square matrix, from column `first` on, into `tile`."""
+    for k in range(len(rows)):
+        for j in range(first, first + tile.shape[1]):
+            tile[k, j - first] = 0.0 if j == rows[k] else values[pair_index(n, rows[k], j)]
+
+
+@kernel
 def _take_rows(
     values: Floats,
     n: int,

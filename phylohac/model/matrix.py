@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from phylohac.errors import counted
-from phylohac.model.arrays import raw_from_array
-from phylohac.model.condensed import ROWS_A_BLOCK, fill_rows, frozen, pair_index, take
+from phylohac.model.condensed import ROWS_A_BLOCK, fill_rows, fill_tile, frozen, pair_index, take
 from phylohac.model.names import find_names, inverse
-from phylohac.model.raw import RawDistances
-from phylohac.model.tidy import TidyOptions, tidy
+from phylohac.model.tidying.arrays import raw_from_array
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.tidy import TidyOptions, tidy
 from phylohac.model.units import UNKNOWN_UNITS, Units
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import prepared
@@ -48,6 +48,7 @@ class DistanceMatrix:
     packed: Floats
     order: Ints
     units: Units
+    is_stored = True
 
     def __init__(
         self,
@@ -113,6 +114,25 @@ class DistanceMatrix:
         order = np.argsort(self.rank[kept])
         packed = take(self.packed, len(self), self.rank[kept][order])
         return self.from_packed(packed, tuple(self.names[at] for at in kept), order, self.units)
+
+    @property
+    def matrix(self) -> Self:
+        return self
+
+    def take(self, kept: Ints) -> "DistanceMatrix":
+        """As `Distances.take`."""
+        names = tuple(self.names[at] for at in self.order[kept].tolist())
+        packed = take(self.packed, len(self), kept)
+        return self.from_packed(packed, names, np.arange(len(kept)), self.units)
+
+    def tile(self, rows: Ints, columns: range) -> Floats:
+        """As `Distances.tile`."""
+        n, tile = len(self), np.empty((len(rows), len(columns)))
+        if len(rows) and len(columns) == n and (np.diff(rows) == 1).all():
+            prepared(fill_rows, tile.size)(self.packed, n, int(rows[0]), tile)
+        else:
+            prepared(fill_tile, tile.size)(self.packed, n, rows, columns.start, tile)
+        return tile
 
     def to_condensed(self) -> Floats:
         """A new condensed array in the order of `names`, as SciPy takes it."""

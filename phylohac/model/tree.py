@@ -40,8 +40,10 @@ class Tree:
     height_max: Floats | None = None
     """The top of each tied merge's band, when ties were merged."""
     name: str = ""
-    """The method that built the tree, or what its file calls it."""
+    """What the tree is called: by its file, or after its method."""
     units: Units = UNKNOWN_UNITS
+    method: str | None = None
+    """The method that built the tree; None for one that was read."""
 
     def __post_init__(self) -> None:
         arrays = self.parent, self.length, self.support, self.tip_key, self.height, self.height_max

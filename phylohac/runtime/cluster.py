@@ -24,7 +24,9 @@ def cluster_submitter(
     """A function from an item to the future of `task(*shared, item)`, and how many run at once."""
     with _connected(address) as client, _failures_explained(address):
         if not client.nthreads():
-            note(f"the Dask cluster at {address} has no workers yet; waiting for one.")
+            note(
+                "no-workers", f"the Dask cluster at {address} has no workers yet; waiting for one."
+            )
             client.wait_for_workers(1)
         job, numbers = uuid4().hex, count()
         # As a task, not scattered, the data is kept by the scheduler and outlives any worker.

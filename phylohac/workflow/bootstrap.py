@@ -5,21 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.editing import all_without_zero_branches
-from phylohac.analyse.support import MEASURES, with_support
+from phylohac.analyse.treesets.support import MEASURES, with_support
 from phylohac.build.methods import BuildOptions, build, method_named
 from phylohac.errors import InputError, UsageError, choose, counted, note
+from phylohac.inputs.loading import Input, load
 from phylohac.measure.sequences import Sequences, resampled_distances
 from phylohac.model.condensed import pair_count
+from phylohac.model.editing import all_without_zero_branches
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.tidy import checked_fill
+from phylohac.model.tidying.tidy import checked_fill
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import Progress, current, running, thread_count
-from phylohac.workflow.inputs import Input, load
 from phylohac.workflow.trees import rerooted, split_options, tree_from
 
 # A task ends in a moment, yet holds enough small replicates to share its fixed costs.
@@ -185,6 +185,7 @@ def _measured(sequences: Sequences, sites: Ints, shuffle: Ints) -> tuple[Distanc
 def _note_outcome(plan: Plan, replicates: int, filled: int) -> None:
     total = counted(replicates, "replicate")
     note(
+        "bootstrap",
         f"support is {MEASURES[plan.support].title}, from {total} with seed {plan.seed}.",
         routine=True,
     )
@@ -192,7 +193,8 @@ def _note_outcome(plan: Plan, replicates: int, filled: int) -> None:
         fill = checked_fill(plan.sequences.options.fill)
         value = f"{fill:g}" if isinstance(fill, float) else "their replicate's largest distance"
         note(
+            "filled-replicates",
             f"{filled:,} of {total} had a pair that was saturated or shared no site. "
             f"Such pairs were given {value}, and every replicate was counted.\n"
-            "Leave out the most distant sequences with --exclude, or use --model p."
+            "Leave out the most distant sequences with --exclude, or use --model p.",
         )

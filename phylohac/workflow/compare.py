@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phylohac.analyse.comparison import (
+from phylohac.analyse.compare.comparison import (
     CompareOptions,
     compare_each,
     note_costly_measures,
     rooted_as,
 )
-from phylohac.analyse.findings import Comparison
-from phylohac.analyse.ledger import NameMap
-from phylohac.analyse.ranking import COLUMNS, Ranking
-from phylohac.analyse.rf import distinct_names, rf_matrix
+from phylohac.analyse.compare.ranking import COLUMNS, Ranking
+from phylohac.analyse.compare.result import Comparison
+from phylohac.analyse.compare.rf import distinct_names, rf_matrix
+from phylohac.analyse.compare.taxa import NameMap
 from phylohac.build.methods import DEFAULT_METHODS, BuildOptions, method_named
 from phylohac.draw.comparison_text import comparison_text
 from phylohac.errors import InputError
@@ -25,12 +25,12 @@ from phylohac.formats.output import Destination, writing
 from phylohac.formats.reading import read_tree
 from phylohac.formats.registry import writable
 from phylohac.formats.tables.delimited import write_rows
+from phylohac.inputs.loading import Input, load_all
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import COMPRESSED, FINDINGS_FORMATS, format_for, write_distances
-from phylohac.workflow.inputs import Input, load_all
 from phylohac.workflow.trees import note_nothing_built, split_options, tree_from
 
 Fitted = tuple[Tree, DistanceMatrix | None]

@@ -6,21 +6,21 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from phylohac.analyse.clusters import Cut, column_name, cut_tree
+from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
+from phylohac.analyse.clusters.separation import Distances
+from phylohac.analyse.clusters.summary import summary_columns
+from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.paths import cophenetic
-from phylohac.analyse.separation import Distances
-from phylohac.analyse.summary import summary_columns
-from phylohac.analyse.thresholds import check_units, checked_request
 from phylohac.build.methods import DEFAULT_METHOD, BuildOptions, method_named
 from phylohac.errors import Note, UsageError, located, note
 from phylohac.formats.output import Destination, require_writable, writing
 from phylohac.formats.registry import writable
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.formats.trees.itol import write_strip
+from phylohac.inputs.loading import Input, InputOptions, load
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import format_for
-from phylohac.workflow.inputs import Input, InputOptions, load
 from phylohac.workflow.trees import split_options, tree_from
 
 SEPARATORS = {"tsv": "\t", "csv": ","}
@@ -83,7 +83,10 @@ def cut_to_files(
         _write_table(described, summary)
     if itol:
         if len(cuts) > 1:
-            note(f"an iTOL file holds one cut, so it shows the first: --at {thresholds[0]:g}.")
+            note(
+                "itol-one-cut",
+                f"an iTOL file holds one cut, so it shows the first: --at {thresholds[0]:g}.",
+            )
         write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
     write_cuts(tree, cuts, output)
 
@@ -110,7 +113,11 @@ def _cut_input(
     needs_distances = not (is_tree or components or k)
     cuts = cut_tree(tree, k, thresholds, _distances_of(loaded, tree) if needs_distances else None)
     if thresholds and len(tree) > 1 and all(cut.k == 1 for cut in cuts):
-        note(f"every merge is within {min(thresholds):g}, so all is one cluster.", routine=True)
+        note(
+            "one-cluster",
+            f"every merge is within {min(thresholds):g}, so all is one cluster.",
+            routine=True,
+        )
     return tree, cuts
 
 

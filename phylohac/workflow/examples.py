@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from phylohac.errors import choose
 from phylohac.formats.reading import read_table
-from phylohac.workflow.inputs import load
+from phylohac.inputs.loading import load
 
 
 class Example(NamedTuple):

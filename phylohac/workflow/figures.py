@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.comparison import CompareOptions, compare_each
-from phylohac.analyse.elbow import recommend
-from phylohac.analyse.hierarchy import merge_hierarchy
+from phylohac.analyse.clusters.hierarchy import merge_hierarchy
+from phylohac.analyse.clusters.recommend import recommend
+from phylohac.analyse.compare.comparison import CompareOptions, compare_each
 from phylohac.analyse.pcoa import pcoa
 from phylohac.build.methods import build
 from phylohac.draw.cells import distance_cells, table_cells
@@ -15,9 +15,9 @@ from phylohac.draw.groups import cluster_groups
 from phylohac.draw.layout import axis_title, layout
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
+from phylohac.inputs.loading import Input
 from phylohac.measure.features import feature_distances
 from phylohac.measure.metrics import METRICS
-from phylohac.workflow.inputs import Input
 from phylohac.workflow.subject import Subject, title_of, upright
 
 if TYPE_CHECKING:

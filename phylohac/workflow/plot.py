@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from phylohac.analyse.thresholds import checked_request
+from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.build.methods import BuildOptions, method_named
 from phylohac.draw import ete
 from phylohac.draw.layout import STYLES
 from phylohac.errors import UsageError, choose, flag_for, located
 from phylohac.formats.output import replacing, require_writable
+from phylohac.inputs.loading import InputOptions, load, require_one_standard_input
+from phylohac.inputs.metadata import column_from
 from phylohac.model.names import as_names
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.compare import reference_from
 from phylohac.workflow.figures import KINDS
-from phylohac.workflow.inputs import InputOptions, load, require_one_standard_input
-from phylohac.workflow.metadata import column_from
 from phylohac.workflow.subject import PlotOptions, Subject
 from phylohac.workflow.trees import split_options
 

@@ -6,28 +6,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from phylohac.analyse.check import check
-from phylohac.analyse.ledger import NameMap
+from phylohac.analyse.check.checkup import check
+from phylohac.analyse.check.remote import note_remote_tips
+from phylohac.analyse.clusters.thresholds import check_units
+from phylohac.analyse.compare.ranking import Ranking
+from phylohac.analyse.compare.taxa import NameMap
 from phylohac.analyse.pcoa import pcoa
-from phylohac.analyse.ranking import Ranking
-from phylohac.analyse.remote import note_remote_tips
-from phylohac.analyse.thresholds import check_units
 from phylohac.build.methods import DEFAULT_METHODS, METHODS, BuildOptions
-from phylohac.draw.page.contents import Contents
-from phylohac.draw.page.summary import comparison_in_text
 from phylohac.draw.text import to_text
 from phylohac.errors import InputError, doubts_among, listing, located, note, recorded
+from phylohac.inputs.loading import InputOptions, load
+from phylohac.inputs.metadata import column_from
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
+from phylohac.report.contents import Contents
+from phylohac.report.folder import drafting
+from phylohac.report.options import ReportOptions
+from phylohac.report.provenance import provenance_of
+from phylohac.report.summary import comparison_in_text
+from phylohac.report.views import views_of, with_each_other
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.compare import compare_inputs, reference_from, trees_from, write_comparison
 from phylohac.workflow.cut import write_cuts
-from phylohac.workflow.inputs import InputOptions, load
-from phylohac.workflow.metadata import column_from
-from phylohac.workflow.report_folder import drafting
-from phylohac.workflow.report_options import ReportOptions
-from phylohac.workflow.report_provenance import provenance_of
-from phylohac.workflow.report_views import views_of, with_each_other
 from phylohac.workflow.trees import split_options
 
 MOST_TREES = 12
@@ -121,7 +121,7 @@ def _note_leftovers(folder: Path, contents: Contents, is_cut: bool) -> None:
     unused = METHODS.keys() - {view.stem for view in contents.views}
     names = [*_tree_files(sorted(unused)), *[CLUSTERS] * (not is_cut)]
     if old := [name for name in names if (folder / name).exists()]:
-        note(f"{folder} still holds {listing(old)} from an earlier run.")
+        note("leftover-files", f"{folder} still holds {listing(old)} from an earlier run.")
 
 
 def _tree_files(stems: Iterable[str]) -> list[str]:
@@ -167,7 +167,7 @@ def _for_readers(notes: list[str], contents: Contents, paths: list[str]) -> Iter
 
 
 def _write_files(contents: Contents, draft: Callable[[str], Path]) -> None:
-    from phylohac.draw.page.document import page_html
+    from phylohac.report.document import page_html
 
     def write(name: str, text: str) -> None:
         draft(name).write_text(text, "utf-8", newline="")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from phylohac.analyse.clusters import Cut, cut_tree
-from phylohac.analyse.remote import note_remote_tips
-from phylohac.analyse.rooting import root
-from phylohac.analyse.thresholds import checked_request
+from phylohac.analyse.check.remote import note_remote_tips
+from phylohac.analyse.clusters.cut import Cut, cut_tree
+from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.build.methods import METHODS, BuildOptions
 from phylohac.draw.groups import Groups, Marks, cluster_groups, value_groups
 from phylohac.draw.layout import Layout, layout
 from phylohac.errors import UsageError, counted
+from phylohac.inputs.loading import Input
+from phylohac.inputs.metadata import Column
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.rooting import root
 from phylohac.model.tree import Tree
-from phylohac.workflow.inputs import Input
-from phylohac.workflow.metadata import Column
 from phylohac.workflow.trees import rerooted, tree_from
 
 MIDPOINT_CAPTION = "The tree is unrooted, and is drawn from its midpoint."

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from phylohac.analyse.rooting import root
 from phylohac.build.methods import (
     DEFAULT_BUILD,
     DEFAULT_METHOD,
@@ -13,10 +12,11 @@ from phylohac.build.methods import (
     needs_no_matrix,
 )
 from phylohac.errors import counted, located, note
+from phylohac.inputs.loading import Input, InputOptions, load
 from phylohac.model.names import as_names
+from phylohac.model.rooting import root
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, current, running
-from phylohac.workflow.inputs import Input, InputOptions, load
 
 
 def tree_from(loaded: Input, method: str, options: BuildOptions = DEFAULT_BUILD) -> Tree:
@@ -25,7 +25,10 @@ def tree_from(loaded: Input, method: str, options: BuildOptions = DEFAULT_BUILD)
     if loaded.trees is not None:
         note_nothing_built(chosen.name != DEFAULT_METHOD, options)
         if len(loaded.trees) > 1:
-            note(f"{loaded.name} holds {counted(len(loaded.trees), 'tree')}; the first is used.")
+            note(
+                "first-of-several",
+                f"{loaded.name} holds {counted(len(loaded.trees), 'tree')}; the first is used.",
+            )
         return loaded.trees[0]
     on_cluster = loaded.alignment is not None and current().scheduler and chosen.name == "single"
     on_demand = (loaded.is_matrix_free or on_cluster) and needs_no_matrix(method, options)
@@ -36,7 +39,7 @@ def tree_from(loaded: Input, method: str, options: BuildOptions = DEFAULT_BUILD)
 def note_nothing_built(method_given: bool, options: BuildOptions) -> None:
     if method_given or options.unsquared or options.merge_ties:
         flag = "--method" if method_given else "--unsquared" if options.unsquared else "--ties"
-        note(f"{flag} has no effect, because the input is already a tree.")
+        note("idle-option", f"{flag} has no effect, because the input is already a tree.")
 
 
 def rerooted(tree: Tree, outgroup: Iterable[str] | None, midpoint: bool) -> Tree:

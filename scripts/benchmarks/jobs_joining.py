@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from shapes import SHAPES, taxon_names
 
 import phylohac as ph
-from phylohac.analyse.splits import find_groups
+from phylohac.analyse.treesets.splits import find_groups
 from phylohac.formats.trees.newick import parse_newick
 from phylohac.runtime.settings import thread_count
 

@@ -8,7 +8,8 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 
 import phylohac as ph
-from phylohac.analyse import conditions, survey
+from phylohac.analyse.check import conditions
+from phylohac.analyse.check import measurements as survey
 from tests.analyse.matrices import counts, named, points, shuffled
 from tests.analyse.trees import random_tree, taxa
 from tests.support import DATASETS, expected

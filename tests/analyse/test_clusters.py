@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import fcluster
 from scipy.sparse.csgraph import connected_components
 
 import phylohac as ph
-from phylohac.analyse.hierarchy import merge_hierarchy
+from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.formats.trees.newick import parse_newick
 from phylohac.model.units import Units
 from tests.analyse.matrices import LINKAGES, counts, named, partition, points, shuffled

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.analyse import findings, quartets
-from phylohac.analyse.conflicts import CONTRADICTED
+from phylohac.analyse.compare import quartets
+from phylohac.analyse.compare import result as findings
+from phylohac.analyse.compare.conflicts import CONTRADICTED
 from tests.analyse.matrices import LINKAGES, counts
 from tests.analyse.trees import (
     as_group,

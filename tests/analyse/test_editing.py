@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phylohac.analyse.editing import (
+from phylohac.errors import Note
+from phylohac.model.editing import (
     all_without_zero_branches,
     contract,
     prune,
@@ -12,7 +13,6 @@ from phylohac.analyse.editing import (
     without_weak_branches,
     without_zero_branches,
 )
-from phylohac.errors import Note
 from tests.analyse.trees import below, groups_of, random_tree, read, split_lengths, taxa
 
 

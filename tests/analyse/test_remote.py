@@ -1,7 +1,7 @@
 import pytest
 
 import phylohac as ph
-from phylohac.analyse.remote import remote_tips
+from phylohac.analyse.check.remote import remote_tips
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.analyse import rf
+from phylohac.analyse.compare import rf
 from tests.analyse.trees import groups_of, random_tree, read, taxa
 
 

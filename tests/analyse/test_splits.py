@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phylohac.analyse import splits
-from phylohac.analyse.splits import find_groups
+from phylohac.analyse.treesets import splits
+from phylohac.analyse.treesets.splits import find_groups
 from phylohac.errors import InputError
 from tests.analyse.trees import as_group, below, groups_of, ladder, random_tree, taxa
 

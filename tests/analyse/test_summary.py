@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import phylohac as ph
-from phylohac.analyse import separation
+from phylohac.analyse.clusters import separation
 from tests.analyse.matrices import counts, points, shuffled
 from tests.support import DATASETS
 

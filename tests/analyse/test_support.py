@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from phylohac.analyse.support import MEASURES, transfers, with_support
+from phylohac.analyse.treesets.support import MEASURES, transfers, with_support
 from phylohac.formats.trees.newick import parse_newick
 from tests.analyse.trees import as_group, below, random_tree, taxa
 from tests.support import expected

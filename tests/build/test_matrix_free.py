@@ -3,7 +3,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.build.linkage import chain, single
-from phylohac.workflow import inputs
+from phylohac.inputs import loading as inputs
 from tests.support import DATASETS, EXPECTED
 
 

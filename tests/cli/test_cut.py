@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import phylohac as ph
-from phylohac.analyse import separation
-from phylohac.workflow import inputs
+from phylohac.analyse.clusters import separation
+from phylohac.inputs import loading as inputs
 from tests.support import CASES, CORPUS, DATASETS, needs_corpus
 
 PRIMATES = DATASETS / "primates.tsv"

@@ -4,9 +4,9 @@ import numpy as np
 from lxml import html
 
 import phylohac as ph
-from phylohac.analyse.editing import prune
-from phylohac.analyse.ranking import Ranking
+from phylohac.analyse.compare.ranking import Ranking
 from phylohac.draw.comparison_text import comparison_text
+from phylohac.model.editing import prune
 from tests.analyse.trees import moved, random_tree, read, taxa
 
 

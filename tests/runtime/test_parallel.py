@@ -24,7 +24,7 @@ def test_a_worker_issues_no_note():
     with running(threads=2), warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always")
         map_tasks(note, ["from a worker", "and another"])
-        note("from the caller")
+        note("test", "from the caller")
     assert [str(said.message) for said in notes] == ["from the caller"]
 
 

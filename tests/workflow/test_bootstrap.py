@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.analyse.editing import without_zero_branches
 from phylohac.build.methods import METHODS
+from phylohac.model.editing import without_zero_branches
 from phylohac.workflow import bootstrap as module
 from tests.analyse.trees import as_group, below, groups_of
 from tests.measure.alignments import alignment_of, related

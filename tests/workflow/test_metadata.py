@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import phylohac as ph
-from phylohac.workflow.metadata import Column
+from phylohac.inputs.metadata import Column
 
 TIPS = ["001", "NA", "Homo sapiens"]
 TABLE = "name,ward,age\r\nhomo_sapiens,B,3\r\n001,A,1\r\nNA,A,2\r\nother,C,4\r\n"

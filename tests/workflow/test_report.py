@@ -102,7 +102,7 @@ def test_too_many_sequences_for_a_matrix_give_the_same_clusters(tmp_path, monkey
     asked = {"method": ["upgma", "single"], "model": "snps", "at": 100}
     alignment = ph.example("primates-simulated")
     stored = ph.report(alignment, tmp_path / "stored", **asked).page
-    monkeypatch.setattr("phylohac.workflow.inputs.MOST_SEQUENCES_WITH_A_MATRIX", 5)
+    monkeypatch.setattr("phylohac.inputs.loading.MOST_SEQUENCES_WITH_A_MATRIX", 5)
     unstored = ph.report(alignment, tmp_path / "unstored", **asked).page
     assert files_in(unstored.parent)["clusters.tsv"] == files_in(stored.parent)["clusters.tsv"]
     has_heat_map = [b'id="heatmap"' in page.read_bytes() for page in (stored, unstored)]
@@ -166,7 +166,7 @@ def test_a_failure_at_the_last_step_leaves_the_old_report(tmp_path, monkeypatch)
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("phylohac.draw.page.document.page_html", interrupt)
+    monkeypatch.setattr("phylohac.report.document.page_html", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ph.report(PRIMATES, tmp_path)
     assert files_in(tmp_path) == before

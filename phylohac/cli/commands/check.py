@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from phylohac.analyse.check import check as check_matrix
+from phylohac.analyse.check.checkup import check as check_matrix
 from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
 from phylohac.formats.output import writing
+from phylohac.inputs.loading import InputOptions, load
 from phylohac.workflow.export import FINDINGS_FORMATS, format_for
-from phylohac.workflow.inputs import InputOptions, load
 
 FORMATS = {name: FINDINGS_FORMATS[name] for name in ("text", "json")}
 

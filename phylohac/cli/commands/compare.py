@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
-from phylohac.analyse.comparison import CompareOptions
-from phylohac.analyse.findings import QUADRATIC_BY_DEFAULT
+from phylohac.analyse.compare.comparison import CompareOptions
+from phylohac.analyse.compare.result import QUADRATIC_BY_DEFAULT
 from phylohac.build.methods import BuildOptions
 from phylohac.cli.options import (
     KeepZero,
@@ -16,6 +16,7 @@ from phylohac.cli.options import (
     format_option,
 )
 from phylohac.errors import UsageError
+from phylohac.inputs.loading import InputOptions, load_all, require_one_standard_input
 from phylohac.workflow.compare import (
     all_pairs,
     compare_inputs,
@@ -26,7 +27,6 @@ from phylohac.workflow.compare import (
     write_comparison,
 )
 from phylohac.workflow.export import FINDINGS_FORMATS
-from phylohac.workflow.inputs import InputOptions, load_all, require_one_standard_input
 
 
 def compare(

@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
-from phylohac.analyse.consensus import check_shares
-from phylohac.analyse.consensus import consensus as consensus_of
+from phylohac.analyse.treesets.consensus import check_shares
+from phylohac.analyse.treesets.consensus import consensus as consensus_of
 from phylohac.cli.options import (
     KeepZero,
     OutputPath,

@@ -5,8 +5,8 @@ import typer
 
 from phylohac.build.methods import BuildOptions
 from phylohac.cli.options import InputPath, MethodName, OutputPath, RunOptions, destination
+from phylohac.inputs.loading import InputOptions
 from phylohac.workflow.cut import cut_to_files
-from phylohac.workflow.inputs import InputOptions
 
 
 def cut(

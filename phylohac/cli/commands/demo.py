@@ -3,8 +3,8 @@ from pathlib import Path
 from phylohac.build.methods import BuildOptions
 from phylohac.cli.commands.report import Folder, report
 from phylohac.cli.options import RunOptions
+from phylohac.inputs.loading import InputOptions
 from phylohac.workflow.examples import example_path
-from phylohac.workflow.inputs import InputOptions
 
 
 def demo(output: Folder = Path("phylohac-demo"), *, run: RunOptions) -> None:

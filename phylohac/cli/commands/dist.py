@@ -2,8 +2,8 @@ from typing import Annotated
 
 from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
 from phylohac.formats.registry import writable
+from phylohac.inputs.loading import InputOptions, load
 from phylohac.workflow.export import distances_format, write_distances
-from phylohac.workflow.inputs import InputOptions, load
 
 
 def dist(

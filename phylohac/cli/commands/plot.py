@@ -15,8 +15,8 @@ from phylohac.cli.options import (
     RunOptions,
 )
 from phylohac.draw.layout import STYLES
+from phylohac.inputs.loading import InputOptions
 from phylohac.workflow.figures import KINDS
-from phylohac.workflow.inputs import InputOptions
 from phylohac.workflow.plot import ORIENTATIONS, plot_input
 from phylohac.workflow.subject import PlotOptions
 

@@ -15,9 +15,9 @@ from phylohac.cli.options import (
     RunOptions,
 )
 from phylohac.errors import note
-from phylohac.workflow.inputs import InputOptions
+from phylohac.inputs.loading import InputOptions
+from phylohac.report.options import ReportOptions
 from phylohac.workflow.report import write_report
-from phylohac.workflow.report_options import ReportOptions
 
 Folder = Annotated[
     Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write in, or to make.")
@@ -52,4 +52,8 @@ def report(
     asked = ReportOptions(reference, method, k, at, map, metadata, color_by, keep_zero)
     written = write_report(source, output, asked, reading, building)
     print(written.text, end="", flush=True)
-    note(f"the trees and tables are in {output}. Open {written.page} in a browser.", routine=True)
+    note(
+        "written",
+        f"the trees and tables are in {output}. Open {written.page} in a browser.",
+        routine=True,
+    )

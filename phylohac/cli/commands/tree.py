@@ -13,9 +13,9 @@ from phylohac.cli.options import (
     destination,
 )
 from phylohac.errors import UsageError
+from phylohac.inputs.loading import InputOptions, load
 from phylohac.workflow.bootstrap import bootstrap_input
 from phylohac.workflow.export import tree_format, write_tree
-from phylohac.workflow.inputs import InputOptions, load
 from phylohac.workflow.trees import rerooted, tree_from
 
 

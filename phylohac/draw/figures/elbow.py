@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from phylohac.analyse.elbow import Recommendation
-from phylohac.analyse.hierarchy import Hierarchy
+from phylohac.analyse.clusters.hierarchy import Hierarchy
+from phylohac.analyse.clusters.recommend import Recommendation
 from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import INK, MUTED, keep_spines
 from phylohac.draw.layout import axis_title

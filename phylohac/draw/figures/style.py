@@ -79,8 +79,9 @@ def note_missing_glyphs(figure: Figure) -> None:
             missing = [letter for letter in missing if not font.get_char_index(ord(letter))]
     if missing:
         note(
+            "missing-glyphs",
             f"the figure's fonts lack {listing(missing)}, which PNG and PDF show as boxes.\n"
-            "SVG keeps them as text, for the viewer's fonts to show."
+            "SVG keeps them as text, for the viewer's fonts to show.",
         )
 
 

@@ -43,7 +43,10 @@ def read(source: Source) -> Alignment:
         )
     rows = _agreed_reading(body, n, sites, header[3].upper().split())
     if headers[1:]:
-        note(f"{source.name} holds {len(headers):,} alignments; the first is used.")
+        note(
+            "first-of-several",
+            f"{source.name} holds {len(headers):,} alignments; the first is used.",
+        )
     names, sequences = zip(*rows, strict=True)
     return Alignment.from_sequences(names, sequences, dots_repeat=True)
 

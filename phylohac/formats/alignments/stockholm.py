@@ -28,4 +28,4 @@ def _pieces(source: Source) -> Iterator[Piece]:
         if not name.startswith("#"):
             yield Piece(name, "".join(words).replace(".", "-").replace("_", "-"), number)
     if next(lines, None):
-        note(f"{source.name} holds several alignments; the first is used.")
+        note("first-of-several", f"{source.name} holds several alignments; the first is used.")

@@ -70,6 +70,7 @@ class Remarks:
         if self._footnotes:
             line, text = self._footnotes[0]
             note(
+                "footnotes",
                 f"left out {counted(len(self._footnotes), 'line')} of text below the table, "
                 f"from line {line}: {text!r}.",
                 routine=True,

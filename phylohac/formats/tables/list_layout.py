@@ -16,7 +16,7 @@ from phylohac.formats.tables.doubts import (
 )
 from phylohac.formats.tables.layout import Fit, Remarks
 from phylohac.formats.tables.sheet import Sheet
-from phylohac.model.raw import Meaning, RawDistances
+from phylohac.model.tidying.raw import Meaning, RawDistances
 
 MOST_COLUMNS = 100
 

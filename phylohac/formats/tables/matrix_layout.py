@@ -14,9 +14,9 @@ from phylohac.formats.tables.layout import Fit, Remarks, can_be_title
 from phylohac.formats.tables.shapes import LOWER, SHAPES, SQUARE, UPPER, Shape, looks_diagonal
 from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import is_ambiguous, not_a_number
-from phylohac.model.columns import align_columns, columns_of, is_numbering
 from phylohac.model.condensed import require_room
-from phylohac.model.raw import Faults, RawDistances
+from phylohac.model.tidying.columns import align_columns, columns_of, is_numbering
+from phylohac.model.tidying.raw import Faults, RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 
 _DIAGONAL_MARK = re.compile(r"[*/\\xX\N{MULTIPLICATION SIGN}]+|ID")
@@ -94,7 +94,7 @@ class MatrixLayout:
             )
         could_name = not title.is_marked and len(re.split(r"[\s,;|]+", text)) >= max(n, 2)
         if could_name and not any(map(str.isalpha, "".join(names))):
-            note(f"line {title.line} is read as a title, not as the names of the taxa.")
+            note("title", f"line {title.line} is read as a title, not as the names of the taxa.")
 
     def _rows(
         self, rows: Iterable[Row], remarks: Remarks, faults: Faults

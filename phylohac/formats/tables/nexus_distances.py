@@ -17,7 +17,7 @@ from phylohac.formats.tables.spellings import numbers_of
 from phylohac.formats.trees.newick import quoted
 from phylohac.model.condensed import pair_count
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances
+from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.progress import stage
 
 Row = tuple[int, str | None, list[str], int]

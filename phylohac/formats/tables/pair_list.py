@@ -15,7 +15,7 @@ from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room, row_after
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances
+from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks

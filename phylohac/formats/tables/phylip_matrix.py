@@ -22,7 +22,7 @@ from phylohac.formats.tables.sheet import Sheet, open_sheet
 from phylohac.formats.tables.spellings import not_a_number, number_of
 from phylohac.model.condensed import require_room
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances
+from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats
 
 NAME_WIDTH = 10
@@ -200,7 +200,10 @@ def _check_rest(rows: Iterator[Row], n: int) -> None:
     remarks = Remarks()
     for row in rows:
         if row.width <= 2 and _COUNT.fullmatch(row.as_written) and next(rows, None):
-            note(f"the file holds more matrices, from line {row.line}; only the first is read.")
+            note(
+                "first-of-several",
+                f"the file holds more matrices, from line {row.line}; only the first is read.",
+            )
             return
         if not row.is_prose or (row.width <= 2 and row.after_text < row.width):
             raise _MisfitError(f"the first line counts {n:,} taxa, but more follow.", line=row.line)
@@ -243,6 +246,7 @@ def write(matrix: DistanceMatrix, file: TextIO) -> None:
     ]
     if awkward := [name for name, fits in zip(names, strict, strict=True) if not fits]:
         note(
+            "long-names",
             f"PHYLIP's own programs take no name of over {NAME_WIDTH} characters or with any of "
             f"():;,[] in it, such as {listing(awkward, 2)}; the names are written whole.",
             routine=True,

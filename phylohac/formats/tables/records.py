@@ -117,8 +117,9 @@ def _header(rows: Sequence[Row]) -> list[str] | None:
     values = head.numbers(margin + 1)[0]
     if len(values) > 1 and (np.diff(values) > 0).all() and not (values % 1).any():
         note(
+            "numeric-header",
             f"line {head.line} holds only numbers, so it is read as a sample. "
-            "If it is a header, write 'name' in its first cell."
+            "If it is a header, write 'name' in its first cell.",
         )
     return None
 
@@ -146,8 +147,9 @@ def _lacks_corner(rows: Sequence[Row]) -> bool:
         )
     if not is_quoted:
         note(
+            "short-header",
             f"the header is a cell short, so {heading[:40]!r} is taken to head the second column, "
-            "as R writes it."
+            "as R writes it.",
         )
     return True
 

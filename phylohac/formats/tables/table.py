@@ -21,9 +21,9 @@ from phylohac.formats.tables.list_layout import ListLayout, list_layouts
 from phylohac.formats.tables.matrix_layout import MatrixLayout, matrix_layouts
 from phylohac.formats.tables.sheet import MIXTURES, Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.raw import RawDistances
-from phylohac.model.similarity import diagonal_top
-from phylohac.model.tidy import TidyOptions
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.similarity import diagonal_top
+from phylohac.model.tidying.tidy import TidyOptions
 
 Layout: TypeAlias = MatrixLayout | ListLayout
 Finder: TypeAlias = Callable[[Dialect, Sequence[Row], int], Iterable[Layout]]

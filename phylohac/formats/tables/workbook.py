@@ -17,7 +17,7 @@ _CELL = re.compile(rb"<(?:\w+:)?c [^>]*?\br=.([A-Z]{1,3})([0-9]{1,9})[^>]*[^/>]>
 def copy_first_table(workbook: Path, copy: Path) -> None:
     name, rows, sheet_count = _first_table(workbook)
     if sheet_count > 1:
-        note(f"read the sheet {name!r}, the first that holds a table.", routine=True)
+        note("sheet", f"read the sheet {name!r}, the first that holds a table.", routine=True)
     with copy.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, "excel-tab").writerows([_text(cell) for cell in row] for row in rows)
 

@@ -40,7 +40,10 @@ def interpret(
     if not all_names and any(labels):
         support, labels = _support_apart(labels)
     if stated is not None and (np.abs(stated[:-1] - 50) > 50).any():
-        note("support must lie from 0 to 100, so the values in this tree are left out.")
+        note(
+            "support-out-of-range",
+            "support must lie from 0 to 100, so the values in this tree are left out.",
+        )
     elif stated is not None:
         support = np.where(np.isnan(support), stated, support)
     names = {node: label for node, label in enumerate(labels, tips) if label} if any(labels) else {}
@@ -74,7 +77,9 @@ def _support_apart(labels: Sequence[str]) -> tuple[Floats, Sequence[str]]:
     if any(value > 100 for value, _ in parts.values()):
         return np.full(len(labels), nan), labels
     if any(label.count("/") > name.count("/") for label, (_, name) in parts.items()):
-        note("of support written as 80.5/95, the last number is used.", routine=True)
+        note(
+            "support-pair", "of support written as 80.5/95, the last number is used.", routine=True
+        )
     support = np.array([parts[label][0] for label in labels])
     has_names = any(name for _, name in parts.values())
     return support, [parts[label][1] for label in labels] if has_names else []

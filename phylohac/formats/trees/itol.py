@@ -61,11 +61,15 @@ def write_strip(
         )
     if unwritable:
         note(
+            "itol-names",
             "an iTOL file cannot hold a name that starts with # or has a tab or line break, "
-            f"so it leaves out {listing([repr(name) for name in unwritable])}."
+            f"so it leaves out {listing([repr(name) for name in unwritable])}.",
         )
     if barred := [name for name in names if "|" in name]:
-        note(f"iTOL reads a|b as the ancestor of a and b, so it may not colour {listing(barred)}.")
+        note(
+            "itol-names",
+            f"iTOL reads a|b as the ancestor of a and b, so it may not colour {listing(barred)}.",
+        )
 
 
 def _colour(index: int) -> str:

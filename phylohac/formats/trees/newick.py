@@ -85,7 +85,7 @@ def _with_decimal_points(data: bytes) -> bytes:
     mended = _QUOTED_OR_DECIMAL_COMMA.sub(lambda x: x[1] or (x[2] or x[3]) + b".", data)
     if mended == data or _BARE_TIP.search(re.sub(rb"'[^']*'", b"name", mended)):
         return data
-    note("the branch lengths are read with decimal commas.")
+    note("decimal-commas", "the branch lengths are read with decimal commas.")
     return mended
 
 

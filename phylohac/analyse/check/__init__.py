@@ -1,0 +1,1 @@
+"""Whether distances are fit for a tree: the measurements, and the advice."""

@@ -1,0 +1,1 @@
+"""Clusters from a tree: cutting it, choosing the cut, and describing the result."""

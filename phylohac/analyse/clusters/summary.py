@@ -1,0 +1,147 @@
+"""One row of facts for each cluster."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from phylohac.analyse.clusters.separation import (
+    Distances,
+    Separation,
+    grouped,
+    in_stored_order,
+    separation,
+)
+from phylohac.analyse.compare.rf import distinct_names
+from phylohac.analyse.paths import distances_among
+from phylohac.build.merges import NOISE
+from phylohac.errors import InputError, listing
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import checked_names, inverse, match_names, name_order
+from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.settings import Progress, running
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def summarize_clusters(
+    clusters: "pd.Series[Any]",
+    distances: DistanceMatrix,
+    table: "pd.DataFrame | None" = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> "pd.DataFrame":
+    """Describe each cluster. One pass over the distances, and no copy of them.
+
+    Parameters
+    ----------
+    clusters
+        Each taxon's cluster, indexed by name, as `cut` gives; any other grouping will do.
+    table
+        Features indexed by name, whose means are added as columns `mean_FEATURE`.
+
+    Returns
+    -------
+    One row a cluster: its `size`; its `diameter`, the largest distance within it; its `medoid`,
+    the member with the least sum of distances to the others; its `nearest_outsider` and that
+    taxon's `outsider_distance` from the nearest member; and its members' mean `silhouette`.
+    """
+    import pandas as pd
+
+    names, labels, groups = _coded(clusters)
+    with running(threads, progress):
+        columns = summary_columns(names, labels, distances, table)
+    del columns["cluster"]
+    return pd.DataFrame(columns, pd.Index(groups, name="cluster"))
+
+
+def silhouette(
+    clusters: "pd.Series[Any]",
+    distances: DistanceMatrix,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> "pd.Series[float]":
+    """Each taxon's silhouette width, from -1 to 1, as in R's `cluster::silhouette`.
+
+    It is (b - a) / max(a, b), where a is the taxon's mean distance within its cluster and b the
+    least mean distance to another cluster: 0 for a taxon alone, and NaN when all is one cluster.
+    """
+    import pandas as pd
+
+    names, labels, _ = _coded(clusters)
+    with running(threads, progress):
+        matrix, rank = distances_among(names, distances)
+        widths = separation(matrix, labels[inverse(rank)] - 1).silhouettes[rank, 0]
+    return pd.Series(widths, clusters.index, name="silhouette")
+
+
+def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, Any]:
+    """The names, their clusters as numbers from 1, and what the user calls those clusters."""
+    import pandas as pd
+
+    if not isinstance(clusters, pd.Series):
+        raise InputError(
+            "the clusters must be a Series indexed by name, as one column of a cut is, "
+            f"not of type {type(clusters).__name__}."
+        )
+    names = checked_names(clusters.index.tolist())
+    codes, groups = clusters.factorize(sort=True)
+    if absent := [names[at] for at in np.flatnonzero(codes < 0)]:
+        raise InputError(f"every taxon needs a cluster, but there is none for {listing(absent)}.")
+    return names, codes.astype(np.int64) + 1, groups
+
+
+def summary_columns(
+    names: tuple[str, ...],
+    labels: Ints,
+    distances: Distances,
+    table: "pd.DataFrame | None" = None,
+) -> dict[str, list[Any]]:
+    """The summary without pandas."""
+    distances, tips = in_stored_order(names, distances)
+    taxa, sizes = [names[tip] for tip in tips.tolist()], np.bincount(labels)[1:]
+    columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
+    columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))
+    if table is not None:
+        means = feature_means(table, names, labels)
+        headings = distinct_names([f"mean_{feature}" for feature in means.columns])
+        columns |= zip(headings, means.to_numpy().T.tolist(), strict=True)
+    return columns
+
+
+def _shape_columns(taxa: list[str], labels: Ints, found: Separation) -> dict[str, list[Any]]:
+    members, bounds = grouped(labels)
+    starts, sizes = bounds[:-1], np.diff(bounds)
+
+    def first_of_least(values: Floats, taxon: Ints) -> Ints:
+        """In each cluster, the first `taxon` among the members with the least value."""
+        least = np.minimum.reduceat(values[members], starts)[labels]
+        tied = np.where(values <= least * (1 + NOISE), taxon, len(taxa))
+        return np.minimum.reduceat(tied[members], starts)
+
+    columns: dict[str, list[Any]] = {
+        "diameter": np.maximum.reduceat(found.farthest[members], starts).tolist(),
+        "medoid": [taxa[at] for at in first_of_least(found.total, np.arange(len(taxa)))],
+    }
+    if len(sizes) == 1:
+        return columns | {
+            "nearest_outsider": [None],
+            "outsider_distance": [None],
+            "silhouette": [None],
+        }
+    return columns | {
+        "nearest_outsider": [taxa[at] for at in first_of_least(found.gap, found.outsider)],
+        "outsider_distance": np.minimum.reduceat(found.gap[members], starts).tolist(),
+        "silhouette": (np.bincount(labels, found.silhouettes[:, 0]) / sizes).tolist(),
+    }
+
+
+def feature_means(table: "pd.DataFrame", names: tuple[str, ...], labels: Ints) -> "pd.DataFrame":
+    """The mean of each numeric feature, with one row a cluster."""
+    order = name_order(names)  # Sums in name order are the same for any order of rows.
+    rows = match_names(names, list(map(str, table.index)))
+    if absent := [names[at] for at in np.flatnonzero(rows < 0)]:
+        raise InputError(f"every taxon needs a row of features, but {listing(absent)} lack one.")
+    return table.iloc[rows[order]].groupby(labels[order]).mean(numeric_only=True)

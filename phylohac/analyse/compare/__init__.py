@@ -1,0 +1,1 @@
+"""Trees against a reference or each other: what differs, why, and by how much."""

@@ -1,0 +1,166 @@
+"""Many trees against one reference: which is closest, and which clades they recover."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from phylohac.analyse.compare.clades import MOST_LISTED_TAXA, Clade
+from phylohac.analyse.compare.conflicts import (
+    CONTRADICTED,
+    RECOVERED,
+    STATUSES,
+    UNRESOLVED,
+    Side,
+    sides_of,
+)
+from phylohac.analyse.compare.result import MEASURES, Comparison
+from phylohac.analyse.compare.taxa import FEWEST_TAXA
+from phylohac.errors import counted
+from phylohac.model.editing import prune
+from phylohac.runtime.arrays import Ints
+from phylohac.runtime.progress import stage
+from phylohac.runtime.settings import current, running
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Value = TypeVar("Value")
+
+NOT_JUDGED = -1
+
+COLUMNS = (
+    *("name", "rank", "shared_taxa", "only_in_tree", "only_in_reference"),
+    *MEASURES,
+    *("quartets_same", "quartets_different", "quartets_unresolved"),
+    *STATUSES,
+    *("rogue_taxa", "verdict"),
+)
+
+
+class Recovery(NamedTuple):
+    """What each tree makes of each clade of the reference, on the taxa that they all have."""
+
+    side: Side
+    status: Ints
+    """A row for each tree, a column for each of `side.nodes`. An unrooted tree does not judge a
+    clade that only a root can make."""
+
+    def clade(self, column: int) -> Clade:
+        return Clade(self.side, int(self.side.nodes[column]))
+
+    def trees_with(self, status: int) -> Ints:
+        """For each clade, the trees that give it this status."""
+        return np.asarray((self.status == status).sum(axis=0))
+
+
+class Ranking:
+    """The comparisons of some trees with one reference, as a list in the order given."""
+
+    def __init__(self, comparisons: Sequence[Comparison]) -> None:
+        self.comparisons = list(comparisons)
+        self._progress = current().progress
+
+    def __len__(self) -> int:
+        return len(self.comparisons)
+
+    def __iter__(self) -> Iterator[Comparison]:
+        return iter(self.comparisons)
+
+    def __getitem__(self, index: int) -> Comparison:
+        return self.comparisons[index]
+
+    def __repr__(self) -> str:
+        return f"<Ranking of {counted(len(self), 'tree')}>"
+
+    def _repr_html_(self) -> str:
+        from phylohac.draw.comparison_html import comparison_html
+
+        return comparison_html(self)
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """Each tree's place by normalised RF, from 1. Equally close trees share a place."""
+        distances = sorted(comparison.normalised_rf for comparison in self)
+        return [1 + bisect_left(distances, comparison.normalised_rf) for comparison in self]
+
+    @cached_property
+    def closest_first(self) -> list[int]:
+        """Indices by rank; within a rank by rooted RF, and then in the order given."""
+        rooted = [np.inf if c.rooted_rf is None else c.rooted_rf for c in self]
+        return sorted(range(len(self)), key=lambda at: (self.ranks[at], rooted[at]))
+
+    @cached_property
+    def recovery(self) -> Recovery | None:
+        """None if the trees have too few taxa in common."""
+        taxa = set.intersection(*(set(comparison.reference.names) for comparison in self))
+        if len(taxa) < FEWEST_TAXA:
+            return None
+        sides = self.gather("Clades", lambda at: _side_on(self[at], taxa))
+        listed = next((side for side in sides if side.rooted), sides[0])
+        rows = [np.where(side.informative, side.status, NOT_JUDGED)[listed.nodes] for side in sides]
+        return Recovery(listed, np.array(rows))
+
+    def rows(self) -> list[list[Any]]:
+        """The values of `COLUMNS` for each tree."""
+        return self.gather("Comparing", lambda at: _row(self[at], self.ranks[at]))
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each tree, as in the TSV."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=COLUMNS).set_index("name")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as plain data, as in the JSON."""
+        results = self.gather("Comparing", lambda at: self[at].to_dict() | {"rank": self.ranks[at]})
+        return {"results": results, "recovery": self._recovery_records() if len(self) > 1 else None}
+
+    def _recovery_records(self) -> list[dict[str, Any]] | None:
+        if self.recovery is None:
+            return None
+        counts = [
+            self.recovery.trees_with(s).tolist() for s in (RECOVERED, UNRESOLVED, CONTRADICTED)
+        ]
+        clades = map(self.recovery.clade, range(len(counts[0])))
+        return [
+            {"size": clade.size, "taxa": clade.taxa if clade.size <= MOST_LISTED_TAXA else None}
+            | dict(zip(STATUSES, trees, strict=True))
+            for clade, *trees in zip(clades, *counts, strict=True)
+        ]
+
+    def gather(
+        self, label: str, work: Callable[[int], Value], indices: Sequence[int] | None = None
+    ) -> list[Value]:
+        """`work` for the index of each tree, or of some, with progress shown under `label`."""
+        chosen, results = range(len(self)) if indices is None else indices, []
+        with running(progress=self._progress), stage(label, len(chosen)) as advance:
+            for at in chosen:
+                results.append(work(at))
+                advance(1)
+        return results
+
+
+def _side_on(comparison: Comparison, taxa: set[str]) -> Side:
+    if comparison.shared_taxa == len(taxa):
+        return comparison.side
+    tips = np.flatnonzero([name in taxa for name in comparison.reference.names])
+    reference, tree = prune(comparison.reference, tips), prune(comparison.tree, tips)
+    return sides_of(reference, tree, comparison.rooted)[0]
+
+
+def _row(comparison: Comparison, rank: int) -> list[Any]:
+    return [
+        comparison.name,
+        rank,
+        comparison.shared_taxa,
+        len(comparison.only_in_tree),
+        len(comparison.only_in_reference),
+        *(getattr(comparison, measure) for measure in MEASURES),
+        *(comparison.quartets or [None] * 3)[:3],
+        *map(comparison.side.count, range(len(STATUSES))),
+        ", ".join(comparison.rogue_taxa),
+        comparison.verdict,
+    ]

@@ -1,0 +1,1 @@
+"""Sets of trees: their splits, their consensus, and the support that they give."""

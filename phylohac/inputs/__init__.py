@@ -1,0 +1,1 @@
+"""What the user brought, from a file or from Python, ready to be analysed."""

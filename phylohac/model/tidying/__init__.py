@@ -1,0 +1,1 @@
+"""From a table of numbers as it was found to a valid DistanceMatrix."""

@@ -1,0 +1,1 @@
+"""The report: a folder of trees and tables, and one interactive page."""

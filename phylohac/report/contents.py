@@ -1,0 +1,81 @@
+"""Everything that the page shows, as the workflow hands it over."""
+
+from dataclasses import dataclass
+
+from phylohac.analyse.check.checkup import Checkup
+from phylohac.analyse.clusters.cut import Cut
+from phylohac.analyse.clusters.hierarchy import Hierarchy
+from phylohac.analyse.clusters.recommend import Recommendation
+from phylohac.analyse.compare.ranking import Ranking
+from phylohac.analyse.compare.result import Comparison
+from phylohac.analyse.pcoa import Ordination
+from phylohac.draw.groups import Groups
+from phylohac.draw.layout import Layout
+from phylohac.draw.untangle import Tangle
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tree import Tree
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """Every way to cut one tree, and the ways that the user asked for."""
+
+    by_threshold: Hierarchy
+    by_number: Hierarchy | None
+    """None for a tree that `-k` cannot cut."""
+    advice: Recommendation | None
+    asked: list[Cut]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class View:
+    """One choice in the page's menu: a method's tree, or a tree from a file."""
+
+    tree: Tree
+    title: str
+    in_prose: str
+    """Its title in the middle of a sentence."""
+    stem: str
+    """The name of its files, without the extension."""
+    is_built: bool
+    option: str
+    """What makes `phylohac cut` build it."""
+    newick: str
+    phyloxml: str
+    placed: Layout
+    caption: str
+    cutting: Cutting | None
+    """None for a tree without branch lengths."""
+    groups: Groups | None
+    """From the metadata."""
+    fit: float | None
+    """The cophenetic correlation."""
+    comparison: Comparison | None
+    """With the reference, or else with another of the trees."""
+    tangle: Tangle | None
+
+
+@dataclass(frozen=True)
+class Provenance:
+    title: str
+    source: str
+    checksum: str
+    checksum_of: str
+    command: str
+    version: str
+    paragraph: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    views: list[View]
+    comparison: Ranking | DistanceMatrix
+    """Against the reference, or else the RF distances between the trees."""
+    clades: Ranking | None
+    """The trees against the reference, or else the others against the first."""
+    matrix: DistanceMatrix | None
+    ordination: Ordination | None
+    checkup: Checkup | None
+    notes: list[str]
+    provenance: Provenance
