@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_letters
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Alignment:
     names: tuple[str, ...]
     letters: Bytes
     """One read-only row a sequence, in upper-case ASCII, with match characters filled in."""
+    alphabet: Literal["dna", "protein"] | None = None
+    """The data type, if the file declares one."""
+    titles: Sequence[str] | None = None
+    """Each sequence's whole header line, from a FASTA file."""
 
     @classmethod
     def from_sequences(

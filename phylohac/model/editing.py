@@ -1,12 +1,15 @@
-"""Smaller trees from a tree: fewer tips, fewer branches, or no root. Each takes linear time."""
+"""Edited trees: fewer tips or branches, no root, other names or another order. None recurses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from phylohac.errors import UsageError, counted, listing, note
+from phylohac.errors import InputError, UsageError, counted, listing, note
+from phylohac.model.names import checked_names
+from phylohac.model.sides import chosen_below, rooted_above, smallest_sides
 from phylohac.model.tree import Tree
+from phylohac.model.walk import depths
 from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 
@@ -20,18 +23,87 @@ def prune(tree: Tree, kept_tips: Ints) -> Tree:
     A node that is left with one child goes. Its two branches become one, with the sum of their
     lengths and the greater of their supports, since either is evidence for the split that remains.
     """
-    n = len(tree)
-    live = np.zeros(len(tree.parent), dtype=np.bool_)
-    live[kept_tips] = True
-    if len(kept_tips) == n:
-        live[:] = True
-    else:
-        walk = tree.walk
-        before = np.append(0, np.cumsum(live[walk.tip_order]))
-        live = before[walk.first + walk.size] > before[walk.first]
-    forks = np.bincount(tree.parent[:-1][live[:-1]], minlength=len(live)) > 1
-    pruned = _keeping(tree, kept_tips, forks, joining=True)
+    is_whole = len(kept_tips) == len(tree)
+    above = (
+        tree.parent[:-1] if is_whole else tree.parent[:-1][chosen_below(tree, kept_tips)[:-1] > 0]
+    )
+    forks = np.bincount(above, minlength=len(tree.parent)) > 1
+    pruned = _keeping(tree, kept_tips, forks, join_lengths=True, join_support=True)
+    if not is_whole:
+        pruned = replace(pruned, method=None)  # Without the others it could merge these otherwise.
     return pruned if tree.rooted else _without_root(pruned)
+
+
+def clade(tree: Tree, tips: Ints) -> Tree:
+    """The smallest clade that holds these tips, as a rooted tree.
+
+    In an unrooted tree that is the smallest side of a branch that holds them, rooted where the
+    branch joins it, or the tree itself if they are all its tips.
+    """
+    if not tree.rooted:
+        whole = unroot(tree)
+        if not (sides := smallest_sides(whole, tips)):
+            return tree
+        if len(sides) > 1:
+            note(
+                "tied-clade",
+                "the tree is unrooted, and several clades of one size hold these taxa; the first "
+                "is taken.\nRoot the tree first, with --outgroup or --midpoint.",
+            )
+        node, side = sides[0]
+        if side.sum() == 1:
+            return replace(prune(whole, np.flatnonzero(side)), rooted=True)
+        tree, tips = rooted_above(whole, node, 0.0), np.flatnonzero(side)
+    walk, top = tree.walk, _common_ancestor(tree, tips)
+    offset = walk.first - walk.first[top]
+    inner = (offset >= 0) & (offset < walk.size[top])
+    inner[: len(tree)] = inner[top + 1 :] = False
+    part = _keeping(tree, np.sort(walk.tips_of(top)), inner)
+    # A linkage would make the same merges of a clade's taxa alone; neighbour joining need not.
+    return part if tree.height is not None else replace(part, method=None)
+
+
+def is_monophyletic(tree: Tree, tips: Ints) -> bool:
+    """Whether these tips are a clade; in an unrooted tree, whether a branch parts them off."""
+    inside, size = chosen_below(tree, tips), tree.walk.size
+    count = inside[-1]
+    if ((inside == count) & (size == count)).any():
+        return True
+    return not tree.rooted and bool(((inside == 0) & (size == len(tree) - count)).any())
+
+
+def ladderize(tree: Tree) -> Tree:
+    """The same tree with each node's children in order of their number of tips, fewest first."""
+    walk = tree.walk
+    children = walk.children[np.lexsort((walk.size[walk.children], tree.parent[walk.children]))]
+    before = np.cumsum(walk.size[children]) - walk.size[children]
+    # A tip's place is the sum, over the nodes above it, of the tips under their elder siblings.
+    elder = np.zeros(len(tree.parent))
+    elder[children] = before - before[walk.child_start[tree.parent[children]]]
+    place = depths(tree.parent, elder)[: len(tree)].astype(np.int64)
+    return replace(tree, tip_key=place, rearranged=True)
+
+
+def with_names(tree: Tree, names: Iterable[object]) -> Tree:
+    """The same tree, shown in the same order, with a new name for each of `tree.names`."""
+    texts = checked_names(names)
+    if len(texts) != len(tree):
+        raise InputError(f"a tree of {len(tree):,} tips needs as many names, not {len(texts):,}.")
+    return replace(tree, names=texts, rearranged=True)
+
+
+def collapse(tree: Tree, support: float) -> Tree:
+    """The tree without the branches whose support is known and below `support`.
+
+    Each one's length is added to the branches below it, so every node that stays is as far from
+    the root, and merges at the same height, as before.
+    """
+    _require_threshold([tree], support)
+    forks = prune(tree, np.arange(len(tree)))
+    kept = _inner_except(forks, branch_support(forks) < support)
+    if kept[len(tree) :].all():
+        return tree
+    return replace(_keeping(forks, np.arange(len(tree)), kept, join_lengths=True), method=None)
 
 
 def contract(tree: Tree, nodes: Bools) -> Tree:
@@ -39,10 +111,7 @@ def contract(tree: Tree, nodes: Bools) -> Tree:
 
     Tips and the root stay, whatever `nodes` says of them.
     """
-    kept = ~nodes
-    kept[: len(tree)], kept[-1] = False, len(tree) < len(kept)
-    contracted = _keeping(tree, np.arange(len(tree)), kept, joining=False)
-    return replace(contracted, height=None, height_max=None)
+    return _without_merges(_keeping(tree, np.arange(len(tree)), _inner_except(tree, nodes)))
 
 
 def unroot(tree: Tree) -> Tree:
@@ -102,15 +171,49 @@ def all_without_zero_branches(trees: Sequence[Tree]) -> list[Tree]:
 
 def evidence_in(trees: Sequence[Tree], collapse: float | None, keep_zero: bool) -> list[Tree]:
     """The trees as comparisons take them: without zero branches, nor support below `collapse`."""
-    if collapse is not None and not (collapse == 0 or 1 <= collapse <= 100):
-        meant = f"\nDid you mean {100 * collapse:g}?" if 0 < collapse < 1 else ""
-        raise UsageError(f"--collapse is a support from 1 to 100, not {collapse:g}.{meant}")
+    if collapse is not None:
+        _require_threshold(trees, collapse)
     kept = list(trees) if keep_zero else all_without_zero_branches(trees)
     if collapse is None:
         return kept
-    if all(tree.support is None for tree in kept):
-        note("idle-option", "--collapse has no effect, because no tree has support values.")
     return [without_weak_branches(tree, collapse) for tree in kept]
+
+
+def require_chosen_support(tree: Tree) -> None:
+    """Refuse a tree whose labels hold three or more values, since none is right for every file."""
+    if tree.support is None and (several := tree.support_labels):
+        raise InputError(
+            f"a branch needs one support value, but this tree's labels hold several, such as "
+            f"{next(iter(several.values()))}.\nChoose one with --support-value N, counted from 1."
+        )
+
+
+def _require_threshold(trees: Sequence[Tree], support: float) -> None:
+    if not (support == 0 or 1 <= support <= 100):
+        meant = f"\nDid you mean {100 * support:g}?" if 0 < support < 1 else ""
+        raise UsageError(f"--collapse is a support from 1 to 100, not {support:g}.{meant}")
+    for tree in trees:
+        require_chosen_support(tree)
+    if all(tree.support is None for tree in trees):
+        note("idle-option", "--collapse has no effect, because no tree has support values.")
+
+
+def _common_ancestor(tree: Tree, tips: Ints) -> int:
+    inside = chosen_below(tree, tips)
+    return int(inside.argmax())
+
+
+def _inner_except(tree: Tree, nodes: Bools) -> Bools:
+    kept = ~nodes
+    kept[: len(tree)], kept[-1] = False, len(tree) < len(kept)
+    return kept
+
+
+def _without_merges(tree: Tree) -> Tree:
+    """A linkage tree whose nodes have moved is no longer that linkage's."""
+    if tree.height is None:
+        return tree
+    return replace(tree, height=None, height_max=None, method=None)
 
 
 def _with_short_branches(trees: Sequence[Tree]) -> Ints:
@@ -133,10 +236,10 @@ def _without_root(tree: Tree) -> Tree:
     """Dissolve the last child of a root that has two; that child is a fork if either is."""
     top = np.flatnonzero(tree.parent == tree.root)
     if len(top) != 2 or len(tree) < 3:
-        return replace(tree, height=None, height_max=None)
+        return _without_merges(tree)
     other, dissolved = top
     length = tree.length.copy()
-    length[other] += length[dissolved]
+    length[other] = _joined(length[other], length[dissolved])
     support = None if tree.support is None else tree.support.copy()
     if support is not None:
         support[other] = np.fmax(support[other], support[dissolved])
@@ -144,14 +247,19 @@ def _without_root(tree: Tree) -> Tree:
     return contract(replace(tree, length=length, support=support), gone)
 
 
-def _keeping(tree: Tree, tips: Ints, inner: Bools, joining: bool) -> Tree:
-    """The tree on these tips and inner nodes, each under its nearest ancestor among them."""
+def _keeping(
+    tree: Tree, tips: Ints, inner: Bools, *, join_lengths: bool = False, join_support: bool = False
+) -> Tree:
+    """The tree on these tips and inner nodes, each under its nearest ancestor among them.
+
+    A branch may take over the lengths and the support of the branches that it passes.
+    """
     nodes = np.append(tips, np.flatnonzero(inner))
     number = np.full(len(inner) + 1, -1)  # The spare entry sends the root's -1 to -1.
     number[nodes] = np.arange(len(nodes))
     above, length = tree.parent.copy(), tree.length.copy()
     support = np.full(len(inner), np.nan) if tree.support is None else tree.support.copy()
-    prepared(_bypass, len(above))(inner, joining, above, length, support)
+    prepared(_bypass, len(above))(inner, join_lengths, join_support, above, length, support)
     length, support = length[nodes], support[nodes]
     length[-1] = support[-1] = support[: len(tips)] = np.nan
     return replace(
@@ -160,6 +268,7 @@ def _keeping(tree: Tree, tips: Ints, inner: Bools, joining: bool) -> Tree:
         parent=number[above[nodes]],
         length=length,
         support=None if tree.support is None else support,
+        first_support=None if tree.first_support is None else tree.first_support[nodes],
         labels={int(number[node]): text for node, text in tree.labels.items() if inner[node]},
         tip_key=tips.copy() if tree.tip_key is None else tree.tip_key[tips],
         height=None if tree.height is None else tree.height[nodes],
@@ -168,13 +277,26 @@ def _keeping(tree: Tree, tips: Ints, inner: Bools, joining: bool) -> Tree:
 
 
 @kernel
-def _bypass(kept: Bools, joining: bool, above: Ints, length: Floats, support: Floats) -> None:
-    """Point `above` at kept nodes only; with `joining`, take over the branches that are passed."""
+def _bypass(
+    kept: Bools,
+    join_lengths: bool,
+    join_support: bool,
+    above: Ints,
+    length: Floats,
+    support: Floats,
+) -> None:
+    """Point `above` at kept nodes only."""
     for node in range(len(above) - 2, -1, -1):
         passed = above[node]
         if not kept[passed]:
             above[node] = above[passed]
-            if joining:
-                length[node] += length[passed]
-                if np.isnan(support[node]) or support[passed] > support[node]:
-                    support[node] = support[passed]
+            if join_lengths:
+                length[node] = _joined(length[node], length[passed])
+            if join_support and (np.isnan(support[node]) or support[passed] > support[node]):
+                support[node] = support[passed]
+
+
+@kernel
+def _joined(one: float, other: float) -> float:
+    """The length of two branches end to end. A missing length adds nothing."""
+    return other if np.isnan(one) else one if np.isnan(other) else one + other

@@ -7,7 +7,8 @@ import numpy as np
 
 from phylohac.errors import InputError, UsageError, listing
 from phylohac.model.editing import unroot
-from phylohac.model.names import as_names, find_names, inverse
+from phylohac.model.names import as_names, find_names
+from phylohac.model.sides import rooted_above, smallest_sides
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -45,41 +46,22 @@ def root(tree: Tree, outgroup: str | Iterable[str] | None = None, midpoint: bool
         )
     if len(tree) == 2:
         half = float(tree.depth[:2].sum()) / 2
-        parent, length = np.array([2, 2, -1]), np.array([half, half, np.nan])
-        return Tree(
-            tree.names,
-            parent,
-            length,
-            True,
-            None,
-            {},
-            tree.tip_key,
-            name=tree.name,
-            units=tree.units,
-        )
+        pair = unroot(tree)
+        return replace(pair, length=np.array([half, half, np.nan]), rooted=True)
     tree = unroot(tree)
     if midpoint:
-        return _rooted_above(tree, *_midpoint(tree))
+        return rooted_above(tree, *_midpoint(tree))
     node = _outgroup_branch(tree, tips)
-    return _rooted_above(tree, node, tree.length[node] / 2)
+    return rooted_above(tree, node, tree.length[node] / 2)
 
 
 def _outgroup_branch(tree: Tree, tips: Ints) -> int:
     """The node whose branch has the outgroup, and nothing else, on one side."""
-    walk, n = tree.walk, len(tree)
-    chosen = np.isin(walk.tip_order, tips)
-    before = np.concatenate([[0], np.cumsum(chosen)])
-    inside = (before[walk.first + walk.size] - before[walk.first])[walk.preorder[1:]]
-    size = walk.size[walk.preorder[1:]]
-    # The size of the side of each branch that holds the whole outgroup, or n if neither does.
-    side = np.select([inside == len(tips), inside == 0], [size, n - size], n)
-    at = int(side.argmin())
-    node = int(walk.preorder[at + 1])
-    if side[at] == len(tips):
+    node, side = smallest_sides(tree, tips)[0]
+    side[tips] = False
+    if not side.any():
         return node
-    below = np.isin(walk.tip_order, walk.tips_of(node))
-    among = np.ones(n, dtype=bool) if side[at] == n else below == (inside[at] > 0)
-    intruders = [tree.names[tip] for tip in walk.tip_order[among & ~chosen]]
+    intruders = [tree.names[tip] for tip in tree.walk.tip_order if side[tip]]
     raise InputError(
         f"an outgroup must be a clade, but the smallest one with "
         f"{listing([tree.names[tip] for tip in tips])} also holds {listing(intruders)}.\n"
@@ -114,32 +96,3 @@ def _middle_of_longest_path(
     while left > length[node] and parent[node] != top:
         node, left = parent[node], left - length[node]
     return node, min(max(left, 0.0), length[node])
-
-
-def _rooted_above(tree: Tree, node: int, offset: float) -> Tree:
-    """Cut the branch above `node`, and turn over the branches between there and the old root."""
-    walk, count = tree.walk, len(tree.parent)
-    start = walk.first[node]
-    on_path = (walk.first <= start) & (start < walk.first + walk.size) & (np.arange(count) > node)
-    path = np.flatnonzero(on_path)
-    below = np.append(node, path[:-1])
-
-    parent, branch = np.append(tree.parent, count), np.arange(count + 1)
-    parent[path], branch[path] = below, below
-    parent[[node, path[0]]] = count
-    length = np.append(tree.length, np.nan)[branch]
-    length[node], length[path[0]] = offset, tree.length[node] - offset
-
-    # Parents must follow their children, so the path goes last, from the old root down.
-    order = np.concatenate([np.flatnonzero(~on_path), path[::-1], [count]])
-    number = inverse(order)
-    return replace(
-        tree,
-        parent=np.append(number[parent[order[:-1]]], -1),
-        length=length[order],
-        rooted=True,
-        support=None if tree.support is None else np.append(tree.support, np.nan)[branch[order]],
-        labels={int(number[old]): label for old, label in tree.labels.items()},
-        height=None,
-        height_max=None,
-    )

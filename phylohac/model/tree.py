@@ -1,5 +1,6 @@
 """A tree as a few immutable arrays."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,11 @@ from phylohac.model.walk import Walk, depths, walk_of
 from phylohac.runtime.arrays import Floats, Ints
 
 ULTRAMETRIC_TOLERANCE = 1e-5
+NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+
+# IQ-TREE's 100/35.2/NA, which may follow a node's name.
+_VALUE = rf"(?:{NUMBER}|NA)"
+_SEVERAL_VALUES = re.compile(rf"(?:Node[0-9]+/)?{_VALUE}?(?:/{_VALUE}?){{2,}}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +49,13 @@ class Tree:
     """What the tree is called: by its file, or after its method."""
     units: Units = UNKNOWN_UNITS
     method: str | None = None
-    """The method that built the tree; None for one that was read."""
+    """The method that built the tree; None for one that was read, or edited beyond its work."""
+    weight: float = 1.0
+    """What the tree counts for among others, as `[&W 0.9]` says in a file."""
+    first_support: Floats | None = None
+    """Where the file gave two values, as in 80.5/95, the first. `support` is the second."""
+    rearranged: bool = False
+    """Whether tips were renamed or reordered. Until then a built tree's keys follow its names."""
 
     def __post_init__(self) -> None:
         arrays = self.parent, self.length, self.support, self.tip_key, self.height, self.height_max
@@ -71,6 +83,11 @@ class Tree:
     def has_lengths(self) -> bool:
         """Whether every branch has a length."""
         return not np.isnan(self.length[:-1]).any()
+
+    @property
+    def support_labels(self) -> dict[int, str]:
+        """The labels that are three or more support values, of which the user has to choose."""
+        return {node: x for node, x in self.labels.items() if _SEVERAL_VALUES.fullmatch(x)}
 
     @cached_property
     def walk(self) -> Walk:
