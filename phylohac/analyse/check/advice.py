@@ -47,11 +47,13 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
 
 
 def is_tree_like(survey: Survey) -> bool:
-    """Three taxa always fit a tree. Noise near short branches raises delta but spares the fit."""
-    if (quartets := survey.quartets) is None:
-        return True
-    fit = survey.fits["nj"] or 0.0
-    fits_well = fit >= NOISY_TREE_FIT and quartets.deviation <= NOISY_TREE_DEVIATION
+    """Three taxa always fit a tree."""
+    return survey.quartets is None or fits_a_tree(survey.quartets, survey.fits["nj"])
+
+
+def fits_a_tree(quartets: Quartets, nj_fit: float | None) -> bool:
+    """Noise near short branches raises delta, but spares NJ's cophenetic correlation."""
+    fits_well = (nj_fit or 0.0) >= NOISY_TREE_FIT and quartets.deviation <= NOISY_TREE_DEVIATION
     return quartets.delta <= (NOISY_TREE_DELTA if fits_well else TREE_LIKE_DELTA)
 
 

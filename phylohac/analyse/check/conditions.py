@@ -5,8 +5,9 @@ Four-point: of the three ways to sum two disjoint pairs of any four taxa, the tw
 """
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from phylohac.runtime.arrays import Floats, Ints
 LEAST_SAMPLE = 300_000
 SAMPLES_A_TAXON = 50
 TAXA_NAMED = 5
+
+Sampler: TypeAlias = "np.random.Generator | None"
+"""What draws sets of taxa when there are too many. Without it, all are examined."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Quartets:
     """The same over each taxon's own quartets, largest first; none when all fit exactly."""
 
 
-def examine_triples(matrix: DistanceMatrix, rng: np.random.Generator) -> Triples | None:
+def examine_triples(matrix: DistanceMatrix, rng: Sampler = None) -> Triples | None:
     """The triangle inequality and the three-point condition; None below three taxa."""
     if len(matrix) < 3:
         return None
@@ -75,7 +79,7 @@ def examine_triples(matrix: DistanceMatrix, rng: np.random.Generator) -> Triples
     return Triples(len(a), sampled, int(np.count_nonzero(excess)), worst, deviation)
 
 
-def examine_quartets(matrix: DistanceMatrix, rng: np.random.Generator) -> Quartets | None:
+def examine_quartets(matrix: DistanceMatrix, rng: Sampler = None) -> Quartets | None:
     """The four-point condition, overall and for each taxon; None below four taxa."""
     n = len(matrix)
     if n < 4:
@@ -100,11 +104,12 @@ def examine_quartets(matrix: DistanceMatrix, rng: np.random.Generator) -> Quarte
     return Quartets(len(a), sampled, float(deltas.mean()), _share(gaps.sum(), most.sum()), worst)
 
 
-def _subsets(n: int, size: int, rng: np.random.Generator) -> tuple[Ints, bool]:
+def _subsets(n: int, size: int, rng: Sampler) -> tuple[Ints, bool]:
     """Sets of taxa as ascending columns, and whether they are a sample of all that there are."""
     wanted = max(LEAST_SAMPLE, SAMPLES_A_TAXON * n)
-    if comb(n, size) <= wanted:
-        return np.array(list(combinations(range(n), size))).T, False
+    if rng is None or comb(n, size) <= wanted:
+        every = np.fromiter(chain.from_iterable(combinations(range(n), size)), np.int64)
+        return every.reshape(-1, size).T, False
     drawn = np.sort(rng.integers(n, size=(wanted, size))).T
     return drawn[:, (drawn[1:] > drawn[:-1]).all(axis=0)], True
 

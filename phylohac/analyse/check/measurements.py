@@ -15,6 +15,7 @@ from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
 from phylohac.model.heights import merge_heights
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.units import Units
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.progress import stage
@@ -73,10 +74,7 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
         return Survey(
             taxa=n,
             units=matrix.units.name,
-            from_features=any(
-                metric.numeric and metric.title == matrix.units.method
-                for metric in METRICS.values()
-            ),
+            from_features=are_from_features(matrix.units),
             distances=_spread(matrix) if n > 1 else None,
             remote=tuple(matrix.names[at] for at in remote.tolist()),
             triples=examine_triples(rest, rng),
@@ -85,6 +83,16 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
             ties=_ties(sample),
             fits=_fits(sample),
         )
+
+
+def are_from_features(units: Units) -> bool:
+    """Whether the distances were measured on a table of quantities."""
+    return any(metric.numeric and metric.title == units.method for metric in METRICS.values())
+
+
+def fit_of(matrix: DistanceMatrix, method: str) -> float | None:
+    """The cophenetic correlation of the tree that this method builds."""
+    return cophenetic_correlation(build(matrix, method), matrix)
 
 
 def _remote(matrix: DistanceMatrix) -> Ints:
@@ -139,6 +147,6 @@ def _fits(matrix: DistanceMatrix) -> dict[str, float | None]:
     fits = {}
     with stage("Trying each method", len(METHODS)) as advance:
         for method in METHODS:
-            fits[method] = cophenetic_correlation(build(matrix, method), matrix)
+            fits[method] = fit_of(matrix, method)
             advance(1)
     return fits
