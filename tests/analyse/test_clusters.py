@@ -11,8 +11,10 @@ from scipy.sparse.csgraph import connected_components
 import phylohac as ph
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.formats.trees.newick import parse_newick
+from phylohac.model.editing import without_zero_branches
 from phylohac.model.units import Units
 from tests.analyse.matrices import LINKAGES, counts, named, partition, points, shuffled
+from tests.analyse.trees import random_tree, taxa
 from tests.support import DATASETS, expected
 
 
@@ -118,9 +120,60 @@ def test_an_ultrametric_tree_from_a_file_is_cut_like_its_linkage():
 def test_a_merge_at_the_threshold_is_kept_despite_rounding():
     tree = ph.build_tree(named(np.array([0.1 + 0.2, 1, 1])))
     assert ph.cut(tree, at=0.3).nunique() == 2
-    assert ph.cut(tree, at=0.3 - 1e-10).nunique() == 3
+    assert ph.cut(tree, at=0.3 - 1e-7).nunique() == 3
     similar = ph.build_tree(named(np.array([1 - 0.999999, 0.1, 0.1])))
     assert ph.cut(replace(similar, units=Units(similarity_top=1)), at=1e-6).nunique() == 2
+
+
+@pytest.mark.parametrize("method", ["upgma", "single", "complete"])
+def test_single_precision_is_within_its_threshold(method):
+    for threshold in np.arange(1, 100) / 100:
+        matrix = ph.DistanceMatrix(np.float32([threshold, 1, 1]))
+        assert ph.cut(ph.build_tree(matrix, method), at=threshold).tolist() == [1, 1, 2]
+    alike = np.float32([[1, 0.999, 0.8], [0.999, 1, 0.8], [0.8, 0.8, 1]])
+    tree = ph.build_tree(alike, method, values="similarity")
+    assert [ph.cut(tree, at=at).nunique() for at in (0.000999, 0.001, 0.2)] == [3, 2, 1]
+
+
+def test_a_count_one_past_the_threshold_is_outside():
+    tree = ph.build_tree(ph.DistanceMatrix([5_000_001, 9e6, 9e6]))
+    assert ph.cut(tree, at=5_000_000).nunique() == 3
+
+
+@pytest.mark.parametrize(
+    ("newick", "threshold", "wanted"),
+    [
+        ("((a:0,b:0,c:0,d:7):3,e:5,f:6);", 1, "abc d e f"),
+        ("((a:0,d:7):0,(b:0,(e:9,c:0):0):0);", 0, "abc d e"),
+        ("[&R](d:4,c:3,b:2,a:1);", 5, "abc d"),
+        ("[&R](c:4,b:4,a:0);", 5, "ab c"),
+        ("[&R](((a:2,b:2):-3):1,c:0,d:0,e:9);", 0, "a b cd e"),
+    ],
+)
+def test_a_polytomy_joins_its_children_from_the_shallowest_up(newick, threshold, wanted):
+    clusters = ph.cut(tree_of(newick), at=threshold).sort_index()
+    assert " ".join("".join(part.index) for _, part in clusters.groupby(clusters)) == wanted
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+@pytest.mark.parametrize("seed", range(10))
+def test_no_cluster_of_any_tree_is_too_wide_and_identical_tips_stay(seed, rooted, each_form):
+    tree = random_tree(taxa(30), seed, widest=5, lone=0.1, rooted=rooted)
+    steps = np.random.default_rng(seed).choice([0, 0, 1, 2], len(tree.length))
+    tree = replace(tree, length=tree.length * 0 + steps)
+    along = ph.cophenetic(tree).to_numpy()
+    for threshold in range(int(along.max()) + 1):
+        labels = ph.cut(tree, at=threshold).to_numpy()
+        together = labels == labels[:, None]
+        assert along[together].max() <= threshold
+        assert together[along == 0].all()
+    assert together.all()
+
+
+def test_contracting_zero_branches_changes_no_cut():
+    tree = ph.build_tree(DATASETS / "outbreak.fasta", "nj", model="snps")
+    thresholds = [0, 1, 5, 12]
+    assert ph.cut(without_zero_branches(tree), at=thresholds).equals(ph.cut(tree, at=thresholds))
 
 
 def test_several_thresholds_give_a_column_each():

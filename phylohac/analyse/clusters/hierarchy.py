@@ -6,13 +6,14 @@ import numpy as np
 
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, counted
+from phylohac.model.editing import prune, without_zero_branches
 from phylohac.model.heights import merge_heights
 from phylohac.model.names import name_order
+from phylohac.model.rooting import root
+from phylohac.model.tolerances import largest_within
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
-
-SIMILARITY_NOISE = 1e-15
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,17 +26,17 @@ class Hierarchy:
     """
 
     tree: Tree
-    """The tree that is cut: midpoint-rooted, if it came unrooted."""
+    """The tree that is cut. If by its clades' widths, it is rooted and has no polytomy."""
     order: Ints
     """Taxon p is `tree.names[order[p]]`."""
     joins: Ints
     leads_from: Ints
     ks: Ints
-    """The possible numbers of clusters, ascending from 1 to n. A polytomy skips some."""
+    """The possible numbers of clusters, ascending from 1 to n. A tied merge skips some."""
     heights: Floats
     """For each of `ks`, the distance of the last merge that it keeps; 0 for the last."""
     noise: float
-    """What rounding may have added to a height, beside its relative error."""
+    """What rounding may have added to a height that is a sum of branch lengths."""
 
     def labels(self, k: int) -> Ints:
         """The number of each tip's cluster, from 1, in the order of `tree.names`."""
@@ -64,7 +65,8 @@ class Hierarchy:
 
     def widened(self, threshold: float) -> float:
         """The largest distance that counts as within the threshold."""
-        return threshold * (1 + NOISE) + self.noise
+        similar = bool(self.tree.units.similarity_top)
+        return largest_within(threshold, from_similarities=similar) + self.noise
 
     def k_at(self, threshold: float) -> int:
         """The number of clusters when the merges up to the threshold are kept."""
@@ -93,12 +95,51 @@ def threshold_hierarchy(tree: Tree) -> Hierarchy:
     if not tree.has_lengths:
         raise InputError("--at needs a length on every branch, but this tree lacks some.")
     if not tree.rooted:
-        from phylohac.model.rooting import root
-
         tree = root(tree, midpoint=True)
-    widths = np.zeros(len(tree.parent))
-    prepared(_widest_paths, 2 * len(widths))(tree.parent, tree.length, len(tree), widths)
-    return _hierarchy(tree, widths)
+    tree = _resolved(without_zero_branches(tree))
+    return _hierarchy(tree, _widths_and_reaches(tree)[0])
+
+
+def _resolved(tree: Tree) -> Tree:
+    """The tree with each polytomy as a ladder that joins its children from the shallowest up.
+
+    Of equally deep children the narrower goes first, and then the one with the first name. So
+    `(a:0,d:7,b:0)` becomes `((a:0,b:0):0,d:7)`, in which a and b are a clade of their own.
+    """
+    n, children = len(tree), np.bincount(tree.parent[:-1], minlength=len(tree.parent))
+    if children.max() <= 2:
+        return tree
+    if (children == 1).any():
+        tree = prune(tree, np.arange(n))
+    widths, reaches = _widths_and_reaches(tree)
+    level, leader, _ = _from_below(tree, name_order(tree.names), widths)
+    depth = np.maximum(reaches + tree.length, 0.0)
+    in_turn = np.lexsort((leader[:-1], level[:-1], depth[:-1], tree.parent[:-1]))
+    is_first = np.diff(tree.parent[in_turn], prepend=-1) > 0
+    is_last = np.append(is_first[1:], True)
+    # Every child but the first brings a new node. A ladder's top one stands for the polytomy.
+    rung = n - 1 + np.cumsum(~is_first) + is_first
+    number = np.append(np.arange(n), rung[is_last])
+    parent, length = np.arange(1, 2 * n), np.zeros(2 * n - 1)
+    parent[number[in_turn]], length[number[in_turn]] = rung, tree.length[in_turn]
+    parent[-1], length[-1] = -1, np.nan
+    return Tree(tree.names, parent, length, rooted=True, units=tree.units, method=tree.method)
+
+
+def _widths_and_reaches(tree: Tree) -> tuple[Floats, Floats]:
+    """For each node, the longest path between two tips that turns there, and down to one tip."""
+    widths, reaches = np.zeros(len(tree.parent)), np.full(len(tree.parent), -np.inf)
+    reaches[: len(tree)] = 0.0
+    prepared(_widest_paths, 2 * len(widths))(tree.parent, tree.length, widths, reaches)
+    return widths, reaches
+
+
+def _from_below(tree: Tree, order: Ints, heights: Floats) -> tuple[Floats, Ints, Ints]:
+    """Each clade's largest height, its first taxon, and the clusters gained by parting it."""
+    nodes = len(tree.parent)
+    level, leader, gain = np.maximum(heights, 0.0), np.full(nodes, len(tree)), np.full(nodes, -1)
+    prepared(_carry_upward, 3 * nodes)(tree.parent, order, level, leader, gain)
+    return level, leader, gain
 
 
 def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
@@ -107,20 +148,16 @@ def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
     # A built tree's keys are its tips' places in name order, which saves sorting the names.
     ranks = tree.tip_key if is_linkage else None
     order = name_order(tree.names) if ranks is None else np.argsort(ranks)
-    level, leader = np.maximum(heights, 0.0), np.full(len(parent), n)
-    gain = np.full(len(parent), -1)
-    prepared(_carry_upward, 3 * len(parent))(parent, order, level, leader, gain)
+    level, leader, gain = _from_below(tree, order, heights)
 
     # Equal heights go by merge order, or else by size and name: children first in either case.
-    forks = np.flatnonzero(gain > 0)
-    ties = () if is_linkage else (leader[forks], tree.walk.size[forks])
-    forks = forks[np.lexsort((*ties, level[forks]))[::-1]]
-    ks, joins, leads_from = (np.zeros(size, dtype=np.int64) for size in (len(forks) + 1, n, n))
-    prepared(_open_forks, 3 * len(parent))(parent, leader, gain, forks, ks, joins, leads_from)
+    merges = np.flatnonzero(gain > 0)
+    ties = () if is_linkage else (leader[merges], tree.walk.size[merges])
+    merges = merges[np.lexsort((*ties, level[merges]))[::-1]]
+    ks, joins, leads_from = (np.zeros(size, dtype=np.int64) for size in (len(merges) + 1, n, n))
+    prepared(_undo_merges, 3 * len(parent))(parent, leader, gain, merges, ks, joins, leads_from)
     noise = 0.0 if is_linkage else NOISE * float(level[-1])
-    if tree.units.similarity_top:
-        noise += SIMILARITY_NOISE
-    return Hierarchy(tree, order, joins, leads_from, ks, np.append(level[forks], 0.0), noise)
+    return Hierarchy(tree, order, joins, leads_from, ks, np.append(level[merges], 0.0), noise)
 
 
 @kernel
@@ -136,14 +173,14 @@ def _carry_upward(parent: Ints, order: Ints, level: Floats, leader: Ints, gain: 
 
 
 @kernel
-def _open_forks(
-    parent: Ints, leader: Ints, gain: Ints, forks: Ints, ks: Ints, joins: Ints, leads_from: Ints
+def _undo_merges(
+    parent: Ints, leader: Ints, gain: Ints, merges: Ints, ks: Ints, joins: Ints, leads_from: Ints
 ) -> None:
     """Undo the merges in turn. Each frees the first taxon of every child but its own first."""
     opens_at = np.empty(len(parent), dtype=np.int64)
     ks[0] = leads_from[0] = 1
-    for at in range(len(forks)):
-        ks[at + 1] = opens_at[forks[at]] = ks[at] + gain[forks[at]]
+    for at in range(len(merges)):
+        ks[at + 1] = opens_at[merges[at]] = ks[at] + gain[merges[at]]
     for node in range(len(parent) - 1):
         taxon, above = leader[node], parent[node]
         if taxon != leader[above]:
@@ -151,11 +188,7 @@ def _open_forks(
 
 
 @kernel
-def _widest_paths(parent: Ints, length: Floats, n: int, widths: Floats) -> None:
-    """The longest path between two tips that turns at each node."""
-    reach = np.empty(len(parent))
-    for node in range(len(parent)):
-        reach[node] = 0.0 if node < n else -np.inf
+def _widest_paths(parent: Ints, length: Floats, widths: Floats, reach: Floats) -> None:
     for node in range(len(parent) - 1):
         above, arm = parent[node], reach[node] + length[node]
         widths[above] = max(widths[above], reach[above] + arm)
