@@ -35,7 +35,7 @@ class Cluster(NamedTuple):
     """The largest total when they were last added up."""
 
 
-class Split(NamedTuple):
+class Division(NamedTuple):
     moved: Bools
     to_splinter: Floats
     """Each member's sum of distances to the splinter group."""
@@ -78,7 +78,7 @@ def diana(matrix: DistanceMatrix) -> Tree:
     return tree_from_merges(matrix, left, right, height[order[n:]])
 
 
-def _split(values: Floats, n: int, cluster: Cluster, last_wins: bool) -> Split:
+def _split(values: Floats, n: int, cluster: Cluster, last_wins: bool) -> Division:
     size = len(cluster.members)
     move_some = prepared(_move_some, size * size)
     moved, to_splinter = np.zeros(size, dtype=bool), np.zeros(size)
@@ -88,10 +88,10 @@ def _split(values: Floats, n: int, cluster: Cluster, last_wins: bool) -> Split:
             values, n, cluster.members, cluster.total, to_splinter, moved, noise, last_wins
         )
         widest, tied = max(widest, farthest), tied or tie
-    return Split(moved, to_splinter, widest, tied and size > 2)
+    return Division(moved, to_splinter, widest, tied and size > 2)
 
 
-def _parts(values: Floats, n: int, cluster: Cluster, split: Split) -> tuple[Cluster, Cluster]:
+def _parts(values: Floats, n: int, cluster: Cluster, split: Division) -> tuple[Cluster, Cluster]:
     """The splinter group and the rest."""
     inner, stayed = split.to_splinter[split.moved], ~split.moved
     splinter = Cluster(cluster.members[split.moved], inner, inner.max())
@@ -138,7 +138,7 @@ def _move_some(
     for _ in range(1 + READS_A_SLICE // size):
         if count == size - 1:
             return True, widest, tied
-        chosen, preference, tie = _keenest(total, to_splinter, moved, count, noise, last_wins)
+        chosen, preference, tie = _next_to_move(total, to_splinter, moved, count, noise, last_wins)
         if count > 0 and preference <= noise:
             return True, widest, tied
         moved[chosen], count, tied = True, count + 1, tied or tie
@@ -147,7 +147,7 @@ def _move_some(
 
 
 @kernel
-def _keenest(
+def _next_to_move(
     total: Floats, to_splinter: Floats, moved: Bools, count: int, noise: float, last_wins: bool
 ) -> tuple[int, float, bool]:
     """The member whose mean distance to the rest most exceeds that to the `count` that moved."""

@@ -27,7 +27,7 @@ READS_A_SLICE = 30_000_000
 PAIRS_A_COPY = 20_000_000
 
 
-class Table(NamedTuple):
+class JoiningTable(NamedTuple):
     """The nodes still to join, in name order. A new node takes its first child's slot."""
 
     values: Floats
@@ -61,7 +61,7 @@ def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats)
     n = live = len(matrix)
     join_some, tied = prepared(_join_some, 15 * n * n), False
     with stage("Joining neighbours", pair_count(n) - 3) as advance:
-        start = Table(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
+        start = JoiningTable(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
         table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)
         noise = NOISE * float(table.total.max()) / (n - 2)
         finished = False
@@ -77,14 +77,14 @@ def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats)
     return tied
 
 
-def _compacted(table: Table, room: Floats) -> Table:
+def _compacted(table: JoiningTable, room: Floats) -> JoiningTable:
     """The table without its empty slots, written to `room`, and with fresh, accurate totals."""
     kept = np.flatnonzero(table.total > -np.inf)
     values, total = room[: pair_count(len(kept))], np.zeros(len(kept))
     copy_rows = prepared(_copy_rows, 3 * len(values))
     for span in row_spans(len(kept), PAIRS_A_COPY):
         copy_rows(frozen(table.values), len(table.node), kept, values, total, span)
-    return Table(values, table.node[kept], total, table.excess[kept])
+    return JoiningTable(values, table.node[kept], total, table.excess[kept])
 
 
 @kernel
@@ -105,7 +105,7 @@ def _copy_rows(
 
 @kernel
 def _join_some(
-    table: Table,
+    table: JoiningTable,
     floors: Floors,
     live: int,
     fewest: int,

@@ -8,8 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from phylohac.build.linkage.cluster_matrix import (
+    ABSORBED,
+    ClusterMatrix,
+    fetch_row,
+    fill_keys,
+    nearest_of,
+)
 from phylohac.build.linkage.formulas import Linkage, combine, height_of, pair_key, share
-from phylohac.build.linkage.stage import NEVER, Stage, fetch_row, fill_keys, nearest_of
 from phylohac.build.merges import Merges
 from phylohac.errors import InputError
 from phylohac.runtime import progress
@@ -25,13 +31,13 @@ COMPACT_BELOW = 0.85
 MERGES_BEFORE_FORECAST = 2_000
 
 
-def stored_rows(stage: Stage) -> RowSource:
-    n = len(stage.mass)
-    whole, born, fetch = np.empty(n), np.zeros(n, np.int64), prepared(fetch_row, n * n)
+def stored_rows(matrix: ClusterMatrix) -> RowSource:
+    n = len(matrix.mass)
+    whole, formed_at, fetch = np.empty(n), np.zeros(n, np.int64), prepared(fetch_row, n * n)
 
     def among(kept: Ints) -> RowReader:
         def read(i: int, row: Floats) -> None:
-            fetch(stage.values, stage.to_square, int(kept[i]), born, whole)
+            fetch(matrix.values, matrix.to_square, int(kept[i]), formed_at, whole)
             row[:] = whole[kept]
 
         return read
@@ -39,14 +45,14 @@ def stored_rows(stage: Stage) -> RowSource:
     return among
 
 
-class _Table:
+class _ChainRows:
     """The live clusters as columns, with a row for each that is merged or on the chain."""
 
-    def __init__(self, linkage: Linkage, stage: Stage, source: RowSource) -> None:
-        n = len(stage.mass)
+    def __init__(self, linkage: Linkage, matrix: ClusterMatrix, source: RowSource) -> None:
+        n = len(matrix.mass)
         self.linkage, self.source = linkage, source
-        self.first, self.mass, self.within = np.arange(n), stage.mass.copy(), stage.within.copy()
-        self.born, self.row_of = np.zeros(n, np.int64), np.full(n, -1)
+        self.first, self.mass, self.within = np.arange(n), matrix.mass.copy(), matrix.within.copy()
+        self.formed_at, self.row_of = np.zeros(n, np.int64), np.full(n, -1)
         self.keys, self.columns = np.empty(n), np.arange(n)
         self.lost_at = np.full(n, np.inf)
         # Pages of this are only taken as rows come into use.
@@ -74,7 +80,7 @@ class _Table:
             self.held += 1
         row = self.rows[self.row_of[x]]
         return self._nearest(
-            self.linkage, row, x, self.mass, self.within, self.born, self.keys, self.columns
+            self.linkage, row, x, self.mass, self.within, self.formed_at, self.keys, self.columns
         )
 
     def settles_a_tie(self, x: int, y: int) -> bool:
@@ -85,8 +91,8 @@ class _Table:
         """
         lost_at = self.lost_at[self.first[[x, y]]]
         for cluster in (x, y):
-            key, _, contested = self.nearest(cluster)
-            if contested and key > 0:
+            key, _, has_tie = self.nearest(cluster)
+            if has_tie and key > 0:
                 rivals = self.first[self.keys[: len(self.first)] == key]
                 self.lost_at[rivals] = np.minimum(self.lost_at[rivals], key)
         self.lost_at[self.first[x]] = np.inf if self.linkage.ward else lost_at.max()
@@ -95,7 +101,7 @@ class _Table:
     def merge(self, x: int, y: int) -> float:
         """Merge y into x, and give their key."""
         self.held -= 1
-        self.born[y] = NEVER
+        self.formed_at[y] = ABSORBED
         return self._merge(
             self.linkage,
             self.rows,
@@ -110,11 +116,11 @@ class _Table:
 
     def compact(self) -> Ints:
         """Drop the columns of clusters that are gone, and give each column's new number."""
-        alive = self.born != NEVER
+        alive = self.formed_at != ABSORBED
         kept, old_rows = np.flatnonzero(alive), self.rows
         renumbered: Ints = np.cumsum(alive) - 1
         self.first, self.mass, self.within = self.first[kept], self.mass[kept], self.within[kept]
-        self.born, self.row_of = self.born[kept], self.row_of[kept]
+        self.formed_at, self.row_of = self.formed_at[kept], self.row_of[kept]
         self.holder[: self.held] = renumbered[self.holder[: self.held]]
         self._lay_out()
         for row in range(self.held):
@@ -130,10 +136,12 @@ class _Table:
             )
 
 
-def follow_chains(linkage: Linkage, stage: Stage, source: RowSource, merges: Merges) -> bool:
+def follow_chains(
+    linkage: Linkage, matrix: ClusterMatrix, source: RowSource, merges: Merges
+) -> bool:
     """Finish `merges` for a reducible linkage, and say whether a tie shaped them."""
-    n, tied = len(stage.mass), False
-    table, chain = _Table(linkage, stage, source), [0]
+    n, tied = len(matrix.mass), False
+    table, chain = _ChainRows(linkage, matrix, source), [0]
     found: list[tuple[float, int, int, float]] = []
     with progress.stage("Clustering", n * n) as advance:
         for alive in range(n, 1, -1):
@@ -149,7 +157,7 @@ def follow_chains(linkage: Linkage, stage: Stage, source: RowSource, merges: Mer
             if alive - 1 < COMPACT_BELOW * len(table.first):
                 chain = table.compact()[chain].tolist()
             advance(2 * alive - 1)
-    _record_in_order(linkage, found, stage.node.tolist(), merges)
+    _record_in_order(linkage, found, matrix.node.tolist(), merges)
     return tied
 
 
@@ -176,13 +184,13 @@ def _nearest(
     x: int,
     mass: Floats,
     within: Floats,
-    born: Ints,
+    formed_at: Ints,
     keys: Floats,
     columns: Ints,
 ) -> tuple[float, int, bool]:
-    born[x] = 1
-    fill_keys(linkage, row, False, x, mass, within, born, keys)
-    born[x] = 0
+    formed_at[x] = 1
+    fill_keys(linkage, row, False, x, mass, within, formed_at, keys)
+    formed_at[x] = 0
     return nearest_of(linkage, keys[: len(row)], columns)
 
 

@@ -1,10 +1,10 @@
-"""From the clusters that a phase formed to the next, smaller stage, in one read of this one."""
+"""From the clusters that a phase formed to the next, smaller matrix, in one read of this one."""
 
 import numpy as np
 
+from phylohac.build.linkage.cluster_matrix import ABSORBED, ClusterMatrix, as_total
 from phylohac.build.linkage.formulas import Linkage, combine, empty_total
-from phylohac.build.linkage.phase import Clusters
-from phylohac.build.linkage.stage import NEVER, Stage, as_total
+from phylohac.build.linkage.phase import GrowingClusters
 from phylohac.model.condensed import empty_condensed, frozen, row_after
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -13,30 +13,30 @@ from phylohac.runtime.parallel import stream_tasks
 ROWS_A_TASK = 128
 
 
-def contract(linkage: Linkage, stage: Stage, clusters: Clusters) -> Stage:
+def contract(linkage: Linkage, matrix: ClusterMatrix, clusters: GrowingClusters) -> ClusterMatrix:
     """Rows are only read along their length, so a pair's total comes in two parts, one from each
     cluster's rows. The later cluster's part is added when the earlier one's has been written.
     """
-    n, firsts = len(stage.mass), np.flatnonzero(clusters.born != NEVER)
+    n, firsts = len(matrix.mass), np.flatnonzero(clusters.formed_at != ABSORBED)
     m = len(firsts)
-    label = np.searchsorted(firsts, clusters.owner).astype(np.uint32)
+    label = np.searchsorted(firsts, clusters.cluster_of).astype(np.uint32)
     merged = np.flatnonzero(clusters.next_member[firsts] >= 0)
     values = empty_condensed(m)
     spans = [(start, min(start + ROWS_A_TASK, m)) for start in range(0, m, ROWS_A_TASK)]
-    shared = (linkage, stage, clusters, firsts, label, merged, values)
+    shared = (linkage, matrix, clusters, firsts, label, merged, values)
     add_parts = prepared(_add_later_parts, n * n)
     parts = stream_tasks(prepared(_fold_rows, n * n), spans, shared=shared)
     for span, later in zip(spans, parts, strict=True):
         add_parts(linkage, values, m, merged, span[0], later)
     mass, within, node = clusters.mass[firsts], clusters.within[firsts], clusters.node[firsts]
-    return Stage(frozen(values), False, mass, within, node)
+    return ClusterMatrix(frozen(values), False, mass, within, node)
 
 
 @kernel
 def _fold_rows(
     linkage: Linkage,
-    stage: Stage,
-    clusters: Clusters,
+    matrix: ClusterMatrix,
+    clusters: GrowingClusters,
     firsts: Ints,
     label: Ints,
     merged: Ints,
@@ -44,7 +44,7 @@ def _fold_rows(
     span: tuple[int, int],
 ) -> Floats:
     """Write these clusters' parts toward later clusters, and return those toward earlier ones."""
-    n, m, earlier = len(stage.mass), len(firsts), 0
+    n, m, earlier = len(matrix.mass), len(firsts), 0
     while earlier < len(merged) and merged[earlier] < span[1]:
         earlier += 1
     later = np.empty((span[1] - span[0], earlier))
@@ -55,10 +55,10 @@ def _fold_rows(
         for j in range(len(totals)):
             totals[j] = empty_total(linkage)
         while member >= 0:
-            source, target = row_after(stage.values, n, member), by_member[member + 1 :]
+            source, target = row_after(matrix.values, n, member), by_member[member + 1 :]
             weight = clusters.weight[member]
             for j in range(len(source)):
-                value = weight * as_total(source[j], stage.to_square)
+                value = weight * as_total(source[j], matrix.to_square)
                 target[j] = combine(linkage, target[j], value)
             member = clusters.next_member[member]
         for j in range(m):

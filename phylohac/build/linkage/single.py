@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from phylohac.build.linkage.groups import find_leader
 from phylohac.build.linkage.spanning import (
     Edges,
     Pairs,
@@ -13,6 +12,7 @@ from phylohac.build.linkage.spanning import (
     lightest_forest,
     spanning_forest,
 )
+from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.build.merges import NOISE, Merges, no_merges
 from phylohac.model.condensed import frozen
 from phylohac.runtime.arrays import Floats, Ints

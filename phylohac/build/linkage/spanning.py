@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.build.linkage.groups import find_leader
-from phylohac.build.linkage.stage import NEVER
+from phylohac.build.linkage.cluster_matrix import LARGEST_INTEGER
+from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks, stream_tasks
@@ -44,7 +44,7 @@ def spanning_forest(pairs: Pairs) -> Edges:
     component, count = np.arange(n), n
     forest = Edges(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))
     while count > max(n // SHRINKAGE_BEFORE_TABLE, 1):
-        least, code = np.full(count, NEVER), np.zeros(count, np.int64)
+        least, code = np.full(count, LARGEST_INTEGER), np.zeros(count, np.int64)
         shared = (pairs, component)
         for found in stream_tasks(prepared(_nearest_foreign, steps), _spans(widths), shared=shared):
             prepared(_keep_least, steps)(component, *found, least, code)
@@ -89,21 +89,23 @@ def _nearest_foreign(pairs: Pairs, component: Ints, span: tuple[int, int]) -> tu
     """Each taxon's nearest in another component, as far as these rows show."""
     least, partner = np.empty(pairs.n, np.int64), np.empty(pairs.n, np.int64)
     for j in range(pairs.n):
-        least[j], partner[j] = NEVER, 0
+        least[j], partner[j] = LARGEST_INTEGER, 0
     for i in range(span[0], span[1]):
-        first, own, row_least = pairs.first[i], component[i], NEVER
+        first, own, row_least = pairs.first[i], component[i], LARGEST_INTEGER
         row = pairs.bits[pairs.start[i] : pairs.start[i] + pairs.n - first]
         others, column_least, column_partner = component[first:], least[first:], partner[first:]
         for j in range(len(row)):
             bits = row[j]
-            bits = NEVER if others[j] == own else bits
+            bits = LARGEST_INTEGER if others[j] == own else bits
             row_least = min(row_least, bits)
             if bits < column_least[j]:
                 column_least[j], column_partner[j] = bits, i
         if row_least < least[i]:
-            nearest = NEVER
+            nearest = LARGEST_INTEGER
             for j in range(len(row)):
-                nearest = min(nearest, j if (row[j] == row_least) & (others[j] != own) else NEVER)
+                nearest = min(
+                    nearest, j if (row[j] == row_least) & (others[j] != own) else LARGEST_INTEGER
+                )
             least[i], partner[i] = row_least, first + nearest
     return least, partner
 
@@ -113,7 +115,7 @@ def _keep_least(component: Ints, found: Ints, partner: Ints, least: Ints, code: 
     n = len(component)
     for i in range(n):
         own, pair = component[i], min(i, partner[i]) * n + max(i, partner[i])
-        if found[i] != NEVER and (found[i], pair) < (least[own], code[own]):
+        if found[i] != LARGEST_INTEGER and (found[i], pair) < (least[own], code[own]):
             least[own], code[own] = found[i], pair
 
 
@@ -145,7 +147,7 @@ def _tabulate(
     for own in range(span[0], span[1]):
         own_least, own_code = least[own], code[own]
         for other in range(len(own_least)):
-            own_least[other], own_code[other] = NEVER, 0
+            own_least[other], own_code[other] = LARGEST_INTEGER, 0
         for i in rows[row_starts[own] : row_starts[own + 1]]:
             first = pairs.first[i]
             row, others = pairs.bits[pairs.start[i] :], component[first:]
@@ -160,7 +162,7 @@ def _prim(least: Ints, code: Ints) -> tuple[Ints, Ints]:
     count, newest = len(least), len(least) - 1
     outside, best, best_code = np.empty((3, count - 1), np.int64)
     for at in range(count - 1):
-        outside[at], best[at], best_code[at] = at, NEVER, 0
+        outside[at], best[at], best_code[at] = at, LARGEST_INTEGER, 0
     for left in range(count - 1, 0, -1):
         next_in = 0
         for at in range(left):

@@ -1,11 +1,11 @@
-"""One read of a stage: each cluster's nearest neighbour, and all the pairs below a horizon."""
+"""One read of the matrix: each cluster's nearest neighbour, and all the pairs below a cutoff."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.build.linkage.cluster_matrix import ClusterMatrix, as_total, fill_keys, nearest_of
 from phylohac.build.linkage.formulas import Linkage, denoised, pair_key
-from phylohac.build.linkage.stage import Stage, as_total, fill_keys, nearest_of
 from phylohac.build.linkage.tournament import Tournament, new_tournament
 from phylohac.model.condensed import pair_index, row_after, row_spans
 from phylohac.runtime.arrays import Floats, Ints
@@ -13,86 +13,88 @@ from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 
 PAIRS_A_CLUSTER = 10
-SAMPLED_BELOW_HORIZON = 60
+SAMPLED_BELOW_CUTOFF = 60
 CHUNK = 64
 
 
-class Neighbours(NamedTuple):
-    """Cluster i is below the horizon from `others[start[i] : start[i + 1]]` and no other."""
+class NeighbourLists(NamedTuple):
+    """Cluster i is below the cutoff from `others[start[i] : start[i + 1]]` and no other."""
 
-    horizon: float
+    cutoff: float
     start: Ints
     others: Ints
 
 
-NO_NEIGHBOURS = Neighbours(np.inf, np.empty(0, np.int64), np.empty(0, np.int64))
+NO_LISTS = NeighbourLists(np.inf, np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def nearest_later(linkage: Linkage, stage: Stage) -> Tournament:
+def nearest_later(linkage: Linkage, matrix: ClusterMatrix) -> Tournament:
     """Each cluster's nearest among the later ones."""
-    return _survey(linkage, stage, np.inf, 0)[0]
+    return _survey(linkage, matrix, np.inf, 0)[0]
 
 
-def close_pairs(linkage: Linkage, stage: Stage) -> tuple[Tournament, Neighbours] | None:
+def close_pairs(
+    linkage: Linkage, matrix: ClusterMatrix
+) -> tuple[Tournament, NeighbourLists] | None:
     """About ten pairs a cluster, and the nearest among those; None if they are too much alike."""
-    n = len(stage.mass)
-    sample = np.empty(SAMPLED_BELOW_HORIZON * n // (2 * PAIRS_A_CLUSTER))
-    prepared(_sample_keys, n * n)(linkage, stage, sample)
-    horizon = float(np.partition(sample, SAMPLED_BELOW_HORIZON)[SAMPLED_BELOW_HORIZON])
+    n = len(matrix.mass)
+    sample = np.empty(SAMPLED_BELOW_CUTOFF * n // (2 * PAIRS_A_CLUSTER))
+    prepared(_sample_keys, n * n)(linkage, matrix, sample)
+    cutoff = float(np.partition(sample, SAMPLED_BELOW_CUTOFF)[SAMPLED_BELOW_CUTOFF])
     # A merged pair's centre can be nearer by a quarter of its key, and so can another's.
-    if sample.min() * (1 if linkage.reducible else 1.5) >= horizon:
+    if sample.min() * (1 if linkage.reducible else 1.5) >= cutoff:
         return None
     room = 4 * PAIRS_A_CLUSTER * n
-    queue, pairs = _survey(linkage, stage, horizon, room)
+    queue, pairs = _survey(linkage, matrix, cutoff, room)
     if len(pairs) >= room:
         return None
     start = np.zeros(n + 1, np.int64)
     np.cumsum(np.bincount(pairs.ravel(), minlength=n), out=start[1:])
     others = np.empty(pairs.size, np.int64)
     prepared(_list_pairs, n * n)(pairs, start.copy(), others)
-    return queue, Neighbours(horizon, start, others)
+    return queue, NeighbourLists(cutoff, start, others)
 
 
-def _survey(linkage: Linkage, stage: Stage, horizon: float, room: int) -> tuple[Tournament, Ints]:
-    n = len(stage.mass)
+def _survey(
+    linkage: Linkage, matrix: ClusterMatrix, cutoff: float, room: int
+) -> tuple[Tournament, Ints]:
+    n = len(matrix.mass)
     queue = new_tournament(n)
-    shared = (linkage, stage, horizon, room, queue)
+    shared = (linkage, matrix, cutoff, room, queue)
     pairs = map_tasks(prepared(_survey_rows, 4 * n * n), row_spans(n), shared=shared)
     return queue, np.concatenate(pairs)
 
 
 @kernel
-def _sample_keys(linkage: Linkage, stage: Stage, sample: Floats) -> None:
+def _sample_keys(linkage: Linkage, matrix: ClusterMatrix, sample: Floats) -> None:
     """Multiples of two irrational numbers spread the pairs evenly, and the same in every run."""
-    n, mass, within = len(stage.mass), stage.mass, stage.within
+    n, mass, within = len(matrix.mass), matrix.mass, matrix.within
     for k in range(len(sample)):
         i = int(k * 0.7548776662466927 % 1.0 * n)
         j = (i + 1 + int(k * 0.5698402909980532 % 1.0 * (n - 1))) % n
-        total = as_total(stage.values[pair_index(n, i, j)], stage.to_square)
+        total = as_total(matrix.values[pair_index(n, i, j)], matrix.to_square)
         sample[k] = denoised(pair_key(linkage, total, mass[i], mass[j], within[i], within[j]))
 
 
 @kernel
 def _survey_rows(
     linkage: Linkage,
-    stage: Stage,
-    horizon: float,
+    matrix: ClusterMatrix,
+    cutoff: float,
     room: int,
     queue: Tournament,
     span: tuple[int, int],
 ) -> Ints:
-    n, found = len(stage.mass), 0
+    n, found = len(matrix.mass), 0
     pairs, buffer = np.empty((room, 2), np.int64), np.empty(n)
-    others, born = np.empty(n, np.int64), np.empty(n, np.int64)
+    others, formed_at = np.empty(n, np.int64), np.empty(n, np.int64)
     for i in range(n):
-        others[i], born[i] = i, -i
+        others[i], formed_at[i] = i, -i
     for i in range(span[0], span[1]):
-        totals, keys, later = row_after(stage.values, n, i), buffer[i + 1 :], others[i + 1 :]
-        fill_keys(linkage, totals, stage.to_square, i, stage.mass, stage.within, born, keys)
-        count = _keep_close(keys, later, i + 1, horizon) if room else len(keys)
-        queue.key[i], queue.nearest[i], queue.contested[i] = nearest_of(
-            linkage, keys[:count], later
-        )
+        totals, keys, later = row_after(matrix.values, n, i), buffer[i + 1 :], others[i + 1 :]
+        fill_keys(linkage, totals, matrix.to_square, i, matrix.mass, matrix.within, formed_at, keys)
+        count = _keep_close(keys, later, i + 1, cutoff) if room else len(keys)
+        queue.key[i], queue.nearest[i], queue.has_tie[i] = nearest_of(linkage, keys[:count], later)
         for at in range(min(count, room - found)):
             pairs[found, 0], pairs[found, 1] = i, later[at]
             found += 1
@@ -100,17 +102,17 @@ def _survey_rows(
 
 
 @kernel
-def _keep_close(keys: Floats, others: Ints, first_other: int, horizon: float) -> int:
-    """Move the keys below the horizon to the front. They are rare, so whole chunks are skipped."""
+def _keep_close(keys: Floats, others: Ints, first_other: int, cutoff: float) -> int:
+    """Move the keys below the cutoff to the front. They are rare, so whole chunks are skipped."""
     count = 0
     for first in range(0, len(keys), CHUNK):
         close = int(first + CHUNK > len(keys))
         if not close:
             for j in range(CHUNK):
-                close += keys[np.uint64(first + j)] < horizon
+                close += keys[np.uint64(first + j)] < cutoff
         if close:
             for j in range(first, min(first + CHUNK, len(keys))):
-                if keys[j] < horizon:
+                if keys[j] < cutoff:
                     keys[count], others[count] = keys[j], first_other + j
                     count += 1
     return count

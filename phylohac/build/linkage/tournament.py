@@ -11,7 +11,7 @@ from phylohac.runtime.kernels import kernel
 class Tournament(NamedTuple):
     key: Floats
     nearest: Ints
-    contested: Bools
+    has_tie: Bools
     """Whether a second cluster was as near."""
     winner: Ints
     """Slot 1 holds the best of all; slot s, the better of slots 2s and 2s + 1."""

@@ -4,9 +4,9 @@ import numpy as np
 
 from phylohac.build.linkage.agglomeration import agglomerate
 from phylohac.build.linkage.chain import RowReader, follow_chains
+from phylohac.build.linkage.cluster_matrix import matrix_of_taxa
 from phylohac.build.linkage.formulas import SMALLEST, Linkage
 from phylohac.build.linkage.single import single_linkage, single_linkage_by_tiles
-from phylohac.build.linkage.stage import first_stage
 from phylohac.build.merges import Merges, Taxa, linkage_tree, no_merges
 from phylohac.build.tie_note import note_tie
 from phylohac.measure.sequences import Sequences, distance_block
@@ -36,7 +36,7 @@ def linkage_from_sequences(linkage: Linkage, sequences: Sequences) -> Tree:
         return read
 
     merges = no_merges(n)
-    tied = follow_chains(linkage, first_stage(np.empty(0), n, linkage), among, merges)
+    tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), among, merges)
     return _tree(linkage, sequences, merges, tied)
 
 

@@ -1,4 +1,4 @@
-"""The clusters that stand when a phase begins, and the search for the nearest of them."""
+"""The matrix of the clusters that stand when a phase begins, and the search for the nearest."""
 
 from typing import NamedTuple
 
@@ -9,22 +9,26 @@ from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
 
-NEVER = 2**63 - 1
+LARGEST_INTEGER = 2**63 - 1
+ABSORBED = LARGEST_INTEGER
+"""The `formed_at` of a cluster that has gone into another. It is later than any merge."""
 
 
-class Stage(NamedTuple):
+class ClusterMatrix(NamedTuple):
     """Clusters in the order of their first taxon's name."""
 
     values: Floats
     """Their totals, condensed and read-only; at first the user's own matrix."""
     to_square: bool
+    """Whether `values` are plain distances that the linkage needs squared."""
     mass: Floats
     within: Floats
     node: Ints
+    """Each cluster's number in the tree."""
 
 
-def first_stage(values: Floats, n: int, linkage: Linkage) -> Stage:
-    return Stage(values, linkage.squared, np.ones(n), np.zeros(n), np.arange(n))
+def matrix_of_taxa(values: Floats, n: int, linkage: Linkage) -> ClusterMatrix:
+    return ClusterMatrix(values, linkage.squared, np.ones(n), np.zeros(n), np.arange(n))
 
 
 @kernel
@@ -33,12 +37,12 @@ def as_total(value: float, to_square: bool) -> float:
 
 
 @kernel
-def fetch_row(values: Floats, to_square: bool, i: int, born: Ints, row: Floats) -> None:
-    """Fill `row` with the totals from cluster i to every cluster that is not gone."""
+def fetch_row(values: Floats, to_square: bool, i: int, formed_at: Ints, row: Floats) -> None:
+    """Fill `row` with the totals from cluster i to every cluster that is not absorbed."""
     n, at = len(row), i - 1
     for j in range(i):
-        # Each step down the column misses the cache, so the gone all read the first value.
-        row[j] = as_total(values[np.uint64(at * (born[j] != NEVER))], to_square)
+        # Each step down the column misses the cache, so the absorbed all read the first value.
+        row[j] = as_total(values[np.uint64(at * (formed_at[j] != ABSORBED))], to_square)
         at += n - j - 2
     row[i] = 0.0
     source, target = values[row_start(n, i) :], row[i + 1 :]
@@ -54,34 +58,34 @@ def fill_keys(
     x: int,
     mass: Floats,
     within: Floats,
-    born: Ints,
+    formed_at: Ints,
     keys: Floats,
 ) -> None:
-    """The keys from x to the last `len(totals)` clusters; infinite unless born before x."""
-    mass_x, within_x, born_x = mass[x], within[x], born[x]
+    """The keys from x to the last `len(totals)` clusters; infinite unless formed before x."""
+    mass_x, within_x, x_formed_at = mass[x], within[x], formed_at[x]
     skipped = len(mass) - len(totals)
-    mass, within, born = mass[skipped:], within[skipped:], born[skipped:]
+    mass, within, formed_at = mass[skipped:], within[skipped:], formed_at[skipped:]
     for j in range(len(totals)):
         total = as_total(totals[j], to_square)
         key = denoised(pair_key(linkage, total, mass_x, mass[j], within_x, within[j]))
-        keys[j] = key if born[j] < born_x else np.inf
+        keys[j] = key if formed_at[j] < x_formed_at else np.inf
 
 
 @kernel
 def nearest_of(linkage: Linkage, keys: Floats, others: Ints) -> tuple[float, int, bool]:
     """The smallest key, the first cluster that has it, and whether another one ties with it."""
     # Non-negative floats order as their bits do, and only a minimum of integers is vectorised.
-    bits, least = keys.view(np.int64), NEVER
+    bits, least = keys.view(np.int64), LARGEST_INTEGER
     for j in range(len(bits)):
         least = min(least, bits[j])
-    if least == NEVER:
+    if least == LARGEST_INTEGER:
         return np.inf, -1, False
     key = float(np.int64(least).view(np.float64))
     if key == np.inf:
         return np.inf, -1, False
-    ceiling, nearest, close = tie_ceiling(linkage, key), NEVER, 0
+    ceiling, nearest, close = tie_ceiling(linkage, key), LARGEST_INTEGER, 0
     for j in range(len(bits)):
         other = others[j]
-        nearest = min(nearest, other if bits[j] == least else NEVER)
+        nearest = min(nearest, other if bits[j] == least else LARGEST_INTEGER)
         close += keys[j] <= ceiling
     return key, nearest, close > 1
