@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from shapes import SHAPES, taxon_names
 
 import phylohac as ph
-from phylohac.analyse.treesets.splits import find_groups
+from phylohac.analyse.treesets.splits import index_splits
 from phylohac.formats.trees.newick import parse_newick
 from phylohac.runtime.settings import thread_count
 
@@ -135,7 +135,7 @@ def consensus(setup: Setup) -> Contest:
 
 def same_support(tree: ph.Tree, newick: str, tolerance: float) -> bool:
     trees = [tree, *parse_newick(newick)]
-    groups = find_groups(trees, rooted=False)
+    groups = index_splits(trees, rooted=False)
     support = np.full((2, len(groups)), np.nan)
     for at, each in enumerate(trees):
         support[at, groups.of(at)[:-1]] = each.support[:-1]

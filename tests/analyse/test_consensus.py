@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import phylohac as ph
+from phylohac.errors import recorded
 from phylohac.formats.trees.newick import parse_newick
 from tests.analyse.trees import (
     as_group,
@@ -83,6 +84,45 @@ def test_rooted_and_unrooted_trees_together_are_unrooted():
         tree = ph.consensus(parse_newick("((A,B),(C,D));((A,B),C,D);"))
     assert not tree.rooted
     assert supports(tree) == {frozenset("CD"): 100}
+
+
+def weighed(text, weights):
+    pairs = zip(parse_newick(text), weights, strict=True)
+    return [replace(tree, weight=weight) for tree, weight in pairs]
+
+
+@pytest.mark.parametrize("rooted", [True, False])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_weight_counts_as_so_many_copies(seed, rooted):
+    rng = random.Random(seed)
+    base = random_tree(taxa(12), seed, lone=0.1)
+    pairs = [(disturbed(base, rng), copies) for copies in (3, 0, 1, 4, 2)]
+    repeated = [tree for tree, copies in pairs for _ in range(copies)]
+    weighted = [replace(tree, weight=copies / 10) for tree, copies in pairs]
+    for share in 0.5, 0.7, 0.8, 1:
+        found, wanted = (ph.consensus(each, share, rooted=rooted) for each in (weighted, repeated))
+        assert supports(found) == supports(wanted)
+        assert split_lengths(found) == pytest.approx(split_lengths(wanted))
+
+
+def test_the_heaviest_tree_outweighs_the_more_numerous():
+    trees = weighed("((a,b),c,d);((a,c),b,d);((a,c),b,d);", [0.9, 0.05, 0.05])
+    assert supports(ph.consensus(trees)) == {frozenset("cd"): 90}
+    with pytest.raises(ph.InputError, match="Leave out --burnin"):
+        ph.consensus(trees, burnin=0.4)
+    with pytest.raises(ph.InputError, match="every weight is 0"):
+        ph.consensus(weighed("(a,b,c);", [0]))
+
+
+def test_different_roots_get_a_note_unless_the_rooting_was_chosen():
+    trees = parse_newick("(A,(B,(C,(D,E))));(E,(D,(C,(A,B))));((A,B),(C,(D,E)));" * 2)
+    with pytest.warns(ph.Note, match=r"(?s)3 different ways.* 2 of 6.*--unrooted"):
+        ph.consensus(trees)
+    with recorded() as notes:
+        assert set(supports(ph.consensus(trees, rooted=False)).values()) == {100}
+        ph.consensus(trees, rooted=True)
+        ph.consensus(parse_newick("(A,((B,C),D));(((B,D),C),A);"))
+    assert not notes
 
 
 def test_the_order_of_tips_and_trees_does_not_show():

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from phylohac.analyse.treesets import splits
-from phylohac.analyse.treesets.splits import find_groups
+from phylohac.analyse.treesets.splits import index_splits
 from phylohac.errors import InputError
 from tests.analyse.trees import as_group, below, groups_of, ladder, random_tree, taxa
 
 
 def check_against_sets(trees, rooted):
-    groups = find_groups(trees, rooted)
+    groups = index_splits(trees, rooted)
     n, everyone = len(groups.names), frozenset(groups.names)
     sets = {}
     for at, tree in enumerate(trees):
@@ -42,14 +42,16 @@ def test_equal_hashes_do_not_merge_groups(monkeypatch, rooted):
 
 def test_other_spellings_match_and_other_taxa_are_named():
     tree = ladder("ABCDE")
-    assert (find_groups([tree, replace(tree, names=tuple("abcde"))], rooted=True).counts == 2).all()
+    assert (
+        index_splits([tree, replace(tree, names=tuple("abcde"))], rooted=True).counts == 2
+    ).all()
     with pytest.raises(InputError, match="tree 3 lacks E, and adds F"):
-        find_groups([tree, tree, ladder("ABCDF")], rooted=True)
+        index_splits([tree, tree, ladder("ABCDF")], rooted=True)
 
 
 @pytest.mark.parametrize("rooted", [True, False])
 def test_long_ladders_that_agree_at_every_other_rung(rooted):
     names = taxa(100_000)
     swapped = [names[at ^ 1] for at in range(100_000)]
-    groups = find_groups([ladder(names), ladder(swapped)], rooted)
+    groups = index_splits([ladder(names), ladder(swapped)], rooted)
     assert (groups.counts[100_000:] == 2).sum() == 49_999

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phylohac.analyse.treesets.splits import hang
+from phylohac.analyse.treesets.rerooting import root_on_tip
 from phylohac.model.editing import branch_support, contract
 from phylohac.model.names import inverse, name_order
 from phylohac.model.tree import Tree
@@ -40,11 +40,11 @@ def face(one: Tree, other: Tree) -> tuple[Facing, Facing]:
     return _facing(one, other, forward, back), _facing(other, one, back, forward)
 
 
-def hung_from(tree: Tree, tip: int) -> tuple[Tree, Ints]:
+def rooted_on_tip(tree: Tree, tip: int) -> tuple[Tree, Ints]:
     """The tree rooted on a tip's branch, and the number there of each of its branches."""
     nodes = len(tree.parent)
     parent, branch = np.empty(nodes + 1, dtype=np.int64), np.empty(nodes, dtype=np.int64)
-    prepared(hang, 4 * nodes)(tree.parent, tip, parent, branch)
+    prepared(root_on_tip, 4 * nodes)(tree.parent, tip, parent, branch)
     return Tree(tree.names, parent, np.full(nodes + 1, np.nan), rooted=True), branch
 
 
@@ -152,7 +152,7 @@ class Side:
 def sides_of(one: Tree, other: Tree, rooted: bool) -> tuple[Side, Side]:
     """Set two trees against each other, by their clades or else by their splits."""
     (first, first_branch), (second, second_branch) = (
-        (tree, np.arange(len(tree.parent))) if rooted else hung_from(tree, 0)
+        (tree, np.arange(len(tree.parent))) if rooted else rooted_on_tip(tree, 0)
         for tree in (one, other)
     )
     forward, back = face(first, second)

@@ -16,7 +16,7 @@ from phylohac.analyse.compare.rogues import Rogue, find_rogues
 from phylohac.analyse.compare.taxa import match_taxa
 from phylohac.analyse.compare.verdict import verdict_on
 from phylohac.analyse.paths import cophenetic_correlation
-from phylohac.analyse.treesets.splits import Groups, find_groups
+from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted
 from phylohac.model.editing import prune
 from phylohac.model.matrix import DistanceMatrix
@@ -229,12 +229,12 @@ class Comparison:
         return pd.DataFrame(rows, columns=columns).astype({"support": float, "its_support": float})
 
     @cached_property
-    def _splits(self) -> Groups:
-        return find_groups([self.tree, self.reference], rooted=False)
+    def _splits(self) -> SplitIndex:
+        return index_splits([self.tree, self.reference], rooted=False)
 
     @cached_property
-    def _clades(self) -> Groups:
-        return find_groups([self.tree, self.reference], rooted=True)
+    def _clades(self) -> SplitIndex:
+        return index_splits([self.tree, self.reference], rooted=True)
 
     @cached_property
     def _length_gaps(self) -> Floats | None:
@@ -255,9 +255,9 @@ class Comparison:
             return work(*arguments)
 
 
-def _in_one(groups: Groups) -> int:
-    return int((groups.counts == 1).sum())
+def _in_one(splits: SplitIndex) -> int:
+    return int((splits.counts == 1).sum())
 
 
-def _in_all(groups: Groups) -> int:
-    return int(groups.counts[len(groups.names) :].sum())
+def _in_all(splits: SplitIndex) -> int:
+    return int(splits.counts[len(splits.names) :].sum())

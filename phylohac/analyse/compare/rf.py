@@ -19,7 +19,7 @@ from phylohac.analyse.compare.taxa import (
     read_renames,
     renamed,
 )
-from phylohac.analyse.treesets.splits import Groups, find_groups
+from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.interop import as_trees
 from phylohac.measure.counts import count_ones
@@ -84,7 +84,7 @@ def rf_matrix(
     packed = empty_condensed(len(names))
     with running(threads, progress):
         kept = _on_common_taxa(evidence_in(given, collapse, keep_zero), names)
-        index = _index_of(find_groups([kept[at] for at in order.tolist()], rooted))
+        index = _index_of(index_splits([kept[at] for at in order.tolist()], rooted))
         words = 1 + len(index.bits)
         write = prepared(_write_rows, 4 * len(packed) * words + len(index.entries))
         spans = row_spans(len(names), max(1, WORDS_A_TASK // (words + len(kept[0]))))
@@ -150,8 +150,8 @@ def _on_common_taxa(trees: list[Tree], titles: Sequence[str]) -> list[Tree]:
     ]
 
 
-def _index_of(groups: Groups) -> _Index:
-    trees, n, counts = len(groups.start) - 1, len(groups.names), groups.counts[len(groups.names) :]
+def _index_of(splits: SplitIndex) -> _Index:
+    trees, n, counts = len(splits.start) - 1, len(splits.names), splits.counts[len(splits.names) :]
     common = np.flatnonzero(counts > max(1, COMMON_SHARE * trees))
     rare = np.flatnonzero((counts > 1) & (counts <= COMMON_SHARE * trees))
     ends = np.cumsum(counts[rare] + 1)
@@ -167,7 +167,7 @@ def _index_of(groups: Groups) -> _Index:
         np.empty(entries, dtype=np.int64),
         np.zeros(trees + 1, dtype=np.int64),
     )
-    prepared(_fill, len(groups.ids))(groups.ids, groups.start, n, bit, place, index)
+    prepared(_fill, len(splits.ids))(splits.ids, splits.start, n, bit, place, index)
     return index
 
 

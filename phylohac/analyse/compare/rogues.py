@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.compare.conflicts import Facing, face, hung_from
+from phylohac.analyse.compare.conflicts import Facing, face, rooted_on_tip
 from phylohac.analyse.compare.taxa import in_name_order
 from phylohac.model.editing import prune, unroot
 from phylohac.model.tree import Tree
@@ -79,7 +79,7 @@ def _survey(tree: Tree, reference: Tree) -> _Survey:
     gains, best, best_score = np.zeros(n, dtype=np.int64), np.arange(0), (0.0, 0)
     # Whatever holds the tip that the trees hang from cannot be judged, so hang them from two.
     for anchor in reference.walk.tip_order[[0, n // 2]].tolist():
-        near, far = face(hung_from(reference, anchor)[0], hung_from(tree, anchor)[0])
+        near, far = face(rooted_on_tip(reference, anchor)[0], rooted_on_tip(tree, anchor)[0])
         conflicts = int((near.rival >= 0).sum() + (far.rival >= 0).sum())
         if not conflicts:
             break

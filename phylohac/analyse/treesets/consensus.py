@@ -1,18 +1,21 @@
 """The tree of the clades or splits that most of a set of trees share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from math import ceil, floor
+from math import floor, fsum
 
 import numpy as np
 
-from phylohac.analyse.treesets.splits import NODES_A_STEP, Groups, find_groups, hang, taxon_numbers
+from phylohac.analyse.treesets.rerooting import root_on_tip
+from phylohac.analyse.treesets.splits import NO_SPLIT, NODES_A_STEP, SplitIndex, index_splits
+from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.errors import InputError, UsageError, counted, note
 from phylohac.formats.interop import as_trees
 from phylohac.model.editing import all_without_zero_branches, prune
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Bools, Ints
+from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import Progress, running
@@ -52,7 +55,8 @@ def consensus(
     """
     check_shares(min_frequency, burnin)
     given = as_trees(trees)
-    trees = _after_burnin(given, burnin)
+    trees = _with_weight(_after_burnin(given, burnin))
+    is_rooting_assumed = rooted is None
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)
         if not rooted and any(tree.rooted for tree in trees):
@@ -65,13 +69,13 @@ def consensus(
     trees[0] = prune(replace(trees[0], rooted=rooted), name_order(trees[0].names))
     with running(progress=progress):
         try:
-            groups = find_groups(trees, rooted)
+            splits = index_splits(trees, rooted)
         except InputError:
             taxon_numbers(given)  # Names a tree with other taxa by its place before the burn-in.
             raise
-        # Rounding keeps a share such as 0.07 of 100 trees at 7.
-        needed = max(ceil(round(min_frequency * len(trees), 6)), len(trees) // 2 + 1)
-        return _tree_of(trees, groups, groups.counts >= needed, rooted)
+        if rooted and is_rooting_assumed:
+            _note_different_roots(trees, splits)
+        return _tree_of(trees, splits, min_frequency, rooted)
 
 
 def check_shares(min_frequency: float, burnin: float) -> None:
@@ -92,6 +96,11 @@ def _after_burnin(trees: list[Tree], burnin: float) -> list[Tree]:
     if not trees:
         raise InputError("a consensus needs trees, but there are none.")
     skipped = min(floor(round(burnin * len(trees), 6)), len(trees) - 1)
+    if burnin and len({tree.weight for tree in trees}) > 1:
+        raise InputError(
+            "--burnin skips the start of a chain, but these trees have weights, so they are a "
+            "summary of one, usually with the likeliest first.\nLeave out --burnin."
+        )
     if burnin:
         note(
             "burn-in",
@@ -101,34 +110,82 @@ def _after_burnin(trees: list[Tree], burnin: float) -> list[Tree]:
     return trees[skipped:]
 
 
-def _tree_of(trees: list[Tree], groups: Groups, kept: Bools, rooted: bool) -> Tree:
-    """The tree with one node for each kept group, from the smallest up, and a root."""
-    n = len(groups.names)
+def _with_weight(trees: list[Tree]) -> list[Tree]:
+    """The trees that count. If they weigh the same, that is 1 each."""
+    weights = {tree.weight for tree in trees}
+    if weights == {1}:
+        return trees
+    if wrong := [weight for weight in weights if not 0 <= weight < np.inf]:
+        raise InputError(f"a tree's weight must be 0 or more, and finite, not {wrong[0]:g}.")
+    if weights == {0}:
+        raise InputError("a consensus needs a tree with some weight, but every weight is 0.")
+    if len(weights) == 1:
+        return [replace(tree, weight=1.0) for tree in trees]
+    note("weighted-trees", "each tree counts by its weight, as given by [&W].", routine=True)
+    return [tree for tree in trees if tree.weight > 0]
+
+
+def _note_different_roots(trees: list[Tree], clades: SplitIndex) -> None:
+    """A root goes by the clades directly under it."""
+    roots: Counter[frozenset[int]] = Counter()
+    for at, tree in enumerate(trees):
+        own = clades.of(at)
+        roots[frozenset(own[own[tree.parent] == NO_SPLIT].tolist()) - {NO_SPLIT}] += 1
+    if len(roots) > 1:
+        note(
+            "different-roots",
+            f"the trees are rooted in {len(roots):,} different ways, the commonest in "
+            f"{max(roots.values()):,} of {len(trees):,}. Clades were counted, so another root "
+            "lowers the support.\nIf the roots are arbitrary use --unrooted; if not, --rooted.",
+        )
+
+
+def _weight_of_each(splits: SplitIndex, weights: Floats) -> Floats:
+    """The summed weight of the trees that have each split."""
+    if (weights == 1).all():
+        return splits.counts.astype(np.float64)
+    total = np.zeros(len(splits) + 1)  # The last entry takes NO_SPLIT.
+    for tree in np.argsort(weights).tolist():  # The same sums for any order of trees.
+        total[splits.of(tree)] += weights[tree]
+    return total[:-1]
+
+
+def _tree_of(trees: list[Tree], splits: SplitIndex, min_frequency: float, rooted: bool) -> Tree:
+    """The tree with one node for each split that is frequent enough, from the smallest up."""
+    n = len(splits.names)
     if n == 1:
-        return Tree(groups.names, np.array([-1]), np.array([np.nan]), rooted, name="consensus")
-    chosen = np.flatnonzero(kept)
-    chosen = chosen[np.argsort(groups.sizes[chosen], kind="stable")]
-    node_of = np.full(len(groups) + 1, len(chosen))  # All else, and -1 too, goes to the root.
+        return Tree(splits.names, np.array([-1]), np.array([np.nan]), rooted, name="consensus")
+    weights = np.array([tree.weight for tree in trees])
+    whole, held = fsum(weights), _weight_of_each(splits, weights)
+    # Counted in trees and rounded, so that 0.07 of 100 is 7, and weights of 0.1 and 0.7 are 0.8.
+    votes, needed = (held / whole * len(trees)).round(6), np.round(min_frequency * len(trees), 6)
+    chosen = np.flatnonzero((votes > len(trees) / 2) & (votes >= needed))
+    chosen = chosen[np.argsort(splits.sizes[chosen], kind="stable")]
+    node_of = np.full(len(splits) + 1, len(chosen))  # All else goes to the root.
     node_of[chosen] = np.arange(len(chosen))
-    nodes = node_of[groups.ids]
+    nodes = node_of[splits.ids]
     parent = np.full(len(chosen) + 1, len(chosen))
     parents = np.concatenate([tree.parent for tree in trees])
     nest, step = prepared(_nest, 6 * len(nodes)), max(1, NODES_A_STEP // (2 * n))
     with stage("Building the consensus", len(trees)) as advance:
         for first in range(0, len(trees), step):
-            start = groups.start[first : first + step + 1]
+            start = splits.start[first : first + step + 1]
             nest(parents, nodes, start, rooted, parent)
             advance(len(start) - 1)
     parent[-1] = -1
 
-    counts = np.append(groups.counts[chosen], np.nan)
-    length = np.bincount(nodes, np.concatenate([tree.length for tree in trees])) / counts
+    held = np.append(held[chosen], np.nan)
+    lengths = np.concatenate([tree.length for tree in trees])
+    support = 100 * held / whole
+    if (weights != 1).any():
+        lengths *= np.repeat(weights, np.diff(splits.start))
+        support = support.round(10)
+    length = np.bincount(nodes, lengths) / held
     if np.isnan(length[:-1]).any():
         length[:] = np.nan
-    support = 100 * counts / len(trees)
     support[:n] = np.nan
     return Tree(
-        groups.names, parent, length, rooted, support, name="consensus", units=trees[0].units
+        splits.names, parent, length, rooted, support, name="consensus", units=trees[0].units
     )
 
 
@@ -136,19 +193,19 @@ def _tree_of(trees: list[Tree], groups: Groups, kept: Bools, rooted: bool) -> Tr
 def _nest(parents: Ints, nodes: Ints, start: Ints, rooted: bool, enclosing: Ints) -> None:
     """Lower each consensus node's `enclosing` one to any that stands next above it in a tree.
 
-    A group and its parent are each in more than half of the trees, so some tree has both.
+    A split and its parent each hold over half of the trees' weight, so some tree has both.
     `nodes` gives the consensus node for each branch of the trees, or else the root.
     """
     top = len(enclosing) - 1
     for tree in range(len(start) - 1):
         parent, own = parents[start[tree] : start[tree + 1]], nodes[start[tree] : start[tree + 1]]
-        hung, branch = np.empty(len(parent) + 1, np.int64), np.arange(len(parent))
+        rerooted, branch = np.empty(len(parent) + 1, np.int64), np.arange(len(parent))
         if not rooted:
             first_taxon = 0
             while own[first_taxon] != 0:
                 first_taxon += 1
-            hang(parent, first_taxon, hung, branch)
-            parent = hung
+            root_on_tip(parent, first_taxon, rerooted, branch)
+            parent = rerooted
         nearest = np.full(len(parent), top)
         for node in range(len(own)):
             if rooted or own[node] != 0:

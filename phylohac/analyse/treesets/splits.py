@@ -1,130 +1,167 @@
-"""The distinct splits or clades of many trees, found exactly and in near-linear time.
+"""Number the distinct splits of many trees, exactly and in near-linear time.
 
-A *group* is a clade when trees are taken as rooted. Otherwise it is a split, which goes by its
-side without the first taxon. A hash of its members proposes that a group was seen before, and a
-check of the members decides.
+A split is what one branch does to the taxa. It goes by one of its two *sides*: the clade below the
+branch when trees are taken as rooted, and otherwise the side without the first taxon.
+
+List a tree's tips from left to right, and every side is a *run* of neighbours in that list (Day
+1985). For an unrooted tree the list is first rotated to begin with the first taxon:
+
+    ((C,A),(D,B),E)    A D B E C    DB is the run of 2 from place 1
+                                    CA|DBE goes by DBE, the run of 3 from place 1
+
+Each taxon has random bits, and a side's hash is their XOR. An equal hash suggests that a split was
+met before, in its *home* tree. It was if its taxa all stand within its run in that tree's list.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phylohac.errors import InputError, listing
-from phylohac.model.names import match_names
+from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
 
-Small: TypeAlias = NDArray[np.uint32]
+# Numba checks every signed index for being negative, so the kernels index with unsigned numbers.
+Unsigned: TypeAlias = NDArray[np.uint32]
 
 NODES_A_STEP = 2_000_000
-
-# What is known of a group: the first tree that has it, where its members stand in that tree's
-# order of taxa, how many trees have it, and the last of those.
-TREE, FIRST, SIZE, COUNT, LAST = range(5)
-
-
-class _Table(NamedTuple):
-    slots: Small
-    """A hash table of groups, with 0 for none."""
-    hashes: Ints
-    facts: Small
-    place: Small
-    """Of each taxon in each tree's order."""
+NO_SPLIT = -1
+"""For a node that holds every taxon."""
+EMPTY = 0
+"""In the hash table and in `largest_known`. Split 0 is a lone taxon, which neither ever holds."""
 
 
 @dataclass(frozen=True)
-class Groups:
-    """The groups of some trees on the same n taxa.
+class SplitIndex:
+    """The splits, or the clades, of some trees on the same n taxa.
 
-    Groups 0 to n - 1 are the taxa themselves, in the order of `names`. The others are numbered
-    from n as they are first met.
+    Splits 0 to n - 1 are those of the tips' branches, in the order of `names`. The others are
+    numbered from n as they are first met.
     """
 
     names: tuple[str, ...]
     ids: Ints
-    """The group of the branch above each node, tree after tree; -1 where it holds every taxon.
-    Branches in a row with no fork between them, as at an unrooted tree's root, share a group."""
+    """The split of the branch above each node, tree after tree, or `NO_SPLIT`. Branches that
+    follow each other without branching, as at an unrooted tree's root, share a split."""
     start: Ints
     """Where each tree begins in `ids`, and where the last one ends."""
-    _facts: Small
+    counts: Ints
+    """How many trees have each split."""
+    sizes: Ints
+    """How many taxa are on its side."""
 
     def __len__(self) -> int:
-        return len(self._facts)
-
-    @cached_property
-    def counts(self) -> Ints:
-        """How many trees have each group."""
-        return self._facts[:, COUNT].astype(np.int64)
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return self._facts[:, SIZE].astype(np.int64)
+        return len(self.counts)
 
     def of(self, tree: int) -> Ints:
-        """The group of each node of the tree with this index."""
+        """The split of each node of the tree with this index."""
         return self.ids[self.start[tree] : self.start[tree + 1]]
 
 
-def find_groups(trees: Sequence[Tree], rooted: bool) -> Groups:
+class _Trees(NamedTuple):
+    """The input, as arrays."""
+
+    parents: Unsigned
+    start: Ints
+    """Tree t's `Tree.parent` is `parents[start[t] : start[t + 1]]`."""
+    taxa: Unsigned
+    """The taxon of each tip, a row for each tree."""
+    keys: Ints
+    """Each taxon's random bits."""
+    rooted: bool
+
+
+class _Catalogue(NamedTuple):
+    """The splits met so far. All but the first two arrays have an entry for each split."""
+
+    slots: Unsigned
+    """A hash table of their numbers."""
+    place: Unsigned
+    """Where each taxon stands in each tree's list."""
+    hash: Ints
+    home: Unsigned
+    """The first tree that has it."""
+    first: Unsigned
+    """Where its run begins in that tree's list."""
+    size: Unsigned
+    trees: Unsigned
+    """How many trees have it."""
+    latest: Unsigned
+    """The last of those, so that no tree counts twice."""
+
+
+class _Runs(NamedTuple):
+    """A set of taxa for each node of the tree in hand."""
+
+    first: Ints
+    size: Ints
+    hash: Ints
+
+
+class _Workspace(NamedTuple):
+    """About the tree in hand. The next tree overwrites it."""
+
+    clades: _Runs
+    sides: _Runs
+    """For rooted trees, the same arrays as `clades`."""
+    tips_to_left: Ints
+    """For each node, the tips under its earlier siblings."""
+    inside_out: Unsigned
+    """From entry n on, the inner nodes, with each side after those that it holds."""
+    listed: Unsigned
+    """The taxon at each place of the list."""
+    largest_known: Unsigned
+    """For each place, the largest split so far that begins there and is in an earlier tree."""
+
+
+def index_splits(trees: Sequence[Tree], rooted: bool) -> SplitIndex:
     """Number the clades, or else the splits, of trees that all have the first one's taxa."""
-    names, n = trees[0].names, len(trees[0])
-    taxa = taxon_numbers(trees)
+    n, taxa = len(trees[0]), taxon_numbers(trees).astype(np.uint32, order="C")
     start = np.cumsum([0, *(len(tree.parent) for tree in trees)])
     nodes = int(start[-1])
-    most = nodes - n * len(trees)
-    require_memory(16 * nodes + 48 * most, f"matching the branches of {len(trees):,} trees")
-    ids = np.concatenate([tree.parent for tree in trees])
-    facts = np.empty((n + most, 5), dtype=np.uint32)
-    facts[:n, SIZE], facts[:n, COUNT] = 1, len(trees)
-    slots = np.zeros(2 << most.bit_length(), dtype=np.uint32)
-    place = np.empty((len(trees), n), dtype=np.uint32)
-    table = _Table(slots, np.empty(n + most, dtype=np.int64), facts, place)
-    room = np.empty((6, np.diff(start).max()), dtype=np.int64)
-    number, keys = prepared(_number_trees, 12 * nodes), _hash_keys(n)
+    inner = nodes - n * len(trees)
+    require_memory(20 * nodes + 64 * inner, f"matching the branches of {len(trees):,} trees")
+    parents = np.concatenate([tree.parent for tree in trees], dtype=np.uint32, casting="unsafe")
+    given = _Trees(parents, start, taxa, _hash_keys(n), rooted)
+    catalogue = _catalogue_of_tips(n, len(trees), inner)
+    work = _workspace(n, int(np.diff(start).max()), rooted)
+    ids, number = np.empty(nodes, dtype=np.int64), prepared(_number_splits, 12 * nodes)
     found, step = n, max(1, NODES_A_STEP // (2 * n))
     with stage("Matching branches", len(trees)) as advance:
         for first in range(0, len(trees), step):
             span = first, min(first + step, len(trees))
-            found = number(start, taxa, keys, rooted, span, found, table, room, ids)
+            found = number(given, span, found, catalogue, work, ids)
             advance(span[1] - first)
-    return Groups(names, ids, start, facts[:found])
+    counts, sizes = (each[:found].astype(np.int64) for each in (catalogue.trees, catalogue.size))
+    return SplitIndex(trees[0].names, ids, start, counts, sizes)
 
 
-def taxon_numbers(trees: Sequence[Tree]) -> Ints:
-    """A row for each tree: the index of each of its tips among the first tree's names."""
-    names, n = trees[0].names, len(trees[0])
-    if all(tree.names is names or tree.names == names for tree in trees):
-        return np.tile(np.arange(n), (len(trees), 1))
-    index = dict(zip(names, range(n), strict=True))
-    if all(len(tree) == n for tree in trees):
-        every = chain.from_iterable(tree.names for tree in trees)
-        try:
-            return np.fromiter(map(index.__getitem__, every), np.int64).reshape(len(trees), n)
-        except KeyError:
-            pass
-    return np.array([_respelled(tree, names, at) for at, tree in enumerate(trees, 1)])
+def _catalogue_of_tips(n: int, trees: int, inner_nodes: int) -> _Catalogue:
+    """With room for a new split at every inner node."""
+    most = n + inner_nodes
+    slots = np.zeros(2 << inner_nodes.bit_length(), dtype=np.uint32)
+    home, first, size, count, latest = np.empty((5, most), dtype=np.uint32)
+    size[:n], count[:n] = 1, trees
+    place, hashes = np.empty((trees, n), dtype=np.uint32), np.empty(most, dtype=np.int64)
+    return _Catalogue(slots, place, hashes, home, first, size, count, latest)
 
 
-def _respelled(tree: Tree, names: tuple[str, ...], number: int) -> Ints:
-    found = match_names(tree.names, names)
-    extra = [tree.names[at] for at in np.flatnonzero(found < 0)]
-    absent = [names[at] for at in np.setdiff1d(np.arange(len(names)), found)]
-    if extra or absent:
-        faults = [f"lacks {listing(absent)}"] * bool(absent)
-        faults += [f"adds {listing(extra)}"] * bool(extra)
-        raise InputError(
-            "the trees must all have the same taxa,\n"
-            f"but beside the first, tree {number:,} {', and '.join(faults)}."
-        )
-    return found
+def _workspace(n: int, nodes: int, rooted: bool) -> _Workspace:
+    clades, sides = (_Runs(*np.empty((3, nodes), dtype=np.int64)) for _ in range(2))
+    return _Workspace(
+        clades=clades,
+        sides=clades if rooted else sides,
+        tips_to_left=np.empty(nodes, dtype=np.int64),
+        inside_out=np.arange(nodes, dtype=np.uint32),
+        listed=np.empty(n, dtype=np.uint32),
+        largest_known=np.empty(n, dtype=np.uint32),
+    )
 
 
 def _hash_keys(n: int) -> Ints:
@@ -135,144 +172,125 @@ def _hash_keys(n: int) -> Ints:
     return ((keys ^ (keys >> 31)) >> 1).astype(np.int64)
 
 
-@kernel
-def hang(parent: Ints, tip: int, hung: Ints, branch: Ints) -> None:
-    """Root a tree on a tip's branch, so that its splits become clades without that tip.
-
-    `hung` receives the parents of one node more, in which tips keep their numbers. The branch
-    above node v is then the one above `branch[v]`; the old root's entry is the new root.
-    """
-    nodes = len(parent)
-    # The tip's ancestors turn over, so they take the last numbers, the nearest one last of all.
-    below, node, number, lower = tip, parent[tip], nodes - 1, nodes
-    for other in range(nodes):
-        branch[other] = -1
-    while node >= 0:
-        branch[node], hung[number] = number, lower
-        below, node, lower, number = node, parent[node], number, number - 1
-    turned = number + 1
-    for node in range(nodes - 1, -1, -1):
-        if branch[node] < 0:
-            branch[node], hung[number] = number, branch[parent[node]]
-            number -= 1
-    hung[tip], hung[nodes] = nodes, -1
-    for node in range(nodes):
-        if branch[node] >= turned:
-            branch[node] = nodes if node == below else branch[node] - 1
-
-
 @borrowing
-def _number_trees(
-    start: Ints,
-    taxa: Ints,
-    keys: Ints,
-    rooted: bool,
+def _number_splits(
+    trees: _Trees,
     span: tuple[int, int],
     found: int,
-    table: _Table,
-    room: Ints,
+    catalogue: _Catalogue,
+    work: _Workspace,
     ids: Ints,
 ) -> int:
-    """Turn a span of trees' `ids` from parents to groups, and return how many groups are known."""
-    n, (slots, hashes, facts, place) = len(keys), table
-    size, hashed, first, turns, order, known = room[0], room[1], room[2], room[3], room[4], room[5]
+    """Fill in `ids` for a span of trees. `found` splits are known before; return how many after."""
+    n, sides = len(trees.keys), work.sides
     for tree in range(span[0], span[1]):
-        taxon, group = taxa[tree], ids[start[tree] : start[tree + 1]]
-        _measure(group, taxon, keys, size, hashed, first)
-        for node in range(n, len(group)):
-            turns[node] = node
-        if not rooted:
-            _unroot(taxon, size[: len(group)], hashed, first, turns)
+        begin, end, taxon = trees.start[tree], trees.start[tree + 1], trees.taxa[tree]
+        split_of = ids[begin:end]
+        _find_clades(trees.parents[begin:end], taxon, trees.keys, work.clades, work.tips_to_left)
+        if not trees.rooted:
+            _find_sides(taxon, len(split_of), work.clades, sides, work.inside_out)
         for tip in range(n):
-            own, at = np.uint64(taxon[tip]), np.uint64(first[tip])
-            order[at], place[tree, own], group[tip], known[tip] = own, at, own, 0
-        for turn in turns[n : len(group)]:
-            fork = np.uint64(turn)
-            if size[fork] == 0 or size[fork] == n:
-                group[fork] = -1
-            elif size[fork] == 1:
-                group[fork] = order[first[fork]]
-            elif size[fork] == n - 1 and not rooted:
-                group[fork] = 0
+            place = np.uint64(sides.first[tip])
+            work.listed[place], work.largest_known[tip] = taxon[tip], EMPTY
+            catalogue.place[tree, taxon[tip]], split_of[tip] = place, taxon[tip]
+        for node in work.inside_out[n : len(split_of)]:
+            first, size = sides.first[node], sides.size[node]
+            if size == 0 or size == n:
+                split_of[node] = NO_SPLIT
+            elif size == 1:
+                split_of[node] = work.listed[first]
+            elif size == n - 1 and not trees.rooted:
+                split_of[node] = 0  # The first taxon against the rest.
             else:
-                slot = _slot_of(hashed[fork], first[fork], size[fork], order, known, table)
-                if slots[slot] == 0:
-                    slots[slot], hashes[found] = found, hashed[fork]
-                    facts[found, TREE], facts[found, LAST], facts[found, COUNT] = tree, tree, 1
-                    facts[found, FIRST], facts[found, SIZE] = first[fork], size[fork]
+                slot = _slot_of(sides.hash[node], first, size, catalogue, work)
+                if catalogue.slots[slot] == EMPTY:
+                    catalogue.slots[slot], catalogue.hash[found] = found, sides.hash[node]
+                    catalogue.home[found] = catalogue.latest[found] = tree
+                    catalogue.first[found], catalogue.size[found] = first, size
+                    catalogue.trees[found] = 1
                     found += 1
-                group[fork] = met = slots[slot]
-                if facts[met, LAST] != tree:
-                    facts[met, COUNT] += 1
-                    facts[met, LAST], known[first[fork]] = tree, met
+                split_of[node] = split = catalogue.slots[slot]
+                if catalogue.latest[split] != tree:
+                    catalogue.trees[split] += 1
+                    catalogue.latest[split], work.largest_known[first] = tree, split
     return found
 
 
 @kernel
-def _measure(parent: Ints, taxon: Ints, keys: Ints, size: Ints, hashed: Ints, first: Ints) -> None:
-    """Each node's number of tips, their hash, and where they begin in an order of the tips."""
-    nodes = len(parent)
-    for node in range(len(taxon), nodes):
-        size[node] = hashed[node] = 0
-    first[nodes - 1] = 0
+def _find_clades(
+    parent: Unsigned, taxon: Unsigned, keys: Ints, clades: _Runs, tips_to_left: Ints
+) -> None:
+    """Sizes and hashes pass from the tips up, and then places from the root down."""
+    (first, size, hashes), root = clades, len(parent) - 1
     for tip in range(len(taxon)):
-        size[tip], hashed[tip] = 1, keys[np.uint64(taxon[tip])]
-    for node in range(nodes - 1):
-        above = np.uint64(parent[node])
-        first[node] = size[above]
+        size[tip], hashes[tip] = 1, keys[taxon[tip]]
+    for node in range(len(taxon), len(parent)):
+        size[node] = hashes[node] = 0
+    for node in range(root):
+        above = parent[node]
+        tips_to_left[node] = size[above]
         size[above] += size[node]
-        hashed[above] ^= hashed[node]
-    for node in range(nodes - 2, -1, -1):
-        first[node] += first[np.uint64(parent[node])]
+        hashes[above] ^= hashes[node]
+    first[root] = 0
+    for node in range(root - 1, -1, -1):
+        first[node] = first[parent[node]] + tips_to_left[node]
 
 
 @kernel
-def _unroot(taxon: Ints, size: Ints, hashed: Ints, first: Ints, turns: Ints) -> None:
-    """Turn each clade into its split's side without taxon 0, and list the forks from the inside.
-
-    The order of the tips is rotated to begin with that taxon, so that every such side is a run.
-    """
-    n, nodes, begin = len(taxon), len(size), 0
+def _find_sides(
+    taxon: Unsigned, nodes: int, clades: _Runs, sides: _Runs, inside_out: Unsigned
+) -> None:
+    """Each branch's side without the first taxon, in the list that begins with that taxon."""
+    n, origin = len(taxon), 0
     for tip in range(n):
         if taxon[tip] == 0:
-            begin = first[tip]
-    early, late = n, nodes
+            origin = clades.first[tip]
+    for tip in range(n):
+        sides.first[tip] = clades.first[tip] - origin + (n if clades.first[tip] < origin else 0)
+    front, back = n, nodes
     for node in range(n, nodes):
-        if (first[node] <= begin) & (begin < first[node] + size[node]):
-            first[node], size[node] = first[node] + size[node], n - size[node]
-            hashed[node] ^= hashed[nodes - 1]
-            late -= 1
-            turns[late] = node
+        first, size, hashed = clades.first[node], clades.size[node], clades.hash[node]
+        if (first <= origin) & (origin < first + size):
+            # The side is all but this clade, so it grows toward the first taxon's tip.
+            first, size, hashed = first + size, n - size, hashed ^ clades.hash[nodes - 1]
+            back -= 1
+            inside_out[back] = node
         else:
-            turns[early] = node
-            early += 1
-    for node in range(nodes):
-        first[node] += (n if first[node] < begin else 0) - begin
+            inside_out[front] = node
+            front += 1
+        sides.first[node] = first - origin + (n if first < origin else 0)
+        sides.size[node], sides.hash[node] = size, hashed
 
 
 @kernel
-def _slot_of(hashed: int, first: int, size: int, order: Ints, known: Ints, table: _Table) -> int:
-    """The slot of the group `order[first : first + size]`, or the empty one where it belongs.
-
-    `known` gives the largest group met before that begins at each place of `order`. One that was
-    met in the candidate's tree is a run there too, and is checked at one stroke.
-    """
-    slots, hashes, facts, place = table
-    slot = hashed & max(len(slots) - 1, 0)
-    while slots[slot] != 0:
-        group = slots[slot]
-        if hashes[group] == hashed and facts[group, SIZE] == size:
-            tree, low, at = facts[group, TREE], facts[group, FIRST], max(first, 0)
-            while at < first + size:
-                part = known[at]
-                if part != 0 and facts[part, TREE] == tree:
-                    begins, length = facts[part, FIRST], facts[part, SIZE]
-                else:
-                    begins, length = place[tree, np.uint64(order[at])], 1
-                if begins < low or begins + length > low + size:
-                    break
-                at += length
-            if at == first + size:
-                break
-        slot = (slot + 1) & (len(slots) - 1)
+def _slot_of(hashed: int, first: int, size: int, catalogue: _Catalogue, work: _Workspace) -> int:
+    """The slot of the split with this run as its side, or the empty one where it belongs."""
+    mask = max(len(catalogue.slots) - 1, 0)
+    slot = hashed & mask
+    while catalogue.slots[slot] != EMPTY:
+        split = catalogue.slots[slot]
+        is_alike = catalogue.hash[split] == hashed and catalogue.size[split] == size
+        if is_alike and _has_the_same_taxa(split, first, catalogue, work):
+            break
+        slot = (slot + 1) & mask
     return slot
+
+
+@kernel
+def _has_the_same_taxa(split: int, first: int, catalogue: _Catalogue, work: _Workspace) -> bool:
+    """Whether the taxa listed from `first` on are those of a known split.
+
+    A smaller split with the same home is a run there too, so its taxa are checked at one stroke.
+    """
+    home, low, size = catalogue.home[split], catalogue.first[split], catalogue.size[split]
+    at = max(first, 0)
+    while at < first + size:
+        part = work.largest_known[at]
+        if part != EMPTY and catalogue.home[part] == home:
+            begins, length = catalogue.first[part], catalogue.size[part]
+        else:
+            begins, length = catalogue.place[home, work.listed[at]], 1
+        if begins < low or begins + length > low + size:
+            return False
+        at += length
+    return True

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.treesets.splits import find_groups, taxon_numbers
+from phylohac.analyse.treesets.splits import index_splits
+from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
@@ -27,8 +28,8 @@ class Measure(NamedTuple):
 
 def absences(tree: Tree, others: Sequence[Tree]) -> Ints:
     """How many of the other trees lack each node's split (Felsenstein 1985). About linear."""
-    groups = find_groups([tree, *others], rooted=False)
-    return len(others) + 1 - groups.counts[groups.of(0)]
+    splits = index_splits([tree, *others], rooted=False)
+    return len(others) + 1 - splits.counts[splits.of(0)]
 
 
 def transfers(tree: Tree, others: Sequence[Tree]) -> Ints:
