@@ -1,7 +1,6 @@
 """Edited trees: fewer tips or branches, no root, other names or another order. None recurses."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +29,7 @@ def prune(tree: Tree, kept_tips: Ints) -> Tree:
     forks = np.bincount(above, minlength=len(tree.parent)) > 1
     pruned = _keeping(tree, kept_tips, forks, join_lengths=True, join_support=True)
     if not is_whole:
-        pruned = replace(pruned, method=None)  # Without the others it could merge these otherwise.
+        pruned = pruned.changed(method=None)  # Without the others it could merge these otherwise.
     return pruned if tree.rooted else _without_root(pruned)
 
 
@@ -52,7 +51,7 @@ def clade(tree: Tree, tips: Ints) -> Tree:
             )
         node, side = sides[0]
         if side.sum() == 1:
-            return replace(prune(whole, np.flatnonzero(side)), rooted=True)
+            return prune(whole, np.flatnonzero(side)).changed(rooted=True)
         tree, tips = rooted_above(whole, node, 0.0), np.flatnonzero(side)
     walk, top = tree.walk, _common_ancestor(tree, tips)
     offset = walk.first - walk.first[top]
@@ -60,7 +59,7 @@ def clade(tree: Tree, tips: Ints) -> Tree:
     inner[: len(tree)] = inner[top + 1 :] = False
     part = _keeping(tree, np.sort(walk.tips_of(top)), inner)
     # A linkage would make the same merges of a clade's taxa alone; neighbour joining need not.
-    return part if tree.height is not None else replace(part, method=None)
+    return part if tree.height is not None else part.changed(method=None)
 
 
 def is_monophyletic(tree: Tree, tips: Ints) -> bool:
@@ -81,7 +80,7 @@ def ladderize(tree: Tree) -> Tree:
     elder = np.zeros(len(tree.parent))
     elder[children] = before - before[walk.child_start[tree.parent[children]]]
     place = depths(tree.parent, elder)[: len(tree)].astype(np.int64)
-    return replace(tree, tip_key=place, rearranged=True)
+    return tree.changed(tip_key=place, rearranged=True)
 
 
 def with_names(tree: Tree, names: Iterable[object]) -> Tree:
@@ -89,7 +88,7 @@ def with_names(tree: Tree, names: Iterable[object]) -> Tree:
     texts = checked_names(names)
     if len(texts) != len(tree):
         raise InputError(f"a tree of {len(tree):,} tips needs as many names, not {len(texts):,}.")
-    return replace(tree, names=texts, rearranged=True)
+    return tree.changed(names=texts, rearranged=True)
 
 
 def collapse(tree: Tree, support: float) -> Tree:
@@ -103,7 +102,7 @@ def collapse(tree: Tree, support: float) -> Tree:
     kept = _inner_except(forks, branch_support(forks) < support)
     if kept[len(tree) :].all():
         return tree
-    return replace(_keeping(forks, np.arange(len(tree)), kept, join_lengths=True), method=None)
+    return _keeping(forks, np.arange(len(tree)), kept, join_lengths=True).changed(method=None)
 
 
 def contract(tree: Tree, nodes: Bools) -> Tree:
@@ -116,7 +115,7 @@ def contract(tree: Tree, nodes: Bools) -> Tree:
 
 def unroot(tree: Tree) -> Tree:
     """The unrooted tree: the two branches at the root become one, and no node has one child."""
-    return prune(replace(tree, rooted=False), np.arange(len(tree)))
+    return prune(tree.changed(rooted=False), np.arange(len(tree)))
 
 
 def without_weak_branches(tree: Tree, support: float) -> Tree:
@@ -213,7 +212,7 @@ def _without_merges(tree: Tree) -> Tree:
     """A linkage tree whose nodes have moved is no longer that linkage's."""
     if tree.height is None:
         return tree
-    return replace(tree, height=None, height_max=None, method=None)
+    return tree.changed(height=None, height_max=None, method=None)
 
 
 def _with_short_branches(trees: Sequence[Tree]) -> Ints:
@@ -244,7 +243,7 @@ def _without_root(tree: Tree) -> Tree:
     if support is not None:
         support[other] = np.fmax(support[other], support[dissolved])
     gone = np.arange(len(length)) == dissolved
-    return contract(replace(tree, length=length, support=support), gone)
+    return contract(tree.changed(length=length, support=support), gone)
 
 
 def _keeping(
@@ -262,8 +261,7 @@ def _keeping(
     prepared(_bypass, len(above))(inner, join_lengths, join_support, above, length, support)
     length, support = length[nodes], support[nodes]
     length[-1] = support[-1] = support[: len(tips)] = np.nan
-    return replace(
-        tree,
+    return tree.changed(
         names=tuple(map(tree.names.__getitem__, tips.tolist())),
         parent=number[above[nodes]],
         length=length,

@@ -1,7 +1,6 @@
 """Put a tree's root on an outgroup's branch or at the midpoint of its longest path."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -38,7 +37,7 @@ def root(tree: Tree, outgroup: str | Iterable[str] | None = None, midpoint: bool
     if len(tips) == len(tree):
         raise InputError("the outgroup holds every taxon.\nLeave some of them for the ingroup.")
     if len(tree) == 1:
-        return replace(tree, rooted=True)
+        return tree.changed(rooted=True)
     if midpoint and not tree.has_lengths:
         raise InputError(
             "midpoint rooting needs a length on every branch, and this tree lacks some.\n"
@@ -47,7 +46,7 @@ def root(tree: Tree, outgroup: str | Iterable[str] | None = None, midpoint: bool
     if len(tree) == 2:
         half = float(tree.depth[:2].sum()) / 2
         pair = unroot(tree)
-        return replace(pair, length=np.array([half, half, np.nan]), rooted=True)
+        return pair.changed(length=np.array([half, half, np.nan]), rooted=True)
     tree = unroot(tree)
     if midpoint:
         return rooted_above(tree, *_midpoint(tree))

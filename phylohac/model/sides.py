@@ -1,7 +1,5 @@
 """The two sides of a branch: which side holds some tips, and the tree rooted between them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from phylohac.model.names import inverse
@@ -60,8 +58,7 @@ def rooted_above(tree: Tree, node: int, offset: float) -> Tree:
     if several := tree.support_labels:
         labels = {new: label for new, label in labels.items() if order[new] not in several}
         labels |= {x: several[old] for x, old in enumerate(old_branch.tolist()) if old in several}
-    return replace(
-        tree,
+    return tree.changed(
         parent=np.append(number[parent[order[:-1]]], -1),
         length=length[order],
         rooted=True,

@@ -1,23 +1,25 @@
 """A tree as a few immutable arrays."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 
-from phylohac.errors import counted
+from phylohac.errors import InputError
+from phylohac.model.names import LabelledNames, checked_names
+from phylohac.model.support_labels import unchosen_support
+from phylohac.model.tree_checks import checked_parents, node_values, whole_numbers
 from phylohac.model.units import UNKNOWN_UNITS, Units
 from phylohac.model.walk import Walk, depths, walk_of
 from phylohac.runtime.arrays import Floats, Ints
 
 ULTRAMETRIC_TOLERANCE = 1e-5
-NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 
-# IQ-TREE's 100/35.2/NA, which may follow a node's name.
-_VALUE = rf"(?:{NUMBER}|NA)"
-_SEVERAL_VALUES = re.compile(rf"(?:Node[0-9]+/)?{_VALUE}?(?:/{_VALUE}?){{2,}}")
+_OPTIONAL_VALUES = "support", "first_support", "height", "height_max"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +29,37 @@ class Tree:
     Nodes 0 to n - 1 are the tips, in the order of `names`. Every node's parent has a larger
     number, so a loop upward visits children first, and the root is last. One tip alone is its own
     root. An unrooted tree is stored hanging from one of its nodes.
+
+    Most trees come from `build_tree`, `read_tree` or `as_tree`. A tree never changes: `prune`,
+    `root` and the other edits return a new one.
+
+    Parameters
+    ----------
+    names
+        The tips' names, all different.
+    parent
+        Each node's parent, and -1 for the root. Like the other arrays, it is checked and copied.
+    length
+        The length of the branch above each node; NaN where there is none.
+    rooted
+        Whether the last node is a true root.
+    support
+        From 0 to 100, for the branch above each node; NaN where there is none.
+    labels
+        The names of inner nodes, by number.
+    name
+        What the tree is called.
+    weight
+        What the tree counts for in a consensus.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> tree = ph.Tree(["Homo", "Pan", "Gorilla"], [3, 3, 4, 4, -1], [1, 1, 2, 1, None], True)
+    >>> ph.to_newick(tree)
+    '((Homo:1,Pan:1):1,Gorilla:2);'
+    >>> len(tree), "Pan" in tree, tree.is_ultrametric
+    (3, True, True)
     """
 
     names: tuple[str, ...]
@@ -58,17 +91,58 @@ class Tree:
     """Whether tips were renamed or reordered. Until then a built tree's keys follow its names."""
 
     def __post_init__(self) -> None:
-        arrays = self.parent, self.length, self.support, self.tip_key, self.height, self.height_max
-        for array in arrays:
-            if array is not None:
-                array.setflags(write=False)
+        fields = self.__dict__
+        if isinstance(self.names, str):
+            raise InputError("names must be a list with a name for each tip, not one text.")
+        if not isinstance(self.names, LabelledNames):
+            names = checked_names(self.names)
+            # Trees that share one tuple are known at a glance to have the same tips.
+            if not (isinstance(self.names, tuple) and self.names == names):
+                fields["names"] = names
+        fields["parent"] = checked_parents(self.parent, len(self))
+        nodes = len(self.parent)
+        for values in "length", *(x for x in _OPTIONAL_VALUES if fields[x] is not None):
+            fields[values] = node_values(fields[values], values, nodes)
+        if self.tip_key is not None:
+            fields["tip_key"] = whole_numbers(self.tip_key, "tip_key", len(self))
+        if not isinstance(self.rooted, bool | np.bool_):
+            raise InputError(f"rooted must be True or False, not {self.rooted!r}.")
+        if not (isinstance(self.weight, Real) and 0 <= self.weight < inf):
+            raise InputError(f"a tree's weight is a number from 0 up, not {self.weight!r}.")
+        inner = range(len(self), nodes)
+        if not isinstance(self.labels, Mapping) or not all(x in inner for x in self.labels):
+            raise InputError(
+                f"labels must be a dict of names for inner nodes, {inner.start} to {nodes - 1}."
+            )
+        fields["labels"] = {int(node): str(label) for node, label in self.labels.items()}
+        fields["rooted"] = bool(self.rooted)
+
+    @classmethod
+    def unchecked(cls, **fields: Any) -> Self:
+        """A tree that adopts fields known to be sound. Checks would double the time to read one."""
+        tree = object.__new__(cls)
+        tree.__dict__.update(fields)
+        for value in fields.values():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+        tree.__dict__.setdefault("labels", {})
+        return tree
+
+    def changed(self, **fields: Any) -> Self:
+        """As `dataclasses.replace`, but it adopts the new fields as `unchecked` does."""
+        kept = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return self.unchecked(**kept | fields)
 
     def __len__(self) -> int:
         return len(self.names)
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._tips
+
     def __repr__(self) -> str:
-        kind = "rooted" if self.rooted else "unrooted"
-        return f"<Tree {self.name or ''}{' ' * bool(self.name)}{kind}, {counted(len(self), 'tip')}>"
+        from phylohac.draw.notebook import tree_text
+
+        return tree_text(self)
 
     def _repr_html_(self) -> str:
         from phylohac.draw.notebook import tree_html
@@ -87,7 +161,11 @@ class Tree:
     @property
     def support_labels(self) -> dict[int, str]:
         """The labels that are three or more support values, of which the user has to choose."""
-        return {node: x for node, x in self.labels.items() if _SEVERAL_VALUES.fullmatch(x)}
+        return unchosen_support(self.labels)
+
+    @cached_property
+    def _tips(self) -> frozenset[str]:
+        return frozenset(self.names)
 
     @cached_property
     def walk(self) -> Walk:

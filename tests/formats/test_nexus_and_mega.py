@@ -105,7 +105,7 @@ def test_phangorn_reads_our_distances(tmp_path):
 )
 def test_tips_by_key_name_or_number(block):
     found = tree(f"#NEXUS\nbegin taxa; taxlabels A 'B b' C; end;\nBegin Trees; {block}")
-    assert (found.name, ph.to_newick(found)) == ("one", "[&U] ((A,'B b'),C);")
+    assert (found.name, ph.to_newick(found)) == ("one", "((A,'B b'),C)[&&NHX:rooted=no];")
 
 
 def test_an_error_in_a_tree_has_the_line_of_the_file():

@@ -132,7 +132,7 @@ def test_ape_reads_what_we_write(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("phylip"), reason="PHYLIP is not installed")
 def test_phylip_reads_what_we_write(tmp_path):
-    texts = "[&R] (A:1,B:1,(C:1,(D:1,E:1):1)90:1e-05);", "(A:1,B:1,(C:1,(D:1,E:2):1):0.5);"
+    texts = "(A:1,B:1,(C:1,(D:1,E:1):1)90:1e-05);", "(A:1,B:1,(C:1,(D:1,E:2):1):0.5);"
     ph.write_tree([tree(text) for text in texts], tmp_path / "intree")
     subprocess.run(
         ["phylip", "treedist"], input=b"Y\n", cwd=tmp_path, capture_output=True, timeout=20

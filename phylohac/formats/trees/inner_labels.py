@@ -1,44 +1,72 @@
-"""What the label and the comments of an inner node mean: support, a name, or both."""
+"""What the label and the comments of an inner node mean: support, a name, or both.
+
+(A,B)95           (A,B)80.5/95       (A,B)Node4/83      (A,B)'95:Apes'     support
+(A,B)Apes         (A,B)'14'          (A,B)100/35.2/33.9                    no support
+"""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import isnan, nan
+from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.errors import note
+from phylohac.errors import InputError, UsageError, counted, note
+from phylohac.model.support_labels import NUMBER, SLASHED, values_and_name
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats
 
-_NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
-# 95; IQ-TREE's 80.5/95, where the bootstrap comes last; GTDB's 95:name.
-_LABEL = re.compile(rf"(?:(?:{_NUMBER})?/)*({_NUMBER})%?(?::(.+))?")
-# RAxML's [95], NHX's B=95, BEAST's posterior=0.95, MrBayes's prob=0.95 and their like.
+WAS_QUOTED = "\0"
+"""Stands before a label that the file put in quotes."""
+
+_ONE_VALUE = re.compile(rf"({NUMBER})%?(?::(.+))?")
+_ASTRAL = re.compile(rf"\[(?:[^]]*;)?(?:pp1|localPP)=({NUMBER})(?:;[^]]*)?\]")
+# RAxML's [95], NHX's B=95, BEAST's posterior=0.95, FigTree's label="80.5/95" and their like.
 _COMMENT = re.compile(
-    rf"""\[\s*({_NUMBER})\s*\]
-    |[&,:](?:B|posterior|prob|support|bootstrap|label)="?({_NUMBER})"?[],:]""".encode(),
+    rf"""\[\s*({NUMBER})\s*\]
+    |[&,:](?:B|posterior|prob|support|bootstrap|label)="?({NUMBER}|{SLASHED})"?[],:]""".encode(),
     re.VERBOSE,
 )
 
 
-def support_in_comments(data: bytes, start: int, end: int) -> float:
+class InnerNodes(NamedTuple):
+    """The fields of a Tree that its inner labels give."""
+
+    support: Floats | None
+    first_support: Floats | None
+    labels: dict[int, str]
+
+
+def support_in_comments(data: bytes, start: int, end: int) -> str:
+    """As it is written: one value, several between slashes, or nothing."""
     found = _COMMENT.search(data, start, end)
-    return float(found[1] or found[2]) if found else nan
+    return (found[1] or found[2]).decode() if found else ""
 
 
 def interpret(
     labels: Sequence[str], stated: Floats | None, tips: int, all_names: bool, percent: bool
-) -> tuple[Floats | None, dict[int, str]]:
-    """A Tree's `support` and `labels`, from the labels of the nodes that follow its tips.
+) -> InnerNodes:
+    """Part support from names, in the labels of the nodes that follow a tree's tips.
 
     `stated` is support from elsewhere than the labels. Numbers as labels are support unless
-    `all_names` says otherwise, or one is over 100. Support that never passes 1 is a proportion
-    unless `percent` says otherwise.
+    `all_names` says otherwise. Support that never passes 1 is a proportion unless `percent` says
+    otherwise.
     """
-    support = np.full(len(labels), nan)
-    if not all_names and any(labels):
-        support, labels = _support_apart(labels)
+    support, first, names = np.full(len(labels), nan), None, {}
+    if any(labels):
+        meanings = _meanings(labels, all_names)
+        support = np.array([meanings[label].last for label in labels])
+        if any(meaning.n_values == 2 for meaning in meanings.values()):
+            first = _by_node(np.array([meanings[label].first for label in labels]), tips, percent)
+            note(
+                "support-pair",
+                "of support written as 80.5/95, the last number is used unless --support-value "
+                "chooses the first.",
+                routine=True,
+            )
+        if any(meaning.name for meaning in meanings.values()):
+            names = {at: x for at, label in enumerate(labels, tips) if (x := meanings[label].name)}
     if stated is not None and (np.abs(stated[:-1] - 50) > 50).any():
         note(
             "support-out-of-range",
@@ -46,13 +74,45 @@ def interpret(
         )
     elif stated is not None:
         support = np.where(np.isnan(support), stated, support)
-    names = {node: label for node, label in enumerate(labels, tips) if label} if any(labels) else {}
-    support[-1:] = nan  # The root is no split.
-    if np.isnan(support).all():
-        return None, names
-    if not percent and not (support > 1).any():
-        support = np.round(100 * support, 12)
-    return np.concatenate([np.full(tips, nan), support]), names
+    return InnerNodes(_by_node(support, tips, percent), first, names)
+
+
+def with_support_value(tree: Tree, position: int) -> Tree:
+    """The tree whose support is the value in this place, counted from 1, of labels like 80.5/95."""
+    if position < 1:
+        raise UsageError(f"--support-value is counted from 1, so it cannot be {position}.")
+    several = {node: values_and_name(label) for node, label in tree.support_labels.items()}
+    if not several and tree.first_support is None:
+        if position > 1 and tree.support is not None:
+            note("idle-option", "--support-value has no effect on a tree with one value a branch.")
+        return tree
+    count = max((len(values) for values, _ in several.values()), default=2)
+    if position > count:
+        raise InputError(
+            f"--support-value is {position}, but this tree's branches have {count} values.\n"
+            f"Choose from 1 to {count}."
+        )
+    support = tree.first_support if position == 1 else tree.support
+    labels = dict(tree.labels)
+    if several:
+        whole = {node: values for node, (values, _) in several.items() if len(values) == count}
+        if short := len(several.keys() - whole.keys() - {tree.root}):
+            note(
+                "support-incomplete",
+                f"a label with fewer than {count} values does not show which it lacks, so "
+                f"{counted(short, 'branch is', 'branches are')} left without support.",
+            )
+        support = np.full(len(tree.parent), nan)
+        support[list(whole)] = [values[position - 1] for values in whole.values()]
+        support = _by_node(support[len(tree) :], len(tree), percent=False)
+        labels |= {node: name for node, (_, name) in several.items()}
+    if support is not None and (support > 100).any():
+        raise InputError(
+            f"support lies from 0 to 100, but value {position} of this tree's labels reaches "
+            f"{np.nanmax(support):g}.\nChoose another with --support-value."
+        )
+    named = {node: label for node, label in labels.items() if label}
+    return tree.changed(support=support, first_support=None, labels=named)
 
 
 def support_by_node(tree: Tree) -> dict[int, float]:
@@ -61,25 +121,56 @@ def support_by_node(tree: Tree) -> dict[int, float]:
     return {node: value for node, value in enumerate(values, len(tree)) if not isnan(value)}
 
 
-def reads_as_support(label: str) -> bool:
-    return _split(label)[1] != label
+def holds_values(label: str) -> bool:
+    """Whether a reader sees numbers in the label, which bear on how it takes all the others."""
+    return _meaning(label).n_values > 0
+
+
+def read_as_names(labels: Sequence[str]) -> bool:
+    """Whether a tree with just these labels would be read without support."""
+    return not any(meaning.n_values for meaning in _meanings(labels, all_names=False).values())
+
+
+def is_whole_number(label: str) -> bool:
+    return label.isascii() and label.isdigit()
+
+
+class _Meaning(NamedTuple):
+    name: str
+    n_values: int = 0
+    first: float = nan
+    last: float = nan
 
 
 @lru_cache(maxsize=4096)
-def _split(label: str) -> tuple[float, str]:
-    found = _LABEL.fullmatch(label)
-    return (float(found[1]), found[2] or "") if found else (nan, label)
+def _meaning(written: str) -> _Meaning:
+    label = written.removeprefix(WAS_QUOTED)
+    if label != written and is_whole_number(label):
+        return _Meaning(label)
+    if found := _ONE_VALUE.fullmatch(label):
+        return _Meaning(found[2] or "", 1, nan, float(found[1]))
+    if found := _ASTRAL.fullmatch(label):
+        return _Meaning("", 1, nan, float(found[1]))
+    values, name = values_and_name(label)
+    if not values:
+        return _Meaning(label)
+    return _Meaning(name, len(values), values[0] if values[1:] else nan, values[-1])
 
 
-def _support_apart(labels: Sequence[str]) -> tuple[Floats, Sequence[str]]:
-    """Each label's support and what is left of it, or no labels if nothing is left of any."""
-    parts = {label: _split(label) for label in set(labels)}
-    if any(value > 100 for value, _ in parts.values()):
-        return np.full(len(labels), nan), labels
-    if any(label.count("/") > name.count("/") for label, (_, name) in parts.items()):
-        note(
-            "support-pair", "of support written as 80.5/95, the last number is used.", routine=True
-        )
-    support = np.array([parts[label][0] for label in labels])
-    has_names = any(name for _, name in parts.values())
-    return support, [parts[label][1] for label in labels] if has_names else []
+def _meanings(labels: Sequence[str], all_names: bool) -> dict[str, _Meaning]:
+    """All labels are names if one is a number past 100, or holds three values or more."""
+    if not all_names:
+        meanings = {label: _meaning(label) for label in set(labels)}
+        if not any(meaning.last > 100 or meaning.n_values > 2 for meaning in meanings.values()):
+            return meanings
+    return {label: _Meaning(label.removeprefix(WAS_QUOTED)) for label in set(labels)}
+
+
+def _by_node(support: Floats, tips: int, percent: bool) -> Floats | None:
+    """The inner nodes' values as a Tree holds them: in percent, after a NaN for each tip."""
+    support[-1:] = nan  # The root is no split.
+    if np.isnan(support).all():
+        return None
+    if not percent and not (support > 1).any():
+        support = np.round(100 * support, 12)
+    return np.concatenate([np.full(tips, nan), support])

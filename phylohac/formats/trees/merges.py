@@ -5,6 +5,7 @@ The table has a row for each merge, in order, with the columns `step`, `height`,
 Newick, and an earlier merge as `#step`.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
@@ -12,11 +13,13 @@ import numpy as np
 
 from phylohac.errors import InputError, counted
 from phylohac.formats.tables.delimited import write_rows
-from phylohac.formats.trees.newick import quoted
+from phylohac.formats.trees.newick import NEEDS_QUOTES, quoted
 from phylohac.model.heights import merge_heights, merge_order
 from phylohac.model.names import checked_names, inverse, name_order, numbered
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats
+
+_NEEDS_QUOTES = re.compile(f"^#|{NEEDS_QUOTES.pattern}")
 
 
 def write(trees: Sequence[Tree], file: TextIO) -> None:
@@ -29,7 +32,7 @@ def write(trees: Sequence[Tree], file: TextIO) -> None:
     height = merge_heights(tree, "a merge table")
     top = height if tree.height_max is None else np.fmax(height, tree.height_max)
     heights, tops, sizes = height.tolist(), top.tolist(), tree.walk.size.tolist()
-    names = dict(enumerate(map(quoted, tree.names)))
+    names = {tip: quoted(name, _NEEDS_QUOTES) for tip, name in enumerate(tree.names)}
     rows: list[Sequence[Any]] = [("step", "height", "height_max", "size", "children")]
     for step, (node, children) in enumerate(_merges(tree, height), 1):
         names[node] = f"#{step}"

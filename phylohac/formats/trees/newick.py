@@ -5,8 +5,8 @@ with `''` or `\\'` inside, and no final semicolon. Support is an inner label or 
 Underscores are kept.
 
 Written: exact lengths, and quotes only where they are needed. Support is the inner label, or an
-NHX comment on a node that has a name. A comment precedes the tree only where a reader would
-otherwise mistake its rooting, its support or its inner names.
+NHX comment on a node that has a name. The root has a comment, of `marks`, only where a reader
+would otherwise mistake the tree's rooting, support, inner names or weight.
 """
 
 import re
@@ -18,13 +18,22 @@ from phylohac.errors import InputError, note
 from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
 from phylohac.formats.trees.ete import newick_of
-from phylohac.formats.trees.inner_labels import reads_as_support, support_by_node
-from phylohac.formats.trees.newick_reader import ALL_NAMES, PERCENT, trees_in
+from phylohac.formats.trees.inner_labels import (
+    WAS_QUOTED,
+    holds_values,
+    is_whole_number,
+    read_as_names,
+    support_by_node,
+)
+from phylohac.formats.trees.marks import Marks, root_comment
+from phylohac.formats.trees.newick_reader import trees_in
 from phylohac.formats.trees.nodes import rooted_by_shape
 from phylohac.model.tree import Tree
 
-NEEDS_QUOTES = re.compile(r"[^\w.-]")
+# Newick's own punctuation, and the five marks that stop DendroPy. ape keeps quotes in a name.
+NEEDS_QUOTES = re.compile(r"""[][(),:;'\s\0-\x1f"=\\{}]""")
 
+_ANY = re.compile(".")
 _UNWRITABLE = re.compile("[\0\n\r]")
 # Lines of prose, a count of trees or a column's header, above a line that opens a tree.
 _TITLE = re.compile(
@@ -90,17 +99,13 @@ def _with_decimal_points(data: bytes) -> bytes:
 
 
 def _line(tree: Tree) -> str:
-    rooting = "" if tree.rooted == rooted_by_shape(tree) else rooting_comment(tree)
-    return rooting + without_rooting(tree, [quoted(name) for name in tree.names], NEEDS_QUOTES)
+    marks = Marks(None if tree.rooted == rooted_by_shape(tree) else tree.rooted, weight=tree.weight)
+    return newick_text(tree, [quoted(name) for name in tree.names], NEEDS_QUOTES, marks)
 
 
 def write(trees: Iterable[Tree], file: TextIO) -> None:
     for tree in trees:
         file.write(_line(tree) + "\n")
-
-
-def rooting_comment(tree: Tree) -> str:
-    return "[&R] " if tree.rooted else "[&U] "
 
 
 def quoted(name: str, special: re.Pattern[str] = NEEDS_QUOTES) -> str:
@@ -112,14 +117,18 @@ def quoted(name: str, special: re.Pattern[str] = NEEDS_QUOTES) -> str:
     return "'" + name.replace("'", "''") + "'"
 
 
-def without_rooting(tree: Tree, tips: list[str], special: re.Pattern[str]) -> str:
+def newick_text(tree: Tree, tips: list[str], special: re.Pattern[str], marks: Marks) -> str:
     """The text with these tip labels. An inner name is quoted if `special` is found in it."""
     texts = tips + [""] * (tree.root + 1 - len(tree))
+    labels = list(tree.labels.values())
+    has_numbers = any(map(holds_values, labels))
+    # Quotes make a name of a whole number. Other names that look like support need a mark.
+    needs_quotes = has_numbers and not read_as_names(labels)
     for node, label in tree.labels.items():
-        texts[node] = quoted(label, special)
+        texts[node] = quoted(label, _ANY if needs_quotes and is_whole_number(label) else special)
+    as_read = [WAS_QUOTED * (texts[node] != label) + label for node, label in tree.labels.items()]
     support = support_by_node(tree)
-    all_names = any(map(reads_as_support, tree.labels.values()))
-    in_comments = [node for node in support if all_names or node in tree.labels]
+    in_comments = [node for node in support if has_numbers or node in tree.labels]
     comments = {node: f"[&&NHX:B={format_number(support[node])}]" for node in in_comments}
     for node in support.keys() - comments:
         texts[node] = format_number(support[node])
@@ -130,4 +139,7 @@ def without_rooting(tree: Tree, tips: list[str], special: re.Pattern[str]) -> st
     for node, comment in comments.items():
         texts[node] += comment
     seems_proportion = 0 < max(support.values(), default=0) <= 1
-    return ALL_NAMES * all_names + PERCENT * seems_proportion + newick_of(tree, texts)
+    texts[-1] += root_comment(
+        marks._replace(all_names=not read_as_names(as_read), percent=seems_proportion)
+    )
+    return newick_of(tree, texts)

@@ -1,6 +1,5 @@
 """Newick text to trees, a batch at a time. The dialects are described in `newick`."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import isfinite
@@ -9,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.trees.inner_labels import interpret, support_in_comments
+from phylohac.formats.trees.inner_labels import InnerNodes, interpret, support_in_comments
 from phylohac.formats.trees.label_index import LabelIndex, find_all, index_of
+from phylohac.formats.trees.marks import Marks, marks_in
 from phylohac.formats.trees.newick_scan import (
     BAD_LENGTH,
     COMMENTS,
@@ -31,6 +31,7 @@ from phylohac.formats.trees.newick_scan import (
 )
 from phylohac.formats.trees.nodes import link, tip_names
 from phylohac.model.names import MAX_NAMES
+from phylohac.model.support_labels import values_and_name
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -38,11 +39,9 @@ from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
-ALL_NAMES, PERCENT = "[&labels=names]", "[&support=percent]"
-
 _BYTES_A_BATCH = 2**19
 _FEWER = "Keep fewer trees, or use a machine with more memory."
-_ROOTING = re.compile(r"\[&([RU])\]", re.IGNORECASE)
+_NO_MARKS = Marks()
 _PROBLEMS = {
     UNEXPECTED: "a comma, a parenthesis or a semicolon must come before {!r}.\n"
     "A name that holds any of ( ) [ ] , : ; must stand in single quotes.",
@@ -165,14 +164,33 @@ class _Batch:
         facts = zip(has_first_tips.tolist(), seems_rooted.tolist(), strict=True)
         for (before, row), (is_shared, rooted) in zip(pairwise(self.rows), facts, strict=True):
             names = self.tips.names if is_shared else self._names(before, row)
-            nodes, name = slice(before[NODES], row[NODES]), ""
+            nodes = slice(before[NODES], row[NODES])
             heading = self.data[before[END] : row[START]].decode().lstrip("; \t")
-            if heading:
-                name = heading.partition("[")[0].strip(" \t=;")
-                rooted = stated[1] in "Rr" if (stated := _ROOTING.search(heading)) else rooted
-            support, labels = self._inner(before, row, heading)
-            key = place[before[TIPS] : row[TIPS]]
-            yield Tree(names, parent[nodes], length[nodes], rooted, support, labels, key, name=name)
+            marks = self._marks(heading, row)
+            support, first_support, labels = self._inner(before, row, marks)
+            yield Tree.unchecked(
+                names=names,
+                parent=parent[nodes],
+                length=length[nodes],
+                rooted=rooted if marks.rooted is None else marks.rooted,
+                support=support,
+                first_support=first_support,
+                labels=labels,
+                tip_key=place[before[TIPS] : row[TIPS]],
+                name=heading.partition("[")[0].strip(" \t=;"),
+                weight=marks.weight,
+            )
+
+    def _marks(self, heading: str, row: list[int]) -> Marks:
+        comments = heading
+        if self.data[row[END] - 1] in b"] \t":
+            ending = self.data[max(self.data.rfind(b"[", *row[: END + 1]), row[START]) : row[END]]
+            if ending.startswith(b"[&&NHX:") and ending.find(b"]") == len(ending.rstrip()) - 1:
+                comments += ending.decode()
+        try:
+            return marks_in(comments) if comments else _NO_MARKS
+        except InputError as error:
+            raise self._error(row[START], error.message) from None
 
     def _names(self, before: list[int], row: list[int]) -> tuple[str, ...]:
         labels = _lines(self.scan.tip_text[before[TIP_TEXT] : row[TIP_TEXT]])
@@ -183,19 +201,24 @@ class _Batch:
         except InputError as error:
             raise self._error(row[START], error.message) from None
 
-    def _inner(
-        self, before: list[int], row: list[int], heading: str
-    ) -> tuple[Floats | None, dict[int, str]]:
-        tips, stated = row[TIPS] - before[TIPS], None
+    def _inner(self, before: list[int], row: list[int], marks: Marks) -> InnerNodes:
+        tips = row[TIPS] - before[TIPS]
         inners = row[NODES] - before[NODES] - tips
-        if row[COMMENTS] > before[COMMENTS]:
-            stated = np.full(inners, np.nan)
-            for node, start, end in self.scan.comments[before[COMMENTS] : row[COMMENTS]].tolist():
-                stated[node] = support_in_comments(self.data, start, end)
-        elif row[INNER_TEXT] - before[INNER_TEXT] == inners:
-            return None, {}
+        has_comments = row[COMMENTS] > before[COMMENTS]
+        if not has_comments and row[INNER_TEXT] - before[INNER_TEXT] == inners:
+            return InnerNodes(None, None, {})
         labels = _lines(self.scan.inner_text[before[INNER_TEXT] : row[INNER_TEXT]])
-        return interpret(labels, stated, tips, ALL_NAMES in heading, PERCENT in heading)
+        stated = np.full(inners, np.nan) if has_comments else None
+        if stated is not None:
+            for node, start, end in self.scan.comments[before[COMMENTS] : row[COMMENTS]].tolist():
+                written = support_in_comments(self.data, start, end)
+                if "/" not in written:
+                    stated[node] = float(written or "nan")
+                elif not labels[node]:
+                    labels[node] = written  # FigTree moves a label into a comment.
+                elif 0 < len(values := values_and_name(written)[0]) < 3:
+                    stated[node] = values[-1]
+        return interpret(labels, stated, tips, marks.all_names, marks.percent)
 
     def _syntax_error(self, status: int, at: int) -> InputError:
         if self.data[at] == ord("["):

@@ -20,6 +20,7 @@ START, END, NODES, TIPS, TIP_TEXT, INNER_TEXT, COMMENTS, UNSURES = range(8)
 _BYTES_A_NODE = 250
 _OPEN, _CLOSE, _COMMA, _COLON, _SEMICOLON, _COMMENT, _COMMENT_END = b"(),:;[]"
 _NUL, _TAB, _NEWLINE, _BLANK, _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"\0\t\n '\"\\"
+_MINUS, _N, _A, _LOWER_CASE = b"-na "
 _ENDS_LABEL = np.array([byte in b"(),:;[]\0" for byte in range(256)])
 
 
@@ -33,7 +34,7 @@ class Scan(NamedTuple):
     length: Floats
     tip_text: Bytes
     inner_text: Bytes
-    """The labels without their quotes, each followed by a line break."""
+    """The labels without their quotes, each followed by a line break. NUL marks a quoted one."""
     comments: Ints
     """Rows of an inner node's number in its tree, and the span of data that holds its comments."""
     unsure: Ints
@@ -108,6 +109,9 @@ def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> t
         if is_tip:
             label_end, tip_end = _copy_label(data, at, scan.tip_text, tip_end)
         else:
+            if data[at] == _QUOTE or data[at] == _DOUBLE_QUOTE:
+                scan.inner_text[inner_end] = _NUL
+                inner_end += 1
             label_end, inner_end = _copy_label(data, at, scan.inner_text, inner_end)
         if tip_end < 0 or inner_end < 0:
             return UNCLOSED_QUOTE, at
@@ -118,6 +122,8 @@ def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> t
             scan.length[node], end = read_decimal(data, digits)
             if scan.length[node] == UNSURE:
                 after[UNSURES] = _append(scan.unsure, after[UNSURES], node, digits, end)
+            elif end == digits:
+                end = _skip_not_a_number(data, digits)
             at = _skip_filler(data, end)
             filler += (digits - colon - 1) + (at - end)
             if not _ENDS_LABEL[data[at]] or data[at] == _COLON:
@@ -133,6 +139,15 @@ def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> t
     after[END], after[NODES], after[TIP_TEXT], after[INNER_TEXT] = at, node, tip_end, inner_end
     after[TIPS] = before[TIPS] + node - before[NODES] - inners
     return _ending(data[at], depth, is_tip), at
+
+
+@kernel
+def _skip_not_a_number(data: bytes, at: int) -> int:
+    """Pass a missing length as R and C write it: NA, NaN, nan or -nan."""
+    start = at + (data[at] == _MINUS)
+    if data[start] | _LOWER_CASE != _N or data[start + 1] | _LOWER_CASE != _A:
+        return at
+    return start + (3 if data[start + 2] | _LOWER_CASE == _N else 2)
 
 
 @kernel

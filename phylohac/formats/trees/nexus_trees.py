@@ -6,7 +6,6 @@ block and trees with their rooting, whose tips are numbers in a TRANSLATE table.
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TextIO
 
 from phylohac.errors import InputError
@@ -19,8 +18,10 @@ from phylohac.formats.nexus import (
     unquoted,
     write_taxa,
 )
+from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
-from phylohac.formats.trees.newick import quoted, rooting_comment, without_rooting
+from phylohac.formats.trees.marks import Marks
+from phylohac.formats.trees.newick import newick_text, quoted
 from phylohac.formats.trees.newick_reader import trees_in
 from phylohac.model.tree import Tree
 
@@ -51,7 +52,7 @@ def _trees_of(block: Block) -> list[Tree]:
     trees = trees_in("".join(parts).encode(), _translation(block))
     if len(trees) != len(names):
         raise InputError("each TREE command must hold one tree.", line=block.line)
-    return [replace(tree, name=name) for tree, name in zip(trees, names, strict=True)]
+    return [tree.changed(name=name) for tree, name in zip(trees, names, strict=True)]
 
 
 def _translation(block: Block) -> dict[str, str]:
@@ -71,8 +72,10 @@ def write(trees: Sequence[Tree], file: TextIO) -> None:
     write_taxa(list(taxa), file)
     table = ",\n".join(f"    {key} {quoted(name, NEEDS_QUOTES)}" for name, key in keys.items())
     file.write(f"BEGIN TREES;\n  TRANSLATE\n{table}\n  ;\n")
+    is_weighted = any(tree.weight != 1 for tree in trees)
     for number, tree in enumerate(trees, 1):
         name = quoted(tree.name or f"tree{number}", NEEDS_QUOTES)
-        newick = without_rooting(tree, [keys[name] for name in tree.names], NEEDS_QUOTES)
-        file.write(f"  TREE {name} = {rooting_comment(tree)}{newick}\n")
+        newick = newick_text(tree, [keys[name] for name in tree.names], NEEDS_QUOTES, Marks())
+        weight = f"[&W {format_number(tree.weight)}] " * is_weighted
+        file.write(f"  TREE {name} = [&{'R' if tree.rooted else 'U'}] {weight}{newick}\n")
     file.write("END;\n")

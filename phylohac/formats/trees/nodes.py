@@ -38,12 +38,14 @@ def tree_of(
     length = np.array([node.length for node in nodes], dtype=np.float64)
     if np.isinf(length).any():
         raise InputError("a branch length must be finite, but one is infinite.")
-    support, inner_names = interpret(labels, stated, len(names), all_names, percent)
+    inner_nodes = interpret(labels, stated, len(names), all_names, percent)
     level, place = np.array([node.level for node in nodes]), np.arange(len(names))
     parent, above = np.empty_like(level), np.empty_like(length)
     seems_rooted = prepared(link, 3 * len(nodes))(level, length, place, parent, above)
     rooted = bool(seems_rooted if rooted is None else rooted)
-    return Tree(names, parent, above, rooted, support, inner_names, name=name)
+    return Tree.unchecked(
+        names=names, parent=parent, length=above, rooted=rooted, name=name, **inner_nodes._asdict()
+    )
 
 
 def children_first(

@@ -19,6 +19,7 @@ from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
 from phylohac.formats.trees.ete import collector_paused, ete3
 from phylohac.formats.trees.inner_labels import support_by_node
+from phylohac.formats.trees.marks import weight_of
 from phylohac.formats.trees.nodes import Listed, tree_of
 from phylohac.model.names import MAX_NAMES
 from phylohac.model.tree import Tree
@@ -90,7 +91,7 @@ class _Reader:
     def _begin_tree(self, attributes: dict[str, str]) -> None:
         self.nodes: list[Listed] = []
         self.nameless: dict[int, list[str]] = {}
-        self.percent = False
+        self.percent, self.weight = False, 1.0
         stated = attributes.get("rooted", "").strip().lower()
         self.rooted = stated in ("true", "1") if stated else None
 
@@ -127,6 +128,8 @@ class _Reader:
             if isnan(self.pending[-1].support) or kind == "bootstrap":
                 self.pending[-1].support = _number(self._token())
             self.percent |= kind == _PERCENT
+        elif (within, tag, self.attributes.get("type")) == ("phylogeny", "confidence", "weight"):
+            self.weight = weight_of(self._token())
         elif self.tags[-2] == "clade" and (within, tag) in _OTHER_NAMES:
             self.pending[-1].other_names.setdefault((within, tag), self._token())
 
@@ -145,11 +148,10 @@ class _Reader:
         if self.nameless:
             _name_tips(self.nodes, self.nameless)
         if self.nodes:
-            self.trees.append(
-                tree_of(
-                    self.nodes, self.rooted, phylogeny.name, all_names=True, percent=self.percent
-                )
+            tree = tree_of(
+                self.nodes, self.rooted, phylogeny.name, all_names=True, percent=self.percent
             )
+            self.trees.append(tree.changed(weight=self.weight))
 
 
 def _name_tips(nodes: list[Listed], nameless: dict[int, list[str]]) -> None:
@@ -195,7 +197,8 @@ def _phylogeny(tree: Tree) -> Iterator[str]:
         raise InputError(f"a name in PhyloXML must be one line of text, but one is {bad!r}.")
     clade_class, confidence_class = _exact_classes()
     pieces = _Pieces([f'<phylogeny rooted="{str(tree.rooted).lower()}">\n'])
-    clade_class(name=tree.name or None).exportChildren(pieces, 0, "")
+    weight = [confidence_class("weight", format_number(tree.weight))] * (tree.weight != 1)
+    clade_class(name=tree.name or None, confidence=weight).exportChildren(pieces, 0, "")
     confidences = {
         node: [confidence_class(_PERCENT, format_number(value))]
         for node, value in support_by_node(tree).items()
