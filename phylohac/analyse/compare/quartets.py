@@ -63,7 +63,8 @@ def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
     require_memory(8 * cells, f"counting quartets at polytomies of {_degree(one):,} branches")
     step = max(1, NODE_PAIRS_A_TASK // nodes)
     spans = [(at, min(at + step, one.root + 1)) for at in range(n, one.root + 1, step)]
-    claim = prepared(_claims, 2 * n * n + 25 * int(one.walk.size.sum()))
+    wide_cells = _polytomy_branches(one) * nodes + _polytomy_branches(other) * len(one.parent)
+    claim = prepared(_claims, 2 * n * n + 25 * int(one.walk.size.sum()) + 8 * wide_cells)
     shared = claim, one, other, n + outside
     claims = map_tasks(
         _claims_of, spans, shared=shared, label="Triplets" if outside else "Quartets"
@@ -81,13 +82,18 @@ def _claims_of(
         _degree(other) + 1,
         np.diff(one.walk.child_start[span[0] : span[1] + 1]).max() + 1,
     )
-    shapes = (len(other.parent), columns + 1), (rows, columns), (4, rows), (5, columns)
-    room = [np.empty(shape, dtype=np.int64) for shape in shapes]
-    return claim(one.walk, other.walk, other.parent, taxa, span, *room)
+    shapes = (len(other.parent), columns + 1), (rows, columns), (5, rows), (5, columns)
+    workspace = [np.empty(shape, dtype=np.int64) for shape in shapes]
+    return claim(one.walk, other.walk, other.parent, taxa, span, *workspace)
 
 
 def _degree(tree: Tree) -> int:
     return int(np.diff(tree.walk.child_start).max())
+
+
+def _polytomy_branches(tree: Tree) -> int:
+    children = np.diff(tree.walk.child_start)
+    return int(children[children > 3].sum())
 
 
 def _resolved(tree: Tree, taxa: int) -> int:
@@ -118,17 +124,18 @@ def _claims(
         children = one.children[one.child_start[node] : one.child_start[node + 1]]
         _share_out(one, children, parent, under)
         width = len(children)
-        for fork in range(len(other.tip_order), len(parent)):
-            # A claim needs the node's tips along two branches of the fork.
-            if under[fork, width + 1] + (under[fork, width] < one.size[node]) > 1:
-                branches = other.children[other.child_start[fork] : other.child_start[fork + 1]]
+        for theirs in range(len(other.tip_order), len(parent)):
+            # A claim needs the node's tips along two branches of their node.
+            if under[theirs, width + 1] + (under[theirs, width] < one.size[node]) > 1:
+                branches = other.children[other.child_start[theirs] : other.child_start[theirs + 1]]
                 cells = len(branches) + 1, width + 1
-                _tabulate(one.size, children, other.size, fork, branches, under, taxa, table)
+                _tabulate(one.size, children, other.size, theirs, branches, under, taxa, table)
                 if cells == (3, 3):
-                    agree, differ = _claims_of_plain_forks(table)
-                else:
+                    agree, differ = _claims_of_bifurcations(table)
+                elif cells[0] >= cells[1]:
                     agree, differ = _claims_in(table, cells, taxa, by_row, by_column)
-                    differ += _rectangles(table, cells, by_column[4])
+                else:  # The time grows with the square of the columns, so they must be the fewer.
+                    agree, differ = _claims_in(table.T, cells[::-1], taxa, by_column, by_row)
                 same += agree
                 different += differ
     return same, different
@@ -156,26 +163,26 @@ def _tabulate(
     size: Ints,
     children: Ints,
     other_size: Ints,
-    fork: int,
+    theirs: int,
     branches: Ints,
     under: Ints,
     taxa: int,
     table: Ints,
 ) -> None:
-    """The taxa that each of the fork's branches shares with each child; the way up comes last."""
+    """The taxa that each of their node's branches shares with each child; the way up comes last."""
     rows, width = len(branches), len(children)
     for i in range(rows):
         for j in range(width):
             table[i, j] = under[branches[i], j]
         table[i, width] = other_size[branches[i]] - under[branches[i], width]
-    table[rows, width] = taxa - other_size[fork]
+    table[rows, width] = taxa - other_size[theirs]
     for j in range(width):
-        table[rows, j] = size[children[j]] - under[fork, j]
+        table[rows, j] = size[children[j]] - under[theirs, j]
         table[rows, width] -= table[rows, j]
 
 
 @kernel
-def _claims_of_plain_forks(table: Ints) -> tuple[int, int]:
+def _claims_of_bifurcations(table: Ints) -> tuple[int, int]:
     """The claims that agree and that differ, for two nodes of three branches each.
 
     They agree on two taxa in one cell, and two more that share no row or column with them or
@@ -199,7 +206,7 @@ def _claims_of_plain_forks(table: Ints) -> tuple[int, int]:
 def _claims_in(
     table: Ints, cells: tuple[int, int], taxa: int, by_row: Ints, by_column: Ints
 ) -> tuple[int, int]:
-    """The same for any table, but for `_rectangles`. Margins sum each inner choice in advance."""
+    """The same for any table. Margins sum each inner choice in advance."""
     total, square, apart, beside = 0, 1, 2, 3
     (rows, columns), squares = cells, 0
     for margin in range(4):
@@ -240,14 +247,14 @@ def _claims_in(
                 - in_column * (by_row[beside, i] - cell * in_column)
             )
             differ -= cell * cell * (by_row[square, i] - cell * cell)  # Flat rectangles.
-    return agree, differ
+    return agree, differ + _rectangles(table, cells, by_column[4])
 
 
 @kernel
 def _rectangles(table: Ints, cells: tuple[int, int], products: Ints) -> int:
     """The ways to take a taxon at each corner of a rectangle of cells, flat ones included.
 
-    This alone costs more than the table's size, so it pairs columns, which are the fewer.
+    This alone costs more than the table's size, since it pairs the columns.
     """
     (rows, columns), found = cells, 0
     for j in range(columns):
