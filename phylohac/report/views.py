@@ -10,7 +10,6 @@ import numpy as np
 from phylohac.analyse.clusters.cut import cut_tree
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.clusters.separation import Distances
 from phylohac.analyse.compare.comparison import CompareOptions, compare_each
 from phylohac.analyse.compare.ranking import Ranking
 from phylohac.analyse.compare.result import Comparison
@@ -24,6 +23,7 @@ from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, doubts_among, muted, note, recorded
 from phylohac.inputs.loading import Input
 from phylohac.inputs.metadata import Column
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.report.contents import Cutting, View

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
-from phylohac.analyse.clusters.separation import Distances
 from phylohac.analyse.clusters.summary import summary_columns
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.paths import cophenetic
@@ -18,6 +17,7 @@ from phylohac.formats.registry import writable
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.formats.trees.itol import write_strip
 from phylohac.inputs.loading import Input, InputOptions, load
+from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
 from phylohac.runtime.settings import Progress, running
 from phylohac.workflow.export import format_for

@@ -47,6 +47,48 @@ def test_no_k_stands_out_in_one_cloud(method, dimensions):
     assert [each.message.routine for each in notes] == [False]
 
 
+def barcodes(sizes, within, between, seed=1):
+    """Species of these sizes, with distances drawn from a range within and another between."""
+    rng, species = np.random.default_rng(seed), np.repeat(np.arange(len(sizes)), sizes)
+    differ = pdist(species[:, None]) > 0
+    return np.where(differ, rng.uniform(*between, len(differ)), rng.uniform(*within, len(differ)))
+
+
+@pytest.mark.parametrize("method", ["upgma", "single", "complete"])
+@pytest.mark.parametrize("within", [(0, 0), (0.001, 0.01)])
+@pytest.mark.parametrize("sizes", [[2] * 7 + [1] * 7, [3] * 5 + [1] * 60])
+def test_a_gap_is_found_among_many_singletons(sizes, within, method):
+    matrix = named(barcodes(sizes, within, (0.08, 0.12)))
+    advice = ph.recommend_k(ph.build_tree(matrix, method), matrix)
+    assert (advice.k, advice.stands_out) == (len(sizes), True)
+
+
+def test_a_gap_beats_a_larger_jump_that_changes_little():
+    depth = np.repeat([*np.linspace(0.03, 0.2, 19), 0.26], 3)
+    between = np.maximum.outer(depth, depth)[np.triu_indices(60, 1)]
+    advice = ph.recommend_k(ph.build_tree(named(np.where(pdist(depth[:, None]), between, 0.003))))
+    assert max(advice.candidates, key=lambda each: each.jump).k == 2
+    assert (advice.k, advice.stands_out) == (20, True)
+
+
+def test_one_duplicate_makes_no_gap():
+    cloud = np.random.default_rng(1).random((40, 100))
+    advice = ph.recommend_k(ph.build_tree(named(pdist(np.vstack([cloud, cloud[:1]])))))
+    assert advice.k <= 20
+    assert not advice.stands_out
+
+
+@pytest.mark.parametrize("method", ["upgma", "single", "complete"])
+def test_the_first_snp_among_identical_isolates_is_no_gap(method):
+    rng = np.random.default_rng(1)
+    genomes = np.zeros((80, 80))
+    for case in range(1, 80):
+        genomes[case] = genomes[rng.integers(max(0, case - 8), case)]
+        genomes[case, case] = rng.choice([0, 0, 1, 1, 2, 4])
+    advice = ph.recommend_k(ph.build_tree(named(pdist(genomes, "cityblock")), method))
+    assert advice.k < len(np.unique(genomes, axis=0)) / 2
+
+
 def test_equal_distances_are_one_cluster():
     advice = ph.recommend_k(ph.build_tree(named(np.full(45, 0.1))))
     assert (advice.k, advice.stands_out) == (1, False)

@@ -7,11 +7,13 @@ import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import Hierarchy, merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.clusters.separation import Distances, count_parted_pairs, in_stored_order
+from phylohac.analyse.clusters.separation import count_parted_pairs, in_stored_order
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
+from phylohac.analyse.paths import as_matrix
 from phylohac.errors import counted, listing, note
 from phylohac.formats.interop import as_tree
 from phylohac.formats.numbers import format_number
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import labels_of
 from phylohac.model.tree import Tree
@@ -66,7 +68,7 @@ def cut(
 
     tree = as_tree(tree)
     with running(threads, progress):
-        cuts = cut_tree(tree, k, at, distances)
+        cuts = cut_tree(tree, k, at, None if distances is None else as_matrix(distances))
     index = pd.Index(labels_of(tree.names), name="name")
     if np.iterable(at) and cuts[0].threshold is not None:
         return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)

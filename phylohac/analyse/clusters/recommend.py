@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import Hierarchy, merge_hierarchy
-from phylohac.analyse.clusters.separation import Distances, in_stored_order, separation
+from phylohac.analyse.clusters.separation import in_stored_order, separation
 from phylohac.analyse.numerals import figure
+from phylohac.analyse.paths import as_matrix
 from phylohac.build.merges import NOISE
 from phylohac.formats.interop import as_tree
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
+from phylohac.runtime.arrays import Bools, Floats
 from phylohac.runtime.settings import Progress, running
 
 LISTED_UP_TO = 10
@@ -21,6 +24,14 @@ LARGEST_JUMPS_LISTED = 3
 CLEAR_SHARE = 1 / 3
 CLEAR_LEAD = 1.25
 CLEAR_SILHOUETTE = 0.45
+# A gap, as between barcodes of one species and of two, is a jump that multiplies the merge distance
+# by this much. It must be this share of the last merge, or a few near-identical samples would make
+# one; more from 0, since any first difference is infinitely larger. And this share of the merges
+# must lie below it.
+GAP_FACTOR = 2.5
+GAP_SIZE = 1 / 20
+GAP_SIZE_FROM_ZERO = 1 / 3
+GAP_MERGES_BELOW = 1 / 10
 
 
 class Candidate(NamedTuple):
@@ -35,7 +46,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Recommendation:
-    """The number of clusters before the largest jump in merge distance.
+    """The number of clusters before the clearest jump in merge distance.
 
     Attributes
     ----------
@@ -78,41 +89,63 @@ def recommend_k(
     silhouette of every candidate.
     """
     with running(threads, progress):
-        return recommend(merge_hierarchy(as_tree(tree), "a recommended k"), distances)
+        return recommend(
+            merge_hierarchy(as_tree(tree), "a recommended k"),
+            None if distances is None else as_matrix(distances),
+        )
 
 
 def recommend(hierarchy: Hierarchy, distances: Distances | None) -> Recommendation:
     """`recommend_k` for a tree whose cuts are already known."""
-    candidates = _candidates(hierarchy)
+    n, ks, heights = len(hierarchy.order), hierarchy.ks[1:-1], hierarchy.heights[1:-1]
+    jumps = hierarchy.heights[: len(ks)] - heights
+    jumps[jumps <= NOISE * heights + hierarchy.widened(0.0)] = 0.0
+    is_gap = _are_gaps(hierarchy, jumps)
+    # Past n / 2 the clusters are mostly lone taxa, for which only a gap is reason enough.
+    most_without_gap = max(LISTED_UP_TO, n // 2)
+    largest = _largest(jumps, (ks <= most_without_gap) | is_gap)
+    is_small = bool(largest) and _is_small(heights[largest[0]], jumps[largest[0]])
+    contenders = _largest(jumps, is_gap) if is_small and is_gap.any() else largest
+
+    listed = sorted({*np.flatnonzero(ks <= LISTED_UP_TO).tolist(), *largest, *contenders})
+    candidates = [
+        Candidate(int(ks[at]), float(heights[at]), float(jumps[at]), None) for at in listed
+    ]
     if candidates and distances is not None:
         candidates = _with_silhouettes(candidates, hierarchy, distances)
-    ranked = sorted(candidates, key=lambda candidate: -candidate.jump)
-    if not ranked or ranked[0].jump == 0:
+    if not contenders:
         verdict = "no k stands out: the merge distances make no jump, so all is one cluster."
         return Recommendation(1, False, verdict, tuple(candidates))
-    best, doubt = ranked[0], _doubt(ranked)
+    best, *rivals = (candidates[listed.index(at)] for at in contenders)
+    doubt = _doubt(best, rivals, mostly_lone=best.k > most_without_gap)
+    what = "jump" if contenders is largest else "gap"
     verdict = (
-        f"no k stands out: the largest jump in merge distance is at k = {best.k}, but {doubt}."
+        f"no k stands out: the largest {what} in merge distance is at k = {best.k}, but {doubt}."
         if doubt
         else f"k = {best.k} is recommended: the merge distance then jumps {_rise(best)}."
     )
     return Recommendation(best.k, not doubt, verdict, tuple(candidates))
 
 
-def _candidates(hierarchy: Hierarchy) -> list[Candidate]:
-    """The small k and those with the largest jumps. Past n / 2, clusters are mostly lone taxa."""
-    n = len(hierarchy.order)
-    plausible = np.count_nonzero(hierarchy.ks <= min(n - 1, max(LISTED_UP_TO, n // 2)))
-    ks, heights = hierarchy.ks[1:plausible], hierarchy.heights[1:plausible]
-    jumps = hierarchy.heights[: len(ks)] - heights
-    jumps[jumps <= NOISE * heights + hierarchy.noise] = 0.0
-    largest = np.argsort(-jumps, kind="stable")[:LARGEST_JUMPS_LISTED]
-    listed = ks <= LISTED_UP_TO
-    listed[largest[jumps[largest] > 0]] = True
+def _are_gaps(hierarchy: Hierarchy, jumps: Floats) -> Bools:
+    n, ks, heights = len(hierarchy.order), hierarchy.ks[1:-1], hierarchy.heights[1:-1]
+    is_zero = heights <= hierarchy.widened(0.0)
+    least = np.where(is_zero, GAP_SIZE_FROM_ZERO, GAP_SIZE) * hierarchy.heights[0]
+    is_wide = (heights + jumps >= GAP_FACTOR * heights) & (jumps >= least)
+    gaps: Bools = is_wide & (n - ks >= max(2, GAP_MERGES_BELOW * n))
+    return gaps
+
+
+def _largest(jumps: Floats, among: Bools) -> list[int]:
+    """The places of the few largest of these jumps, from the largest down."""
+    places = np.flatnonzero(among & (jumps > 0))
     return [
-        Candidate(int(ks[at]), float(heights[at]), float(jumps[at]), None)
-        for at in np.flatnonzero(listed)
+        int(at) for at in places[np.argsort(-jumps[places], kind="stable")[:LARGEST_JUMPS_LISTED]]
     ]
+
+
+def _is_small(height: float, jump: float) -> bool:
+    return jump < CLEAR_SHARE * (height + jump)
 
 
 def _with_silhouettes(
@@ -131,13 +164,13 @@ def _rise(candidate: Candidate) -> str:
     return f"from {figure(candidate.height)} to {figure(candidate.height + candidate.jump)}"
 
 
-def _doubt(ranked: list[Candidate]) -> str:
-    """Why the first of these is no clear choice, if it is not."""
-    best = ranked[0]
-    if best.jump < CLEAR_SHARE * (best.height + best.jump):
+def _doubt(best: Candidate, rivals: list[Candidate], mostly_lone: bool) -> str:
+    """Why this is no clear choice, if it is not."""
+    if _is_small(best.height, best.jump):
         return f"it is small, {_rise(best)}"
-    if len(ranked) > 1 and best.jump < CLEAR_LEAD * ranked[1].jump:
-        return f"the one at k = {ranked[1].k} is about as large"
-    if best.silhouette is not None and best.silhouette < CLEAR_SILHOUETTE:
+    if rivals and best.jump < CLEAR_LEAD * rivals[0].jump:
+        return f"the one at k = {rivals[0].k} is about as large"
+    # A lone taxon's silhouette is 0, however far it is from the others.
+    if not mostly_lone and best.silhouette is not None and best.silhouette < CLEAR_SILHOUETTE:
         return f"those clusters' mean silhouette is only {best.silhouette:.2f}"
     return ""

@@ -1,22 +1,18 @@
 """How tight clusters are and how far apart, from one pass over the distances."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from phylohac.analyse.paths import distances_among
-from phylohac.measure.sequences import Sequences, distance_block
-from phylohac.model.condensed import fill_rows, row_after, row_spans
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.condensed import row_after, row_spans
+from phylohac.model.distances import Distances
 from phylohac.model.names import inverse
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.parallel import map_tasks
-
-Distances: TypeAlias = DistanceMatrix | Sequences
-"""Stored, or computed from the sequences as they are needed."""
 
 ROWS_A_BLOCK = 32
 CELLS_A_TASK = 2_000_000
@@ -39,13 +35,10 @@ class Separation(NamedTuple):
 
 
 def in_stored_order(names: tuple[str, ...], distances: Distances) -> tuple[Distances, Ints]:
-    """The distances among these taxa, and the index in `names` of each of their rows.
-
-    Sequences must have just these names, in this order.
-    """
-    if isinstance(distances, Sequences):
+    """The distances among these taxa, and the index in `names` of each of their rows."""
+    if names == distances.names:
         return distances, distances.order
-    matrix, rank = distances_among(names, distances)
+    matrix, rank = distances_among(names, distances.matrix)
     return matrix, inverse(rank)
 
 
@@ -55,13 +48,15 @@ def separation(distances: Distances, labels: Ints, coarser: Sequence[Ints] = ())
     members, starts = grouped(labels)
     unions = [grouped(cut[members[starts[:-1]]]) for cut in coarser]
     sizes = [np.bincount(cut) for cut in (labels, *coarser)]
-    scan, blocks_of = prepared(_scan_rows, 2 * n * n), _row_reader(distances)
+    scan = prepared(_scan_rows, 2 * n * n)
 
     def measure(span: slice) -> tuple[Floats, Floats, Ints, Floats, Floats]:
         own = labels[span]
         sums = np.empty((len(own), len(starts) - 1))
         farthest, outsider, gap = np.empty(len(own)), np.empty_like(own), np.empty(len(own))
-        for at, rows in blocks_of(span.start, len(own)):
+        taxa = np.arange(n)[span]
+        for at in range(0, len(own), ROWS_A_BLOCK):  # A block fits the cache.
+            rows = distances.tile(taxa[at : at + ROWS_A_BLOCK], range(n))
             scan(rows, own[at:], members, starts, sums[at:], farthest[at:], outsider[at:], gap[at:])
         widths = [_silhouettes(sums, own, sizes[0])]
         for cut, (parts, bounds), size in zip(coarser, unions, sizes[1:], strict=True):
@@ -73,26 +68,6 @@ def separation(distances: Distances, labels: Ints, coarser: Sequence[Ints] = ())
     spans = [slice(start, start + step) for start in range(0, n, step)]
     pieces = map_tasks(measure, spans, label="Silhouettes")
     return Separation(*map(np.concatenate, zip(*pieces, strict=True)))
-
-
-def _row_reader(
-    distances: Distances,
-) -> Callable[[int, int], Iterator[tuple[int, Floats]]]:
-    """A function that yields some whole rows in blocks that fit the cache, with their offsets."""
-    n = len(distances)
-    fill = prepared(fill_rows, n * n)
-
-    def blocks_of(first: int, count: int) -> Iterator[tuple[int, Floats]]:
-        buffer = np.empty((ROWS_A_BLOCK, n))
-        for at in range(0, count, ROWS_A_BLOCK):
-            rows = buffer[: count - at]
-            if isinstance(distances, Sequences):
-                rows = distance_block(distances, first + at + np.arange(len(rows)), range(n))
-            else:
-                fill(distances.packed, n, first + at, rows)
-            yield at, rows
-
-    return blocks_of
 
 
 def grouped(labels: Ints) -> tuple[Ints, Ints]:
@@ -146,30 +121,30 @@ def _scan_rows(
 def count_parted_pairs(distances: Distances, cuts: Sequence[tuple[Ints, float]]) -> list[int]:
     """For the labels and threshold of each cut, the pairs within it in different clusters."""
     n = len(distances)
-    if isinstance(distances, Sequences):
-        task = partial(_parted_by_sequence, distances)
-        spans = [(start, min(start + ROWS_A_BLOCK, n)) for start in range(0, n, ROWS_A_BLOCK)]
+    if distances.is_stored:  # Reading rows in place is several times quicker than copying tiles.
+        task, spans = partial(_parted_in_matrix, distances.matrix.packed), row_spans(n)
     else:
-        task, spans = partial(_parted_by_matrix, distances), row_spans(n)
+        task = partial(_parted_in_tiles, distances)
+        spans = [(start, min(start + ROWS_A_BLOCK, n)) for start in range(0, n, ROWS_A_BLOCK)]
     counts = map_tasks(task, spans, shared=(cuts,), label="Pairs in different clusters")
     return [sum(each) for each in zip(*counts, strict=True)]
 
 
-def _parted_by_matrix(
-    matrix: DistanceMatrix, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
+def _parted_in_matrix(
+    packed: Floats, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
 ) -> list[int]:
-    count = prepared(_parted_in_rows, len(matrix.packed))
-    return [count(matrix.packed, labels, threshold, span) for labels, threshold in cuts]
+    count = prepared(_parted_in_rows, len(packed))
+    return [count(packed, labels, threshold, span) for labels, threshold in cuts]
 
 
-def _parted_by_sequence(
-    sequences: Sequences, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
+def _parted_in_tiles(
+    distances: Distances, cuts: Sequence[tuple[Ints, float]], span: tuple[int, int]
 ) -> list[int]:
-    n, counts = len(sequences), [0] * len(cuts)
+    n, counts = len(distances), [0] * len(cuts)
     count = prepared(_parted_in_tile, n * n)
     for start in range(span[0], n, COLUMNS_A_TILE):
         columns = range(start, min(start + COLUMNS_A_TILE, n))
-        tile = distance_block(sequences, np.arange(*span), columns)
+        tile = distances.tile(np.arange(*span), columns)
         for at, (labels, threshold) in enumerate(cuts):
             counts[at] += count(tile, labels, threshold, (span[0], start))
     return counts

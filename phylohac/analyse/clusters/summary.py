@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phylohac.analyse.clusters.separation import (
-    Distances,
     Separation,
     grouped,
     in_stored_order,
     separation,
 )
 from phylohac.analyse.compare.rf import distinct_names
-from phylohac.analyse.paths import distances_among
+from phylohac.analyse.paths import as_matrix, distances_among
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Floats, Ints
@@ -51,7 +51,7 @@ def summarize_clusters(
 
     names, labels, groups = _coded(clusters)
     with running(threads, progress):
-        columns = summary_columns(names, labels, distances, table)
+        columns = summary_columns(names, labels, as_matrix(distances), table)
     del columns["cluster"]
     return pd.DataFrame(columns, pd.Index(groups, name="cluster"))
 
