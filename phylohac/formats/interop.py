@@ -1,6 +1,6 @@
 """Trees and alignments to and from the objects of ete3, Biopython and SciPy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import isnan, nan
 from typing import Any
 
@@ -12,7 +12,7 @@ from phylohac.formats.trees.inner_labels import support_by_node
 from phylohac.formats.trees.merges import linkage_of, tree_of_linkage
 from phylohac.formats.trees.newick import parse_newick
 from phylohac.formats.trees.nodes import Listed, children_first, tree_of
-from phylohac.model.alignment import Alignment
+from phylohac.model.alignment import Alignment, named_sequences
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats
 
@@ -198,13 +198,11 @@ def to_linkage(tree: Tree) -> Floats:
 
 
 def as_alignment(thing: Any) -> Alignment | None:
-    """An Alignment, either kind of Biopython alignment, or a list of SeqRecords; otherwise None."""
+    """An Alignment, a dict of sequences, Biopython's records or alignments; otherwise None."""
     if isinstance(thing, Alignment):
         return thing
-    if hasattr(thing, "coordinates") and hasattr(thing, "sequences"):
-        names = [getattr(record, "id", str(at)) for at, record in enumerate(thing.sequences, 1)]
-        return Alignment.from_sequences(names, [thing[row] for row in range(len(thing))])
-    is_list = isinstance(thing, list | tuple) and thing and all(hasattr(x, "seq") for x in thing)
-    if is_list or hasattr(thing, "get_alignment_length"):
-        return Alignment.from_sequences([x.id for x in thing], [bytes(x.seq) for x in thing])
-    return None
+    # Looking into any other iterator would use it up.
+    if isinstance(thing, Iterator) and not type(thing).__module__.startswith("Bio.SeqIO"):
+        return None
+    parts = named_sequences(thing)
+    return parts and Alignment(parts[0], parts[1], titles=parts[2])

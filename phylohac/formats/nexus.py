@@ -102,6 +102,11 @@ def unquoted(word: str) -> str:
     return word[1:-1].replace("''", "'") if is_quoted else word
 
 
+def spelling(name: str) -> str:
+    """What two spellings of one name share: case means nothing, and an underscore is a blank."""
+    return name.casefold().replace("_", " ")
+
+
 def blocks_of(source: Source) -> list[Block]:
     """Recognition and reading both need the blocks, so they are kept while the source lives."""
     if source not in _parsed:

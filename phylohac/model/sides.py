@@ -12,7 +12,8 @@ def chosen_below(tree: Tree, tips: Ints) -> Ints:
     walk, chosen = tree.walk, np.zeros(len(tree), dtype=np.bool_)
     chosen[tips] = True
     before = np.append(0, np.cumsum(chosen[walk.tip_order]))
-    return before[walk.first + walk.size] - before[walk.first]
+    counts: Ints = before[walk.first + walk.size] - before[walk.first]
+    return counts
 
 
 def smallest_sides(tree: Tree, tips: Ints) -> list[tuple[int, Bools]]:

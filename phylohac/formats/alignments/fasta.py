@@ -13,7 +13,8 @@ import numpy as np
 
 from phylohac.errors import InputError
 from phylohac.formats.source import Source
-from phylohac.model.alignment import Alignment, letters_of
+from phylohac.model.alignment import Alignment
+from phylohac.model.letters import letters_of
 from phylohac.model.names import MAX_NAMES, checked_names
 from phylohac.runtime.arrays import Bytes
 from phylohac.runtime.memory import require_memory
@@ -37,7 +38,8 @@ def read(source: Source) -> Alignment:
     letters = _room_for(source)
     # The first touch of memory costs as much as parsing, so other threads do the copying.
     filled = sum(stream_tasks(_store, _stretches(source, headers, lengths), shared=(letters,)))
-    return Alignment.from_letters(_names(headers), letters[:filled], lengths, dots_repeat=False)
+    titles = tuple([header.strip().rstrip(",;\t") for header in headers])
+    return Alignment.from_letters(_names(titles), letters[:filled], lengths, False, titles)
 
 
 def _room_for(source: Source) -> Bytes:
@@ -128,7 +130,6 @@ def _header_line(source: Source, record: int) -> int | None:
     return None
 
 
-def _names(headers: list[str]) -> tuple[str, ...]:
-    lines = [header.strip().rstrip(",;\t") for header in headers]
-    words = [line.split(None, 1)[0] if line else "" for line in lines]
-    return checked_names(words if len(set(words)) == len(words) else lines)
+def _names(titles: tuple[str, ...]) -> tuple[str, ...]:
+    words = [title.split(None, 1)[0] if title else "" for title in titles]
+    return checked_names(words if len(set(words)) == len(words) else titles)

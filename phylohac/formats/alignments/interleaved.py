@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from phylohac.errors import InputError
 from phylohac.formats.source import Source
-from phylohac.model.alignment import Alignment, letters_of
+from phylohac.model.alignment import Alignment
+from phylohac.model.letters import letters_of
 from phylohac.runtime.memory import require_memory
 
 
