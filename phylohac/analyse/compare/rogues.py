@@ -39,7 +39,7 @@ class Rogue(NamedTuple):
         return "+".join(self.taxa) if size <= 2 else f"{first}'s clade of {size:,}"
 
 
-class _Survey(NamedTuple):
+class _Gains(NamedTuple):
     conflicts: int
     gains: Ints
     """From removing each tip."""
@@ -55,12 +55,12 @@ def find_rogues(tree: Tree, reference: Tree) -> list[Rogue]:
     """
     tree, reference = unroot(tree), unroot(reference)
     rogues: list[Rogue] = []
-    before = _survey(tree, reference)
+    before = _gains_of_removal(tree, reference)
     with stage("Rogue taxa", MOST_ROGUES) as advance:
         while len(before.best) and len(rogues) < MOST_ROGUES:
             names, kept = tree.names, np.delete(np.arange(len(tree)), before.best)
             tree, reference = prune(tree, kept), prune(reference, kept)
-            after = _survey(tree, reference)
+            after = _gains_of_removal(tree, reference)
             gain = before.conflicts - after.conflicts
             equals = kept[(before.gains[kept] == gain) & (after.gains == 0)]
             taxa, alternatives = _sorted(names, before.best), _sorted(names, equals)
@@ -74,7 +74,7 @@ def _sorted(names: tuple[str, ...], tips: Ints) -> tuple[str, ...]:
     return tuple(in_name_order([names[tip] for tip in tips.tolist()]))
 
 
-def _survey(tree: Tree, reference: Tree) -> _Survey:
+def _gains_of_removal(tree: Tree, reference: Tree) -> _Gains:
     n = len(tree)
     gains, best, best_score = np.zeros(n, dtype=np.int64), np.arange(0), (0.0, 0)
     # Whatever holds the tip that the trees hang from cannot be judged, so hang them from two.
@@ -95,7 +95,7 @@ def _survey(tree: Tree, reference: Tree) -> _Survey:
             best, best_score = walk.tips_of(node), score
     if len(best) == 1:
         best = np.array([gains.argmax()])
-    return _Survey(conflicts, gains, best)
+    return _Gains(conflicts, gains, best)
 
 
 def _gains(near: Facing, far: Facing) -> Ints:
