@@ -53,7 +53,7 @@ class SplitIndex:
     """Where each tree begins in `ids`, and where the last one ends."""
     counts: Ints
     """How many trees have each split."""
-    sizes: Ints
+    sizes: Unsigned
     """How many taxa are on its side."""
 
     def __len__(self) -> int:
@@ -138,7 +138,7 @@ def index_splits(trees: Sequence[Tree], rooted: bool) -> SplitIndex:
             span = first, min(first + step, len(trees))
             found = number(given, span, found, catalogue, work, ids)
             advance(span[1] - first)
-    counts, sizes = (each[:found].astype(np.int64) for each in (catalogue.trees, catalogue.size))
+    counts, sizes = catalogue.trees[:found].astype(np.int64), catalogue.size[:found]
     return SplitIndex(trees[0].names, ids, start, counts, sizes)
 
 
