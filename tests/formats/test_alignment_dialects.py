@@ -70,6 +70,11 @@ def test_a_set_that_cannot_be_followed_is_refused(members):
         rows(nexus(after=f"exset * bad = {members};"))
 
 
+def test_a_dot_repeats_the_first_sequence_where_a_gap_is_another_symbol():
+    assert rows(nexus("seq1 ATGAAACCC\nseq2 AT.AAACCA", "gap=-")) == ROWS
+    assert rows(nexus("seq1 ATGAAACCC\nseq2 AT.AAACCA", "gap=."))["seq2"] == "AT-AAACCA"
+
+
 def test_rows_that_share_a_line():
     assert rows(nexus("seq1 ATG AAA CCC seq2 ATGAAACCA")) == ROWS
     assert rows(nexus("a ATGAAACC{A G} b ATGAAACCA"))["a"] == "ATGAAACC?"
@@ -93,7 +98,7 @@ def test_two_taxa_that_differ_only_in_case_stay_apart():
         "2 9\nseq1\nATG AAA   6\nCCC   9\nseq2\nATG AAA   6\nCCA   9\n",
         "2 9 I\nseq1\nseq2\n1\nATG AAA\n... ...\n7\nCCC\n..A\n",
         "2 9 G\nG 2 3 6\nseq1  ATGAAACCC\nseq2  ATGAAACCA\n",
-        "2 9 G\nG 3\n123123\n123\nseq1\nATGAAACCC\nseq2\nATGAAACCA\n",
+        "2 9 G\nG3\n123123\n123\nseq1\nATGAAACCC\nseq2\nATGAAACCA\n",
     ],
 )
 def test_paml(text):

@@ -48,9 +48,9 @@ def read(source: Source) -> Alignment:
     sites = block.dimension("nchar")
     rows = _Rows(block, settings)
     pieces = rows.pieces(None if is_on(settings, "interleave", False) else sites)
-    alignment = alignment_of(
-        _spelt_as_at_first(pieces, rows.n), dots_repeat="matchchar" in settings
-    )
+    # Where the file declares its symbol for a gap, a dot that is left cannot be one.
+    dots_repeat = "matchchar" in settings or "gap" in settings
+    alignment = alignment_of(_spelt_as_at_first(pieces, rows.n), dots_repeat=dots_repeat)
     declared = block.dimension("ntax") or len(alignment), sites or alignment.n_sites
     if declared != alignment.letters.shape:
         raise InputError(

@@ -71,7 +71,7 @@ def read(source: Source) -> Alignment:
 
 def _without_gene_lines(body: Lines, sites: int) -> Lines:
     """`G 2 300 450` gives each gene's length, and `G 2` is followed by each site's gene."""
-    if not body or not (found := re.fullmatch(r"\s*G\s+[0-9]+([\s0-9]*)", body[0][1])):
+    if not body or not (found := re.fullmatch(r"\s*G\s*[0-9]+([\s0-9]*)", body[0][1])):
         return body
     at, left = 1, 0 if found[1].strip() else sites
     while left > 0 and at < len(body) and (digits := "".join(body[at][1].split())).isdigit():

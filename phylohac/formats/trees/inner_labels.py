@@ -21,7 +21,7 @@ WAS_QUOTED = "\0"
 """Stands before a label that the file put in quotes."""
 
 _ONE_VALUE = re.compile(rf"({NUMBER})%?(?::(.+))?")
-_ASTRAL = re.compile(rf"\[(?:[^]]*;)?(?:pp1|localPP)=({NUMBER})(?:;[^]]*)?\]")
+_ASTRAL = re.compile(rf"^\[(?:[^]]*;)?(?:pp1|localPP)=({NUMBER})(?:;[^]]*)?\](?=/|$)")
 # RAxML's [95], NHX's B=95, BEAST's posterior=0.95, FigTree's label="80.5/95" and their like.
 _COMMENT = re.compile(
     rf"""\[\s*({NUMBER})\s*\]
@@ -127,8 +127,9 @@ def holds_values(label: str) -> bool:
 
 
 def read_as_names(labels: Sequence[str]) -> bool:
-    """Whether a tree with just these labels would be read without support."""
-    return not any(meaning.n_values for meaning in _meanings(labels, all_names=False).values())
+    """Whether a tree with just these labels would have them all as its names."""
+    meanings = _meanings(labels, all_names=False).items()
+    return all(meaning.name == label.removeprefix(WAS_QUOTED) for label, meaning in meanings)
 
 
 def is_whole_number(label: str) -> bool:
@@ -144,17 +145,20 @@ class _Meaning(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _meaning(written: str) -> _Meaning:
-    label = written.removeprefix(WAS_QUOTED)
-    if label != written and is_whole_number(label):
+    label = _plain(written)
+    if written == WAS_QUOTED + label and is_whole_number(label):
         return _Meaning(label)
     if found := _ONE_VALUE.fullmatch(label):
         return _Meaning(found[2] or "", 1, nan, float(found[1]))
-    if found := _ASTRAL.fullmatch(label):
-        return _Meaning("", 1, nan, float(found[1]))
     values, name = values_and_name(label)
     if not values:
         return _Meaning(label)
     return _Meaning(name, len(values), values[0] if values[1:] else nan, values[-1])
+
+
+def _plain(written: str) -> str:
+    """The label without its quotes, and with ASTRAL's list of figures cut down to its posterior."""
+    return _ASTRAL.sub(r"\1", written.removeprefix(WAS_QUOTED))
 
 
 def _meanings(labels: Sequence[str], all_names: bool) -> dict[str, _Meaning]:
@@ -163,6 +167,7 @@ def _meanings(labels: Sequence[str], all_names: bool) -> dict[str, _Meaning]:
         meanings = {label: _meaning(label) for label in set(labels)}
         if not any(meaning.last > 100 or meaning.n_values > 2 for meaning in meanings.values()):
             return meanings
+        return {label: _Meaning(_plain(label)) for label in meanings}
     return {label: _Meaning(label.removeprefix(WAS_QUOTED)) for label in set(labels)}
 
 

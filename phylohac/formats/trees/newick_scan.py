@@ -20,7 +20,7 @@ START, END, NODES, TIPS, TIP_TEXT, INNER_TEXT, COMMENTS, UNSURES = range(8)
 _BYTES_A_NODE = 250
 _OPEN, _CLOSE, _COMMA, _COLON, _SEMICOLON, _COMMENT, _COMMENT_END = b"(),:;[]"
 _NUL, _TAB, _NEWLINE, _BLANK, _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"\0\t\n '\"\\"
-_MINUS, _N, _A, _LOWER_CASE = b"-na "
+_SLASH, _MINUS, _N, _A, _LOWER_CASE = b"/-na "
 _ENDS_LABEL = np.array([byte in b"(),:;[]\0" for byte in range(256)])
 
 
@@ -185,6 +185,7 @@ def _skip_filler(data: bytes, at: int) -> int:
 def _copy_label(data: bytes, at: int, text: Bytes, start: int) -> tuple[int, int]:
     """Where the label ends in the data and in `text`; -1 there if its quote never closes."""
     at, end = max(at, 0), max(start, 0)
+    has_bare_text = True
     if data[at] == _QUOTE or data[at] == _DOUBLE_QUOTE:
         # The standard reading comes first, so a label may end in a backslash.
         for escape in (data[at] + 0, _BACKSLASH):
@@ -192,7 +193,9 @@ def _copy_label(data: bytes, at: int, text: Bytes, start: int) -> tuple[int, int
             if end >= 0:
                 at = after
                 break
-    else:
+        # IQ-TREE adds its values to ASTRAL's label, outside the quotes: '[pp1=1]'/25.4/47.0
+        has_bare_text = end >= 0 and data[at] == _SLASH
+    if has_bare_text:
         while not _ENDS_LABEL[data[at]]:
             text[end] = data[at]
             at, end = at + 1, end + 1
@@ -213,7 +216,10 @@ def _copy_quoted(data: bytes, at: int, escape: int, text: Bytes, end: int) -> tu
         if data[at] == escape and data[at + 1] == quote:
             at += 1
         elif data[at] == quote:
-            return at + 1, end if _ENDS_LABEL[data[_skip_filler(data, at + 1)]] else -1
+            has_values = data[at - 1] == _COMMENT_END and data[at + 1] == _SLASH
+            return at + 1, end if has_values or _ENDS_LABEL[
+                data[_skip_filler(data, at + 1)]
+            ] else -1
         text[end] = data[at]
         at, end = at + 1, end + 1
     return at, -1
