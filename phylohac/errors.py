@@ -3,7 +3,7 @@
 import inspect
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -39,9 +39,11 @@ class Note(UserWarning):
 
 def _warn(said: Note) -> None:
     """Warn against the line that called into the package."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("phylohac."):
-        frame, level = frame.f_back, level + 1
+    frame, depth, level = inspect.currentframe(), 1, 1
+    while frame:  # Frames of functools and contextlib may lie between ours.
+        if frame.f_globals.get("__name__", "").startswith("phylohac."):
+            level = depth + 1
+        frame, depth = frame.f_back, depth + 1
     warnings.warn(said, stacklevel=level)
 
 
@@ -55,24 +57,36 @@ def note(code: str, message: str, *, routine: bool = False) -> None:
 @contextmanager
 def recorded(*, passed_on: bool = True) -> Iterator[list[Note]]:
     """Collect this thread's notes. Each is kept, and passed on, only the first time."""
-    outer, notes = _listener.get(), list[Note]()
+    notes: list[Note] = []
+
+    def keep(said: Note) -> Note | None:
+        if str(said) in map(str, notes):
+            return None
+        notes.append(said)
+        return said if passed_on else None
+
+    with _relaying(keep):
+        yield notes
+
+
+def muted(*codes: str) -> AbstractContextManager[object]:
+    """Drop this thread's notes of these codes, or all of them."""
+    return _relaying(lambda said: said if codes and said.code not in codes else None)
+
+
+@contextmanager
+def _relaying(relay: Callable[[Note], Note | None]) -> Iterator[None]:
+    outer = _listener.get()
 
     def listen(said: Note) -> None:
-        if str(said) not in map(str, notes):
-            notes.append(said)
-            if passed_on:
-                outer(said)
+        if relayed := relay(said):
+            outer(relayed)
 
     token = _listener.set(listen)
     try:
-        yield notes
+        yield
     finally:
         _listener.reset(token)
-
-
-def muted() -> AbstractContextManager[object]:
-    """Drop this thread's notes, for work that the user did not ask for by name."""
-    return recorded(passed_on=False)
 
 
 def doubts_among(notes: Sequence[Note]) -> list[str]:
@@ -81,12 +95,17 @@ def doubts_among(notes: Sequence[Note]) -> list[str]:
 
 
 @contextmanager
-def located(source: str) -> Iterator[None]:
-    """Name `source` in any InputError that names no file yet."""
+def located(source: str, *, in_notes: bool = False) -> Iterator[None]:
+    """Name `source` in any InputError that names no file yet, and if asked in the notes too."""
+
+    def named(said: Note) -> Note:
+        return Note(f"{source}: {said}", said.routine, said.code)
+
     try:
-        yield
+        with _relaying(named) if in_notes and source else nullcontext():
+            yield
     except InputError as error:
-        if error.source is None and not isinstance(error, UsageError):
+        if not error.source and not isinstance(error, UsageError):
             error.source = source
         raise
 

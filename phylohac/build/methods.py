@@ -1,7 +1,7 @@
 """The table of tree-building methods, and the one way to run any of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from phylohac.build.diana import diana
 from phylohac.build.joining import neighbour_joining
 from phylohac.build.linkage.formulas import LARGEST, NO_DIGITS, SMALLEST, Linkage
-from phylohac.build.linkage.trees import linkage_from_matrix, linkage_from_sequences
+from phylohac.build.linkage.trees import linkage_from_matrix, linkage_from_tiles
 from phylohac.errors import UsageError, choose, counted, note
-from phylohac.measure.sequences import Sequences
+from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
+from phylohac.options import BuildOptions
+from phylohac.runtime.settings import current
 
 MOST_DIGITS = 15
 
@@ -64,25 +66,13 @@ DEFAULT_METHODS = (DEFAULT_METHOD, "wpgma", "single", "complete", "nj")
 _ALIASES = {alias: method for method in METHODS.values() for alias in method.aliases}
 
 
-@dataclass(frozen=True)
-class BuildOptions:
-    unsquared: bool = False
-    ties: str = "name"
-    digits: int | None = None
-    no_negative: bool = False
-
-    def __post_init__(self) -> None:
-        if not self.merge_ties and self.digits is not None:
-            raise UsageError("--digits says what counts as a tie, so it needs --ties merge.")
-        if self.digits is not None and abs(self.digits) > MOST_DIGITS:
-            raise UsageError(f"--digits may be at most {MOST_DIGITS}, not {self.digits}.")
-
-    @property
-    def merge_ties(self) -> bool:
-        return choose({"name": False, "merge": True}, self.ties, "--ties rule")
-
-
-DEFAULT_BUILD = BuildOptions()
+def check_build_options(options: BuildOptions) -> None:
+    if (digits := options.get("digits")) is None:
+        return
+    if options.get("ties") != "merge":
+        raise UsageError("--digits says what counts as a tie, so it needs --ties merge.")
+    if abs(digits) > MOST_DIGITS:
+        raise UsageError(f"--digits may be at most {MOST_DIGITS}, not {digits}.")
 
 
 def method_named(name: str) -> Method:
@@ -90,18 +80,14 @@ def method_named(name: str) -> Method:
     return _ALIASES.get(str(name).lower()) or choose(METHODS, name, "method")
 
 
-def needs_no_matrix(method: str, options: BuildOptions) -> bool:
-    """Whether `build` can take sequences, and compute their distances as it goes."""
-    algorithm = method_named(method).algorithm
-    return isinstance(algorithm, Linkage) and not algorithm.centred and not options.merge_ties
-
-
-def build(
-    data: DistanceMatrix | Sequences, method: str, options: BuildOptions = DEFAULT_BUILD
-) -> Tree:
-    """The tree of a matrix, or of sequences where `needs_no_matrix` allows."""
+def build(distances: Distances, method: str, options: BuildOptions | None = None) -> Tree:
+    """The tree of these distances. Some linkages need no matrix of very many taxa."""
+    options = options or {}
+    check_build_options(options)
+    unsquared, merge_ties = options.get("unsquared"), options.get("ties") == "merge"
+    digits = options.get("digits")
     chosen = method_named(method)
-    if options.unsquared and not getattr(chosen.algorithm, "centred", False):
+    if unsquared and not getattr(chosen.algorithm, "centred", False):
         note(
             "idle-option",
             f"--unsquared changes nothing for {chosen.name}, which never squares.",
@@ -109,29 +95,29 @@ def build(
         )
     if isinstance(chosen.algorithm, Linkage):
         linkage = chosen.algorithm._replace(
-            squared=chosen.algorithm.squared and not options.unsquared,
-            merge_ties=options.merge_ties,
-            digits=NO_DIGITS if options.digits is None else int(options.digits),
+            squared=chosen.algorithm.squared and not unsquared,
+            merge_ties=merge_ties,
+            digits=NO_DIGITS if digits is None else int(digits),
         )
-        if isinstance(data, Sequences):
-            tree = linkage_from_sequences(linkage, data)
+        on_cluster = current().scheduler and linkage.total == SMALLEST and not distances.is_stored
+        if (is_matrix_free(distances) or on_cluster) and not (linkage.centred or merge_ties):
+            tree = linkage_from_tiles(linkage, distances)
         else:
-            tree = linkage_from_matrix(linkage, data)
+            tree = linkage_from_matrix(linkage, distances.matrix)
     else:
-        assert isinstance(data, DistanceMatrix)
-        if options.merge_ties:
+        if merge_ties:
             note(
                 "idle-option",
                 f"--ties merge is for the linkages; {chosen.name} breaks ties by name.",
             )
-        tree = chosen.algorithm(data)
+        tree = chosen.algorithm(distances.matrix)
     length = _settled_lengths(tree, chosen, options)
-    return replace(tree, length=length, name=chosen.name, method=chosen.name, units=data.units)
+    return tree.changed(length=length, name=chosen.name, method=chosen.name, units=distances.units)
 
 
 def _settled_lengths(tree: Tree, method: Method, options: BuildOptions) -> np.ndarray:
     negative = tree.length < 0
-    if options.no_negative:
+    if options.get("no_negative"):
         return np.where(negative, 0.0, tree.length)
     if negative.any():
         cause = (

@@ -1,16 +1,22 @@
-"""Turn a plain function into a command: expand its option groups, and guard it."""
+"""Turn a plain function into a command: expand its options, and guard it."""
 
 import inspect
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import fields
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from typer.core import TyperCommand
 
 from phylohac.cli.boundary import reporting
-from phylohac.cli.options import GROUPS, RunOptions
-from phylohac.runtime.settings import running
+from phylohac.errors import UsageError, flag_for
+from phylohac.options import Option
+from phylohac.runtime.calls import Declared, declared, options_in, parameters_of
+
+MOST_CHOICES_IN_A_METAVAR = 3
+# Python says these with `progress=False` and `rooted=False`.
+QUIET = Declared(bool, Option("Hide progress and routine notes, but no doubt about the result."))
+UNROOTED = Declared(bool, Option("Take the given trees as unrooted, whatever they say."))
 
 
 class StrictCommand(TyperCommand):
@@ -25,36 +31,58 @@ class StrictCommand(TyperCommand):
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """A parameter of a type in GROUPS becomes that group's options, and is rebuilt from them."""
-    declared = inspect.signature(function).parameters.values()
-    groups = {p.name: p.annotation for p in declared if inspect.isclass(p.annotation)}
-    groups = {name: kind for name, kind in groups.items() if kind in GROUPS}
+    """Give Typer the options of `phylohac.options` that the function's annotations name."""
+    named, group = parameters_of(function)
+    own = {parameter.name for parameter in named}
+    shared = (
+        {name: each for name, each in options_in(group).items() if name not in own} if group else {}
+    )
+    has_progress = bool(shared.pop("progress", None))
 
-    def command(**given: Any) -> None:
-        def gathered(kind: type) -> Any:
-            values = {field.name: given.get(field.name) for field in fields(kind)}
-            return kind(**{name: value for name, value in values.items() if value is not None})
+    def command(quiet: bool = False, unrooted: bool = False, **given: Any) -> None:
+        options = {name: value for name in shared if (value := given.pop(name)) is not None}
+        with reporting(quiet):
+            if unrooted and options.get("rooted"):
+                raise UsageError("give --rooted or --unrooted, not both.")
+            options = {name: value for name, value in options.items() if value is not False}
+            options |= {"rooted": False} if unrooted else {}
+            options |= {"progress": not quiet} if has_progress else {}
+            function(**given, **options)
 
-        run = gathered(RunOptions)
-        with reporting(run.quiet), running(run.threads, not run.quiet, run.scheduler):
-            function(
-                **{
-                    p.name: gathered(groups[p.name]) if p.name in groups else given[p.name]
-                    for p in declared
-                }
-            )
-
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    parameters = [p.replace(kind=keyword) for p in declared if p.name not in groups] + [
-        inspect.Parameter(name, keyword, annotation=option, default=_unset(kind, name))
-        for kind in groups.values()
-        for name, option in GROUPS[kind].items()
-    ]
+    parameters = [_for_typer(parameter) for parameter in named]
+    parameters += [_keyword(name, each) for name, each in shared.items()]
+    if "rooted" in shared:
+        parameters.append(_keyword("unrooted", UNROOTED))
+    if has_progress:
+        parameters.append(_keyword("quiet", QUIET))
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {p.name: p.annotation for p in parameters}
     command.__doc__ = function.__doc__
     return command
 
 
-def _unset(kind: type, name: str) -> bool | None:
-    return False if getattr(kind, name) is False else None
+def _for_typer(parameter: inspect.Parameter) -> inspect.Parameter:
+    if each := declared(parameter.annotation):
+        return _keyword(parameter.name, each).replace(default=parameter.default)
+    return parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+
+
+def _keyword(name: str, each: Declared) -> inspect.Parameter:
+    """The calls check the values, so that the shell and Python get the same messages."""
+    first, option = each.alternatives[0], each.option
+    kind: Any = first if first in (bool, int, float) and name != "fill" else str
+    flags = dict.fromkeys([flag_for(name), *["--method"] * (name == "method")])
+    metavar, text = option.metavar or None, option.help
+    if len(each.choices) > MOST_CHOICES_IN_A_METAVAR:
+        metavar, text = name.upper().rpartition("_")[2], f"{text} Of {', '.join(each.choices)}."
+    elif each.choices:
+        metavar = "|".join(each.choices)
+    text += " Repeat for several." * option.repeats
+    text += f" By default {option.default}." if option.default else ""
+    if kind is not bool:
+        kind = (list[kind] if option.repeats else kind) | None
+    annotation = Annotated[kind, typer.Option(*flags, metavar=metavar, help=text)]
+    default = False if kind is bool else None
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )

@@ -10,6 +10,7 @@ Biopython has no parser for this format.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from phylohac.formats.nexus import COMMENT
 from phylohac.formats.source import Source
 from phylohac.formats.tables.shapes import LOWER, UPPER, Shape
 from phylohac.formats.tables.spellings import numbers_of
-from phylohac.model.alignment import Alignment
+from phylohac.model.alignment import Alignment, declared_alphabet
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
@@ -85,7 +86,7 @@ def read_alignment(source: Source) -> Alignment:
     alignment = alignment_of(_pieces(taxa, symbols), dots_repeat=True)
     _check_count(settings, ("nseqs", "ntaxa"), len(alignment), "sequences")
     _check_count(settings, ("nsites",), alignment.n_sites, "sites")
-    return alignment
+    return replace(alignment, alphabet=declared_alphabet(settings.get("datatype", "")))
 
 
 def _pieces(taxa: list[_Taxon], symbols: dict[int, str]) -> Iterator[Piece]:

@@ -3,12 +3,12 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
-from phylohac.errors import InputError
+from phylohac.errors import InputError, UsageError
 
 Destination: TypeAlias = str | os.PathLike[str] | TextIO
 
@@ -66,6 +66,16 @@ def require_writable(destination: str | os.PathLike[str], *inputs: object) -> No
         raise InputError(f"cannot write here: there is no folder {path.parent}.", str(path))
     if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise InputError("cannot write here: permission denied.", str(path))
+
+
+def require_separate(destinations: Iterable[Destination | None], inputs: Sequence[object]) -> None:
+    """`require_writable` for several results, each of which needs a file of its own."""
+    paths = [Path(each) for each in destinations if isinstance(each, str | os.PathLike)]
+    for path in paths:
+        require_writable(path, *inputs)
+    files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
+    if twice := next((file for file in files if files.count(file) > 1), None):
+        raise UsageError(f"results each need a file of their own, but two would be {twice.name}.")
 
 
 def _is_same_file(path: Path, source: object) -> bool:

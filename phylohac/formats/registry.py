@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from importlib import import_module
+from io import StringIO
 from typing import Any, Literal, TextIO, TypeAlias
 
 from phylohac.errors import InputError, choose
@@ -36,6 +37,10 @@ class Format:
 
     def write(self, data: Any, file: TextIO) -> None:
         _function(self.writer)(data, file)
+
+    def text(self, data: Any) -> str:
+        self.write(data, text := StringIO())
+        return text.getvalue()
 
 
 # Recognisers are asked in this order. A table has no signature, so it is what remains.

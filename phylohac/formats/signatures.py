@@ -14,6 +14,10 @@ _LINE = re.compile(r"\S.*")
 _NUMBER_CELL = re.compile(r"[\t ,;|]-?[0-9.]*[0-9](?:[eE][-+]?[0-9]+)?(?![^\t ,;|])")
 _QUOTED_OR_COMMENT = re.compile(r"(?<![^(),\s])'[^'\n]*+(?:''[^'\n]*+)*+'|\[[^][]*+\]?")
 _WHOLE_TREE = re.compile(r"[^(;\t]*+\((?=.*[,:(])[^;\t]*\)[^\s,;()]*+\s*(?:;\"?[,;\s]*|;\s*\(.*)?")
+_PAML = re.compile(
+    r"\s*+([0-9]++)[ \t]++(?!\1\b)[0-9]++(?:[ \t]++GC?\b|(?:[ \t]++[SI])?[ \t]*+\n"
+    r"(?:\s*+\S++[ \t]*+\n){1,1000}?\s*+(?:[A-Z?* -]{9,}+|[ACGTUacgtu -]{9,}+[0-9]*+)[ \t]*+\n)"
+)
 
 
 def _lines(text: str) -> list[str]:
@@ -89,8 +93,15 @@ def is_stockholm(source: Source) -> bool:
     return _has_line(source, r"# ?STOCKHOLM 1")
 
 
+def is_paml(source: Source) -> bool:
+    """Two numbers, then a line about genes, or names on lines of their own above letters."""
+    return bool(_PAML.match(source.head))
+
+
 def is_phylip_alignment(source: Source) -> bool:
     """A matrix too may begin with two numbers, but then its rows end in numbers."""
+    if is_paml(source):
+        return True
     lines = _lines(source.head)
     for at, line in enumerate(lines):
         if re.fullmatch(r"[0-9]+[ \t]+[0-9]+(?:[ \t]+[A-Za-z]{1,2})*", line):

@@ -147,7 +147,7 @@ class _Unpacked(io.RawIOBase):
 
 
 @contextmanager
-def open_source(origin: Origin) -> Iterator[Source]:
+def open_source(origin: Origin, *, may_be_empty: bool = False) -> Iterator[Source]:
     """Open a path, "-" for standard input, or an open file. Errors inside are given its name."""
     if isinstance(origin, Source):
         with _blamed_on(origin.name):
@@ -159,7 +159,7 @@ def open_source(origin: Origin) -> Iterator[Source]:
             source = Source(name, _rereadable(origin, cleanup), cleanup)
         except OSError as error:
             raise InputError(f"cannot read the file: {error.strerror or error}.") from error
-        if not source.head.strip() and len(source.head) < HEAD_BYTES:
+        if not (may_be_empty or source.head.strip()) and len(source.head) < HEAD_BYTES:
             raise InputError("the file is empty.")
         yield source
 

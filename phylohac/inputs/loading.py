@@ -1,235 +1,251 @@
-"""Any input, from a file or from Python, and its distances."""
+"""Any input, from a file or from Python, as distances or as trees."""
 
-import os
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias, cast
 
 import numpy as np
 
-from phylohac.errors import InputError, UsageError, choose, flag_for, located, note
-from phylohac.formats.interop import as_alignment, as_tree, is_tree
-from phylohac.formats.reading import ReadOptions, read_any, read_table
-from phylohac.formats.source import open_source
-from phylohac.measure.features import METRICS, feature_distances, features_of, standardized
-from phylohac.measure.sequences import SequenceOptions, Sequences, prepare, sequence_distances
+from phylohac.errors import InputError, UsageError, counted, flag_for, located, note
+from phylohac.formats.extensions import stem_of
+from phylohac.formats.registry import KINDS, Kind
+from phylohac.formats.trees.inner_labels import with_support_value
+from phylohac.inputs.content import Brought, Content, bring, chosen_from, is_file
+from phylohac.inputs.tables import checked_features
+from phylohac.inputs.taxa import TaxaRules, names_given
+from phylohac.measure.metrics import METRICS
+from phylohac.measure.options import check_sequence_options
+from phylohac.measure.rows import measurable
+from phylohac.measure.sequences import prepare
 from phylohac.model.alignment import Alignment
-from phylohac.model.editing import prune
+from phylohac.model.distances import Distances
+from phylohac.model.editing import prune, with_names
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import as_names, kept_after, labelled, near_miss
+from phylohac.model.names import kept_after
 from phylohac.model.tidying.arrays import raw_from_array
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.tidy import check_matrix_options
 from phylohac.model.tree import Tree
-from phylohac.runtime.settings import Progress, current, running
+from phylohac.options import (
+    Data,
+    InputOptions,
+    MatrixOptions,
+    SequenceOptions,
+    TableOptions,
+    TreeFileOptions,
+)
+from phylohac.runtime.calls import options_in
+from phylohac.runtime.settings import current
 
-if TYPE_CHECKING:
-    import pandas as pd
+TreeEdit: TypeAlias = Callable[[Tree], Tree]
 
-MOST_SEQUENCES_WITH_A_MATRIX = 20_000
-
-Options = TypeVar("Options", ReadOptions, SequenceOptions)
-
-
-@dataclass(frozen=True)
-class InputOptions:
-    """How to read an input and measure it; docs/reference.md describes each option."""
-
-    input_format: str | None = None
-    values: str | None = None
-    triangle: str | None = None
-    symmetrize: str | None = None
-    fill: float | str | None = None
-    no_negative: bool = False
-    exclude: tuple[str, ...] = ()
-    model: str | None = None
-    gamma: float | None = None
-    deletion: str | None = None
-    alphabet: str | None = None
-    min_coverage: float | None = None
-    metric: str | None = None
-    standardize: bool = False
-    columns: tuple[str, ...] = ()
-    transpose: bool = False
-
-    def __post_init__(self) -> None:
-        for name in ("exclude", "columns"):
-            object.__setattr__(self, name, as_names(getattr(self, name)))
-        if not self.metric and (flag := self.first_given("standardize", "columns", "transpose")):
-            raise UsageError(f"{flag} is for a feature table, so it needs --metric.")
-        if self.standardize and not choose(METRICS, str(self.metric), "metric").numeric:
-            raise UsageError(f"--standardize is for numbers, not for --metric {self.metric}.")
-
-    @classmethod
-    def from_keywords(cls, options: dict[str, Any], others: Iterable[str] = ()) -> "InputOptions":
-        """`others` are the call's remaining options, among which a misspelt one may be meant."""
-        known = [field.name for field in fields(cls)]
-        if unknown := next((name for name in options if name not in known), None):
-            meant = near_miss(unknown, [*known, *others, "method", "threads"])
-            hint = f"Did you mean {meant}?" if meant else "docs/reference.md lists the options."
-            raise UsageError(f"there is no option {unknown}. {hint}")
-        return cls(**options)
-
-    def first_given(self, *names: str) -> str | None:
-        """The flag of the first of these options that was set."""
-        given = (name for name in names if getattr(self, name) != getattr(InputOptions, name))
-        return next(map(flag_for, given), None)
-
-    def part(self, kind: type[Options]) -> Options:
-        """The options that one stage takes."""
-        values = {field.name: getattr(self, field.name) for field in fields(kind)}
-        return kind(**{name: value for name, value in values.items() if value is not None})
-
-
-DEFAULT_INPUT = InputOptions()
+# Each kind of input, as a message calls it, and the options that it takes.
+MATRIX, ALIGNMENT, TABLE, TREES = "distances", "an alignment", "a feature table", "trees"
+OPTIONS_OF = {
+    MATRIX: MatrixOptions,
+    ALIGNMENT: SequenceOptions,
+    TABLE: TableOptions,
+    TREES: TreeFileOptions,
+}
+# Those whose value may be a file to read.
+FILE_OPTIONS = ("add", "exclude_from", "keep_from", "columns_from", "map", "reference", "metadata")
 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """What the user brought. Just one of `stored`, `alignment`, `table` and `trees` is set."""
+    """What the user brought, ready to be analysed."""
 
     name: str
-    options: InputOptions
-    stored: DistanceMatrix | None = None
-    alignment: Alignment | None = None
-    table: "pd.DataFrame | None" = None
-    """The features, as they are measured."""
-    unscaled_table: "pd.DataFrame | None" = None
-    row_labels: Iterable[object] = ()
-    """The index of a table from Python, whose labels need not be text."""
-    trees: list[Tree] | None = None
+    content: Distances | list[Tree]
     checksum: str | None = None
 
-    @cached_property
-    def sequences(self) -> Sequences:
-        if self.alignment is None:
-            raise InputError("this needs an alignment, such as a FASTA file.", self.name)
-        with located(self.name):
-            return prepare(self.alignment, self.options.part(SequenceOptions), self.options.exclude)
-
-    @cached_property
-    def matrix(self) -> DistanceMatrix:
-        with located(self.name):
-            if self.stored is not None:
-                return self.stored
-            if self.table is not None:
-                matrix = feature_distances(self.table, str(self.options.metric), self.options.fill)
-                matrix.names = labelled(matrix.names, self.row_labels)
-                return matrix
-            if self.alignment is not None:
-                return sequence_distances(self.sequences)
-            raise InputError("this needs distances, an alignment or a feature table, not a tree.")
+    @property
+    def holds_trees(self) -> bool:
+        return isinstance(self.content, list)
 
     @property
-    def is_matrix_free(self) -> bool:
-        """Whether there are so many sequences that their matrix is better not stored."""
-        return self.alignment is not None and len(self.alignment) > MOST_SEQUENCES_WITH_A_MATRIX
+    def distances(self) -> Distances:
+        if isinstance(self.content, list):
+            rule = "this needs distances, an alignment or a feature table, not a tree."
+            raise InputError(rule, self.name)
+        return self.content
+
+    @property
+    def matrix(self) -> DistanceMatrix:
+        with located(self.name):
+            return self.distances.matrix
+
+    @property
+    def trees(self) -> list[Tree]:
+        if not isinstance(self.content, list):
+            raise InputError("this needs a tree.\nBuild one with build_tree first.", self.name)
+        return self.content
+
+    @property
+    def tree(self) -> Tree:
+        """The first, with a note if there are more."""
+        if len(self.trees) > 1:
+            count = counted(len(self.trees), "tree")
+            note("first-of-several", f"{self.name or 'it'} holds {count}; only the first is used.")
+        return self.trees[0]
+
+    @property
+    def names(self) -> Sequence[str]:
+        if isinstance(self.content, list):
+            return list(dict.fromkeys(name for tree in self.content for name in tree.names))
+        return self.content.names
 
 
-def load(thing: Any, options: InputOptions = DEFAULT_INPUT, *, checksum: bool = False) -> Input:
-    """Take a path, an open file, or an object of ours, of NumPy, of pandas or of Biopython."""
-    return load_all([thing], options, checksum=checksum)[0]
+def load(thing: Data, options: InputOptions, kinds: Collection[Kind] = tuple(KINDS)) -> Input:
+    """Take a path, an open file, or an object of ours or of another library."""
+    return load_all([thing], options, kinds=kinds)[0][0]
+
+
+def load_trees(thing: Data, options: TreeFileOptions, first: TreeEdit | None = None) -> Input:
+    """`first` edits each tree after its taxa are renamed, and before any is left out."""
+    return load_all([thing], cast(InputOptions, options), kinds=["trees"], first=first)[0][0]
+
+
+def one_tree(thing: Data) -> Tree:
+    return thing if isinstance(thing, Tree) else load_trees(thing, {}).tree
 
 
 def load_all(
-    things: Iterable[Any], options: InputOptions, *, checksum: bool = False
-) -> list[Input]:
-    """Trees may stand among other inputs, and then ignore the options that are for those."""
-    inputs = [_loaded(thing, options, checksum) for thing in things]
-    for loaded in [each for each in inputs if each.trees is None] or inputs:
-        _refuse_idle_options(loaded)
-    if current().scheduler and all(x.alignment is None and x.table is None for x in inputs):
+    things: Sequence[Data],
+    options: InputOptions,
+    reference: Data = None,
+    *,
+    kinds: Collection[Kind] = tuple(KINDS),
+    checksum: bool = False,
+    first: TreeEdit | None = None,
+) -> tuple[list[Input], Tree | None]:
+    """Several inputs under the same options, and the reference tree if there is one."""
+    _check(options)
+    require_one_standard_input(files_among(things, {**options, "reference": reference}))
+    rules = TaxaRules(options)
+    if "columns_from" in options:
+        columns = names_given(options.get("columns"), options["columns_from"])
+        options = options | {"columns": columns}
+    standard = None if reference is None else bring(reference, {}, ["trees"])
+    brought = [bring(thing, options, kinds, checksum) for thing in things]
+    _refuse_idle_options(brought, options, standard is not None)
+    inputs = []
+    for thing, each in zip(things, brought, strict=True):
+        with located(each.name, in_notes=len(things) > 1):
+            content, excluded = chosen_from(each.content, rules, options)
+            if isinstance(content, list):
+                content = _with_support(content, options)
+                content = [first(tree) for tree in content] if first else content
+            ready = _ready(content, excluded, options, thing)
+        inputs.append(Input(each.name, ready, each.checksum))
+    tree = None if standard is None else _reference(standard, inputs, rules, options)
+    rules.note_if_idle()
+    return inputs, tree
+
+
+def files_among(things: Iterable[Data], options: Data) -> list[Data]:
+    """The inputs and the options' values that are paths or open files."""
+    given = [*things, *(options[name] for name in FILE_OPTIONS if name in options)]
+    flat = (one for each in given for one in (each if isinstance(each, list | tuple) else [each]))
+    return list(filter(is_file, flat))
+
+
+def require_one_standard_input(files: Iterable[Data]) -> None:
+    if sum(isinstance(file, str) and file == "-" for file in files) > 1:
+        raise UsageError("standard input can be read only once, so give - only once.")
+
+
+def _check(options: InputOptions) -> None:
+    """Whatever can be checked without the input is checked before it is read."""
+    check_matrix_options(options)
+    check_sequence_options(options)
+    metric = options.get("metric")
+    for name in ("standardize", "transpose", "name_column"):
+        if name in options and not metric:
+            raise UsageError(f"{flag_for(name)} is for a feature table, so it needs --metric.")
+    if metric and "standardize" in options and not METRICS[metric].numeric:
+        raise UsageError(f"--standardize is for numbers, not for --metric {metric}.")
+
+
+def _kind_of(content: Content) -> str:
+    if isinstance(content, RawDistances | DistanceMatrix):
+        return MATRIX
+    return (
+        TREES
+        if isinstance(content, list)
+        else ALIGNMENT
+        if isinstance(content, Alignment)
+        else TABLE
+    )
+
+
+def _refuse_idle_options(
+    brought: Sequence[Brought], options: InputOptions, has_reference: bool
+) -> None:
+    """An option that every input would ignore shows that one is not what the user thinks."""
+    present = {_kind_of(each.content) for each in brought} | ({TREES} if has_reference else set())
+    for name in options:
+        takers = [kind for kind, group in OPTIONS_OF.items() if name in options_in(group)]
+        if takers and present.isdisjoint(takers):
+            rule = f"{flag_for(name)} is for {' or '.join(takers)}, which this is not."
+            raise InputError(rule, brought[0].name)
+    if current().scheduler and present <= {MATRIX, TREES}:
         note(
             "idle-option",
             "--scheduler has no effect: a cluster works on alignments and feature tables.",
         )
-    return inputs
 
 
-def require_one_standard_input(*sources: object) -> None:
-    if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
-        raise UsageError("standard input can be read only once, so give - only once.")
+def _ready(
+    content: Content, excluded: tuple[str, ...], options: InputOptions, thing: Data
+) -> Distances | list[Tree]:
+    options = options | {"exclude": excluded}
+    if isinstance(content, list):
+        return _edited(content, set(excluded), options)
+    if isinstance(content, Alignment):
+        return prepare(content, options)
+    if isinstance(content, DistanceMatrix):
+        if options.get("values") != "similarity":
+            return content.subset(kept_after(excluded, content.names)) if excluded else content
+        content = raw_from_array(content.to_condensed(), content.names)
+    if isinstance(content, RawDistances):
+        return DistanceMatrix.from_raw(content, options)
+    labels = thing.axes[-1 if "transpose" in options else 0] if hasattr(thing, "axes") else ()
+    return measurable(checked_features(content, options), options, labels)
 
 
-def _loaded(thing: Any, options: InputOptions, checksum: bool) -> Input:
-    if isinstance(thing, Input):
-        return thing
-    if not (isinstance(thing, str | os.PathLike) or callable(getattr(type(thing), "read", None))):
-        return _from_object(thing, options)
-    with open_source(thing) as source, located(source.name):
-        content: object
-        if options.metric:
-            as_text = options.metric.lower() == "alleles"
-            content = read_table(source, columns=options.columns, as_text=as_text)
-        else:
-            content = read_any(source, options.part(ReadOptions))
-        if isinstance(content, DistanceMatrix):
-            loaded = Input("", options, stored=content)
-        else:
-            loaded = _from_object(content, options)
-        digest = source.checksum() if checksum else None
-        return replace(loaded, name=source.name, checksum=digest)
+def _with_support(trees: list[Tree], options: InputOptions) -> list[Tree]:
+    if (position := options.get("support_value")) is None:
+        return trees
+    return [with_support_value(tree, position) for tree in trees]
 
 
-def _from_object(thing: Any, options: InputOptions) -> Input:
-    if options.metric:
-        features = features_of(
-            thing,
-            options.metric,
-            columns=options.columns,
-            transpose=options.transpose,
-            exclude=options.exclude,
-            min_coverage=options.min_coverage,
-        )
-        table = standardized(features) if options.standardize else features
-        labels = thing.axes[-1 if options.transpose else 0] if hasattr(thing, "axes") else ()
-        return Input("", options, table=table, unscaled_table=features, row_labels=labels)
-    given = thing if isinstance(thing, list | tuple) else [thing]
-    if given and is_tree(given[0]):
-        trees = [as_tree(tree) for tree in given]
-        if options.exclude:
-            trees = [prune(tree, kept_after(options.exclude, tree.names)) for tree in trees]
-        if options.no_negative:
-            trees = [replace(tree, length=np.maximum(tree.length, 0.0)) for tree in trees]
-        return Input("", options, trees=trees)
-    if (alignment := as_alignment(thing)) is not None:
-        return Input("", options, alignment=alignment)
-    if not isinstance(thing, DistanceMatrix):
-        thing = DistanceMatrix.from_raw(raw_from_array(thing, None), options.part(ReadOptions))
-    elif options.exclude:
-        thing = thing.subset(kept_after(options.exclude, thing.names))
-    return Input("", options, stored=thing)
+def _edited(trees: list[Tree], excluded: set[str], options: InputOptions) -> list[Tree]:
+    if excluded:
+        trees = [_without(tree, excluded) for tree in trees]
+    if "no_negative" in options:
+        trees = [tree.changed(length=np.maximum(tree.length, 0.0)) for tree in trees]
+    return trees
 
 
-def _refuse_idle_options(loaded: Input) -> None:
-    """An option that would be ignored shows that the input is not what the user thinks."""
-    is_alignment = loaded.alignment is not None
-    for needed, is_given, names in (
-        ("an alignment", is_alignment, ["model", "gamma", "deletion", "alphabet"]),
-        ("an alignment", is_alignment or loaded.table is not None, ["min_coverage"]),
-        ("a table of distances", loaded.stored is not None, ["values", "triangle", "symmetrize"]),
-        ("distances", loaded.trees is None, ["fill"]),
-    ):
-        if not is_given and (flag := loaded.options.first_given(*names)):
-            raise InputError(f"{flag} is for {needed}, which this is not.", loaded.name)
+def _without(tree: Tree, excluded: set[str]) -> Tree:
+    kept = np.flatnonzero([name not in excluded for name in tree.names])
+    if not len(kept):
+        raise InputError(f"no taxon is left in the tree {tree.name}".rstrip() + ".")
+    return tree if len(kept) == len(tree) else prune(tree, kept)
 
 
-def distances(
-    data: Any,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
-) -> DistanceMatrix:
-    """The distances between the sequences of an alignment or the rows of a feature table.
-
-    Parameters
-    ----------
-    data
-        An Alignment, a Biopython alignment, a DataFrame of features, or a file of any kind.
-    **options
-        The command line's reading, alignment and table options, such as `model="tn93"`,
-        `gamma=0.5` or `metric="euclidean"`.
-    """
-    with running(threads, progress, scheduler):
-        return load(data, InputOptions.from_keywords(options)).matrix
+def _reference(
+    brought: Brought, inputs: Sequence[Input], rules: TaxaRules, options: InputOptions
+) -> Tree:
+    """A file's tree goes by the file's name. A pipe's says nothing."""
+    assert isinstance(brought.content, list)
+    with located(brought.name):
+        tree = Input(brought.name, _with_support(brought.content, options)).tree
+        if "map" in options:
+            names = list(dict.fromkeys(name for each in inputs for name in each.names))
+            tree = with_names(tree, rules.for_reference(tree.names, names))
+    if not brought.name:
+        return tree
+    return tree.changed(name=stem_of(brought.name) if Path(brought.name).is_file() else "")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from phylohac.errors import InputError, UsageError, counted, listing, located, note
-from phylohac.formats.reading import read_rows
+from phylohac.inputs.tables import read_rows
 from phylohac.model.names import match_names
 
 MISSING = {"", "NA", "N/A", "NaN", "nan"}

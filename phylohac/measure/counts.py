@@ -1,9 +1,11 @@
 """Count the sites at which pairs of sequences agree or differ, 64 sites to an operation."""
 
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from phylohac.measure.coverage import Overlap
 from phylohac.measure.planes import KETO, KNOWN, PYRIMIDINE
 from phylohac.measure.sums import Term, pair_sums
 from phylohac.runtime.arrays import Floats, Ints, Words
@@ -28,6 +30,8 @@ class Sites(NamedTuple):
     """A plane for each base at every site, if the model needs the table of base pairs."""
     frequencies: tuple[float, ...]
     """The shares of A, C, G and T, if the model needs them."""
+    overlap: Overlap | None
+    """Under a count of differences, unless every pair is sure to share enough."""
 
     @property
     def layers(self) -> int:
@@ -38,26 +42,25 @@ class Sites(NamedTuple):
         varying, patchy, bases = (
             planes.take(kept, axis=2) for planes in (self.varying, self.patchy, self.bases)
         )
-        return self._replace(varying=varying, patchy=patchy, bases=bases)
+        overlap = self.overlap and self.overlap.take(kept)
+        return self._replace(varying=varying, patchy=patchy, bases=bases, overlap=overlap)
 
 
 class Counts:
     """Counts of sites for a block of pairs. Each method makes one pass over the planes."""
 
-    def __init__(self, sites: Sites, rows: Ints, columns: Ints | range) -> None:
-        column_sites = sites
-        if not isinstance(columns, range) or columns.step != 1:
-            column_sites, columns = sites.take(np.asarray(columns, np.int64)), range(len(columns))
-        self._sites, self._rows = sites, np.array(rows, np.int64)
-        self._column_sites, self._columns = column_sites, columns
+    def __init__(self, sites: Sites, rows: Ints, columns: range) -> None:
+        self._sites, self._rows, self._columns = sites, np.array(rows, np.int64), columns
         self.frequencies = sites.frequencies
-        self.shared: Floats | float = float(sites.complete)
+
+    @cached_property
+    def shared(self) -> Floats | float:
         """The sites that both sequences know."""
-        if len(sites.patchy):
-            self.shared = pair_sums(
-                _in_both, sites.patchy, self._rows, columns, column_sites.patchy
-            )
-            self.shared += sites.complete
+        if not len(self._sites.patchy):
+            return float(self._sites.complete)
+        shared = pair_sums(_in_both, self._sites.patchy, self._rows, self._columns)
+        shared += self._sites.complete
+        return shared
 
     def differences(self) -> Floats:
         if self._sites.varying.shape[1] > KETO + 1:
@@ -74,13 +77,12 @@ class Counts:
         """Entry [a][b] counts the sites with base a in the row and base b in the column."""
         ours = [self._sites.bases[:, [base]].take(self._rows, axis=2) for base in range(4)]
         span = slice(self._columns.start, self._columns.stop)
-        theirs = [self._column_sites.bases[:, base, None, span].copy() for base in range(4)]
+        theirs = [self._sites.bases[:, base, None, span].copy() for base in range(4)]
         rows, columns = np.arange(len(self._rows)), range(len(self._columns))
         return [[pair_sums(_in_both, a, rows, columns, b) for b in theirs] for a in ours]
 
     def _at_varying_sites(self, term: Term) -> Floats:
-        others = self._column_sites.varying
-        return pair_sums(term, self._sites.varying, self._rows, self._columns, others)
+        return pair_sums(term, self._sites.varying, self._rows, self._columns)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil, floor, log10
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,6 +67,40 @@ def _rounded_up(share: float) -> float:
     return ceil(share * scale) / scale
 
 
-def must_overlap(known: Ints, total: int) -> bool:
-    """Whether even the two poorest samples know too much of `total` to have nothing in common."""
-    return len(known) < 2 or int(np.partition(known, 1)[:2].sum()) > total
+class Overlap(NamedTuple):
+    """How many sites or loci a pair must share for its count of differences to mean something.
+
+    Two samples that each know a different half would differ nowhere, and join their clusters.
+    """
+
+    known: Ints
+    """For each sample."""
+    total: int
+    least: float
+
+    def is_in_doubt(self, rows: Ints, columns: range) -> bool:
+        """Two samples share at least what they know, added up, less the total."""
+        poorest = self.known[rows].min(initial=self.total)
+        poorest += self.known[columns.start : columns.stop].min(initial=self.total)
+        return bool(poorest - self.total < self.least)
+
+    def take(self, kept: Ints) -> "Overlap":
+        return self._replace(known=self.known[kept])
+
+    def fault(self, pair: Sequence[str], shared: int, site: str, sites: str) -> tuple[str, str]:
+        """As `Computed.why_undefined`."""
+        if not shared:
+            return f"without a shared {site}", f"{listing(pair)} share no {site}."
+        return (
+            f"compared at too few {sites}",
+            f"{listing(pair)} share {counted(shared, site, sites)}, less than half the "
+            f"{2 * self.least:,.0f} that the median sample has, so their count could join two "
+            "clusters.\nDrop poor samples with a higher --min-coverage, "
+            "or accept every count with --min-coverage 0.",
+        )
+
+
+def overlap_of(known: Ints, total: int, min_coverage: float | None) -> Overlap | None:
+    """The rule for these samples, or None if no pair can break it."""
+    overlap = Overlap(known, total, 1 if min_coverage == 0 else max(1, _median(known) / 2))
+    return overlap if overlap.is_in_doubt(np.arange(len(known)), range(len(known))) else None

@@ -1,4 +1,4 @@
-"""From a table with one row a sample to distances."""
+"""From a table with one row a sample to the features that are measured."""
 
 import re
 from collections.abc import Iterable
@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from phylohac.errors import InputError, UsageError, choose, listing, note
+from phylohac.errors import InputError, UsageError, choose, note
 from phylohac.measure.cells import alleles, quantities
-from phylohac.measure.coverage import check_min_coverage, covered, must_overlap
-from phylohac.measure.metrics import METRICS, alleles_where_shared
-from phylohac.measure.tiles import condensed_from_tiles
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.measure.coverage import check_min_coverage, covered
+from phylohac.measure.metrics import METRICS
+from phylohac.measure.rows import allele_codes
 from phylohac.model.names import (
     NAME_HEADING,
     as_names,
@@ -19,17 +18,11 @@ from phylohac.model.names import (
     find_names,
     kept_after,
     match_names,
-    name_order,
     numbered,
 )
-from phylohac.model.tidying.tidy import Fill, fill_missing
-from phylohac.model.units import Units
-from phylohac.runtime.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     import pandas as pd
-
-__all__ = ["METRICS", "feature_distances", "features_of", "standardized"]
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
@@ -53,7 +46,7 @@ def features_of(
         raise UsageError("--min-coverage is for alignments and --metric alleles.")
     check_min_coverage(min_coverage)
     wanted = list(as_names(columns))
-    table = _chosen(_labelled(_as_frame(table), wanted), wanted, transpose)
+    table = _chosen(table, wanted, transpose)
     if exclude:
         axis: Literal[0, 1] = 1 if transpose else 0
         table = table.take(kept_after(exclude, list(table.axes[axis])), axis)
@@ -70,6 +63,11 @@ def features_of(
             "Leave out --metric to use the distances as they are.",
         )
     return features
+
+
+def with_names(table: Any, columns: Iterable[str]) -> "pd.DataFrame":
+    """The table as `features_of` takes it, with text on both axes."""
+    return _labelled(_as_frame(table), list(columns))
 
 
 def _as_frame(table: Any) -> "pd.DataFrame":
@@ -145,65 +143,6 @@ def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFram
     profiles = alleles(table.loc[:, [column.strip().upper() != "ST" for column in table.columns]])
     if not (loci := profiles.shape[1]):
         raise InputError("the table has no locus.")
-    known = np.count_nonzero(_codes(profiles) >= 0, axis=0)
+    known = np.count_nonzero(allele_codes(profiles) >= 0, axis=0)
     kept = covered(names, known, loci, min_coverage, "loci", counts=True)
     return profiles if kept.all() else profiles.loc[kept]
-
-
-def _codes(profiles: "pd.DataFrame") -> Ints:
-    """One row a locus, with -1 where it was not called."""
-    return np.array([locus.array.codes for _, locus in profiles.items()])
-
-
-def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
-    """Mean 0 and standard deviation 1 (with n - 1), summed in name order."""
-    values = np.ascontiguousarray(features.to_numpy()[name_order(list(features.index))].T)
-    constant = values.min(axis=1) == values.max(axis=1)
-    if constant.any():
-        note(
-            "constant-features",
-            f"--standardize sets constant features to 0: {listing(features.columns[constant])}.",
-            routine=True,
-        )
-    mean = np.where(constant, values[:, 0], values.mean(axis=1))
-    squares = np.square(values - mean[:, None]).sum(axis=1)
-    spread = np.where(constant, 1, np.sqrt(squares / max(len(features) - 1, 1)))
-    return features.sub(mean).div(spread)
-
-
-def feature_distances(features: "pd.DataFrame", metric: str, fill: Fill = None) -> DistanceMatrix:
-    """The distances between the rows of `features_of`. `fill` is for pairs that share no locus."""
-    chosen = choose(METRICS, metric, "metric")
-    names = tuple(features.index)
-    order = name_order(names)
-    sorted_names = [names[at] for at in order.tolist()]
-    block = chosen.block
-    if chosen.numeric:
-        # Features are summed in name order too, as they are the rows of a transposed table.
-        values = features.to_numpy().T[np.ix_(name_order(list(features.columns)), order)]
-    else:
-        codes = _codes(features)[:, order]
-        values = np.where(codes < 0, np.nan, codes)
-        if not must_overlap(np.count_nonzero(codes >= 0, axis=0), len(codes)):
-            block = alleles_where_shared
-    if chosen.name == "correlation":
-        values = _centred_to_unit_length(values, sorted_names)
-    layers = np.ascontiguousarray(values)[:, None]
-    packed = condensed_from_tiles(block, layers, len(names), len(layers))
-    if block is alleles_where_shared:
-        fill_missing(packed, sorted_names, fill, what="without a called locus in common")
-    return DistanceMatrix.from_packed(packed, names, order, Units(chosen.unit, chosen.title))
-
-
-def _centred_to_unit_length(values: Floats, names: list[str]) -> Floats:
-    constant = [names[at] for at in np.flatnonzero(values.min(axis=0) == values.max(axis=0))]
-    if constant:
-        raise InputError(
-            "a correlation needs features that vary within each sample, "
-            f"but they are constant in {listing(constant)}.\n"
-            "Leave such samples out with --exclude, or choose another --metric."
-        )
-    centred: Floats = values - values.mean(axis=0)
-    centred /= np.abs(centred).max(axis=0)
-    centred /= np.sqrt(np.square(centred).sum(axis=0))
-    return centred

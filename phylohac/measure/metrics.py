@@ -62,10 +62,8 @@ def _alleles(layers: Floats, rows: Ints, columns: range) -> Floats:
     return pair_sums(_called_and_different, layers, rows, columns)
 
 
-def alleles_where_shared(layers: Floats, rows: Ints, columns: range) -> Floats:
-    """Allele differences, with NaN for a pair that has no called locus in common."""
-    shared = pair_sums(_called, layers, rows, columns)
-    return np.where(shared > 0, _alleles(layers, rows, columns), np.nan)
+def shared_loci(layers: Floats, rows: Ints, columns: range) -> Floats:
+    return pair_sums(_called, layers, rows, columns)
 
 
 METRICS = {

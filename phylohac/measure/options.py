@@ -1,49 +1,40 @@
 """The options for alignments, and what they default to for a given one."""
 
-from dataclasses import dataclass
 from math import inf
+from string import ascii_uppercase
 
-from phylohac.errors import InputError, UsageError, choose, listing, note
+import numpy as np
+
+from phylohac.errors import InputError, UsageError, listing, note
 from phylohac.measure.coverage import check_min_coverage
 from phylohac.measure.models import MODELS, Model
-from phylohac.measure.planes import ALPHABETS, DNA, PROTEIN, Alphabet, Census, known_counts, pack
-from phylohac.model.tidying.tidy import Fill, checked_fill
+from phylohac.measure.planes import (
+    ALPHABETS,
+    DNA,
+    PROTEIN,
+    Alphabet,
+    Census,
+    bases_at_each_site,
+    known_counts,
+    pack,
+)
 from phylohac.model.units import Units
+from phylohac.options import SequenceOptions
 from phylohac.runtime.arrays import Bytes, Ints, Words
 
-DELETIONS = {"pairwise": False, "complete": True}
-# Every letter but the bases, N and X.
-OTHER_LETTERS = "BDEFHIJKLMOPQRSVWYZ"
+# No code for a base is among these, and they make up about a third of a real protein.
+PROTEIN_ONLY = "EFILPQ"
+MOST_PROTEIN_LETTERS_IN_DNA = 0.02
+MOST_CONSTANT_AMONG_VARIABLE_SITES = 0.1
 
 
-@dataclass(frozen=True)
-class SequenceOptions:
-    """How to measure an alignment. None leaves the choice to the data."""
-
-    model: str | None = None
-    gamma: float | None = None
-    deletion: str | None = None
-    alphabet: str | None = None
-    min_coverage: float | None = None
-    fill: Fill = None
-
-    def __post_init__(self) -> None:
-        if self.deletion is not None:
-            choose(DELETIONS, self.deletion, "deletion")
-        if self.alphabet is not None:
-            choose(ALPHABETS, self.alphabet, "alphabet")
-        if self.gamma is not None and not 0 < self.gamma < inf:
-            raise UsageError(f"--gamma is a shape above 0, such as 0.5, not {self.gamma:g}.")
-        if self.model is not None:
-            model = choose(MODELS, self.model, "model")
-            if self.gamma is not None and not model.takes_gamma:
-                raise UsageError(f"--model {model.name} has no gamma rates.\n{_gamma_remedy()}")
-        check_min_coverage(self.min_coverage)
-        checked_fill(self.fill)
-
-    @property
-    def complete_deletion(self) -> bool:
-        return DELETIONS[(self.deletion or "pairwise").lower()]
+def check_sequence_options(options: SequenceOptions) -> None:
+    if (gamma := options.get("gamma")) is not None:
+        if not 0 < gamma < inf:
+            raise UsageError(f"--gamma is a shape above 0, such as 0.5, not {gamma:g}.")
+        if (model := options.get("model")) and not MODELS[model].takes_gamma:
+            raise UsageError(f"--model {model} has no gamma rates.\n{_gamma_remedy()}")
+    check_min_coverage(options.get("min_coverage"))
 
 
 def _gamma_remedy() -> str:
@@ -52,20 +43,34 @@ def _gamma_remedy() -> str:
 
 
 def packed_in_its_alphabet(letters: Bytes, rows: Ints, named: str | None) -> tuple[Alphabet, Words]:
-    """It is DNA when nine in ten letters, leaving out N, X and gaps, are bases."""
-    alphabet = choose(ALPHABETS, named or "dna", "alphabet")
+    """It is protein only if letters that DNA cannot hold are more than 2% of its letters."""
+    alphabet = ALPHABETS[named or "dna"]
     planes = pack(letters, rows, alphabet.sets)
-    if named is None and 10 * (bases := known_counts(planes).sum()) < 9 * letters.size:
-        others = known_counts(pack(letters, rows, [OTHER_LETTERS])).sum()
-        if bases < 9 * others:
-            return PROTEIN, pack(letters, rows, PROTEIN.sets)
+    if named is None:
+        bases = int(known_counts(planes).sum())
+        if letters.size - bases > MOST_PROTEIN_LETTERS_IN_DNA * bases:
+            marked = pack(letters, rows, [PROTEIN_ONLY, ascii_uppercase.replace("X", "")])
+            protein_only, in_all = np.bitwise_count(marked).sum(axis=(0, 2))
+            if protein_only > MOST_PROTEIN_LETTERS_IN_DNA * in_all:
+                return PROTEIN, pack(letters, rows, PROTEIN.sets)
     return alphabet, planes
 
 
-def model_for(options: SequenceOptions, alphabet: Alphabet, census: Census) -> Model:
+def holds_only_variable_sites(planes: Words, alphabet: Alphabet, census: Census) -> bool:
+    """Under a tenth of the columns are constant, and most of the others hold just two bases.
+
+    In a gene from thousands of species every column varies too, but among three or four bases.
+    """
+    seen, varying = np.count_nonzero(census.seen), np.count_nonzero(census.varying)
+    if alphabet is not DNA or seen - varying >= MOST_CONSTANT_AMONG_VARIABLE_SITES * seen:
+        return False
+    return bool(2 * np.count_nonzero(bases_at_each_site(planes) == 2) > varying)
+
+
+def model_for(options: SequenceOptions, alphabet: Alphabet, variable_sites: bool) -> Model:
     """The model that was named, if it suits the alphabet, or else the default."""
-    if options.model is not None:
-        model = choose(MODELS, options.model, "model")
+    if named := options.get("model"):
+        model = MODELS[named]
         if alphabet not in model.alphabets:
             fitting = [name for name, other in MODELS.items() if alphabet in other.alphabets]
             needed = model.alphabets[0].title
@@ -74,13 +79,11 @@ def model_for(options: SequenceOptions, alphabet: Alphabet, census: Census) -> M
                 f"Choose from {', '.join(fitting)}, or insist with --alphabet {needed.lower()}."
             )
         return model
-    if alphabet is not DNA:
-        return MODELS["poisson"]
-    if census.any_constant:
-        return MODELS["k80"]
-    if options.gamma is not None:
+    if not variable_sites:
+        return MODELS["k80" if alphabet is DNA else "poisson"]
+    if "gamma" in options:
         raise InputError(
-            "no column of this alignment is constant, so its distances are SNP counts, "
+            "this alignment holds only variable sites, so its distances are SNP counts, "
             f"which have no gamma rates.\n{_gamma_remedy()}"
         )
     return MODELS["snps"]
@@ -88,14 +91,14 @@ def model_for(options: SequenceOptions, alphabet: Alphabet, census: Census) -> M
 
 def announced_units(options: SequenceOptions, alphabet: Alphabet, model: Model) -> Units:
     """The units, with one note if the model was not the user's own choice."""
-    gamma = f"gamma rates (shape {options.gamma:g}) and " if options.gamma else ""
-    deletion = "complete" if options.complete_deletion else "pairwise"
-    method = f"{model.title} distances with {gamma}{deletion} deletion"
-    if options.model is None:
-        reason = alphabet.title if model.per_site else "DNA with no constant column"
+    gamma = f"gamma rates (shape {options['gamma']:g}) and " if "gamma" in options else ""
+    method = f"{model.title} distances with {gamma}{options.get('deletion', 'pairwise')} deletion"
+    if is_default := "model" not in options:
+        reason = alphabet.title if model.per_site else "an alignment of variable sites"
         note(
             "default-model",
             f"using {method}, in {model.unit}: the default for {reason}. --model chooses another.",
             routine=True,
         )
-    return Units(model.unit, method, model_assumed=options.model is None and model.per_site)
+    assumed = is_default and model.per_site
+    return Units(model.unit, method, model_assumed=assumed, counts=not model.per_site)

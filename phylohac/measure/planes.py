@@ -4,7 +4,7 @@ A plane has a bit for each site: whether the letter there is in the plane's set 
 first plane marks the known letters, and the others spell each one's code.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -133,17 +133,24 @@ class Census(NamedTuple):
     seen: Bools
     """A known letter in some sequence."""
 
-    @property
-    def any_constant(self) -> bool:
-        return bool(np.any(self.seen & ~self.varying))
-
 
 def census(planes: Words, n_sites: int) -> Census:
+    return Census(*_flags_by_site(_census_words, planes)[:, :n_sites])
+
+
+def bases_at_each_site(planes: Words) -> Ints:
+    """How many of the four bases each site holds. The last word's spare sites hold none."""
+    present = _flags_by_site(lambda part: np.bitwise_or.reduce(base_planes(part), 2).T, planes)
+    counts: Ints = present.sum(axis=0)
+    return counts
+
+
+def _flags_by_site(summary: Callable[[Words], Words], planes: Words) -> Bools:
+    """The bits of the rows of words that `summary` makes of some words of all the sequences."""
     step = max(1, CELLS_A_TASK // planes.shape[2])
     pieces = [planes[start : start + step] for start in range(0, len(planes), step)]
-    words = np.concatenate(map_tasks(_census_words, pieces), axis=1).astype("<u8")
-    flags = np.unpackbits(words.view(np.uint8), axis=1, count=n_sites, bitorder="little")
-    return Census(*flags.view(np.bool_))
+    words = np.ascontiguousarray(np.concatenate(map_tasks(summary, pieces), axis=1), "<u8")
+    return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(np.bool_)
 
 
 def _census_words(planes: Words) -> Words:

@@ -31,7 +31,7 @@ def pair_sums(
 ) -> Floats:
     """The sum of `term` for each row and column. Columns are read from `others`, if given."""
     sums = np.empty((len(rows), len(columns)))
-    add_up = prepared(_summing(term), sums.size * len(data))
+    add_up = prepared(_summing(term), sums.size * (len(data) + 1))
     add_up(data, data if others is None else others, rows, columns.start, sums)
     return sums
 

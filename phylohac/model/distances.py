@@ -6,6 +6,8 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
 
+MOST_TAXA_WITH_A_MATRIX = 20_000
+
 
 class Distances(Protocol):
     """A stored matrix, an alignment, a table of features: anything that can give a tile.
@@ -39,3 +41,8 @@ class Distances(Protocol):
 
     def take(self, kept: Ints) -> "Distances":
         """These taxa alone, at places 0, 1, 2..., with the distances that they had before."""
+
+
+def is_matrix_free(distances: Distances) -> bool:
+    """Whether there are so many taxa that their matrix is better not stored."""
+    return not distances.is_stored and len(distances) > MOST_TAXA_WITH_A_MATRIX

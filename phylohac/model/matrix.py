@@ -1,19 +1,21 @@
 """Distances between named taxa."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from phylohac.errors import counted
 from phylohac.model.condensed import ROWS_A_BLOCK, fill_rows, fill_tile, frozen, pair_index, take
-from phylohac.model.names import find_names, inverse
+from phylohac.model.names import checked_names, find_names, inverse, name_order
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
-from phylohac.model.tidying.tidy import TidyOptions, tidy
+from phylohac.model.tidying.tidy import check_matrix_options, tidy
 from phylohac.model.units import UNKNOWN_UNITS, Units
+from phylohac.options import Data, Fill, MatrixOptions, Names, Symmetrize, Triangle, Values
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.calls import checked
 from phylohac.runtime.kernels import prepared
 from phylohac.runtime.memory import require_memory
 
@@ -52,23 +54,25 @@ class DistanceMatrix:
 
     def __init__(
         self,
-        values: Any,
+        values: Data,
         names: Iterable[object] | None = None,
         *,
-        values_are: str | None = None,
-        triangle: str | None = None,
-        symmetrize: str | None = None,
-        fill: float | str | None = None,
-        exclude: Sequence[str] = (),
+        values_are: Values | None = None,
+        triangle: Triangle | None = None,
+        symmetrize: Symmetrize | None = None,
+        fill: Fill = None,
+        exclude: Names = (),
         no_negative: bool = False,
     ) -> None:
-        options = TidyOptions(values_are, triangle, symmetrize, fill, exclude, no_negative)
+        given = {"values": values_are, "triangle": triangle, "symmetrize": symmetrize}
+        repairs = {"fill": fill, "exclude": exclude, "no_negative": no_negative}
+        check_matrix_options(options := checked(given | repairs, MatrixOptions))
         self.packed, self.names, self.order, self.units = tidy(
             raw_from_array(values, names), options
         )
 
     @classmethod
-    def from_raw(cls, raw: RawDistances, options: TidyOptions) -> Self:
+    def from_raw(cls, raw: RawDistances, options: MatrixOptions) -> Self:
         """Check and repair what a reader found."""
         return cls.from_packed(*tidy(raw, options))
 
@@ -114,6 +118,14 @@ class DistanceMatrix:
         order = np.argsort(self.rank[kept])
         packed = take(self.packed, len(self), self.rank[kept][order])
         return self.from_packed(packed, tuple(self.names[at] for at in kept), order, self.units)
+
+    def with_names(self, names: Iterable[object]) -> "DistanceMatrix":
+        """The same distances under new names, one for each of `names`."""
+        new = checked_names(names)
+        order = name_order(new)
+        return self.from_packed(
+            take(self.packed, len(self), self.rank[order]), new, order, self.units
+        )
 
     @property
     def matrix(self) -> Self:

@@ -139,6 +139,11 @@ def find_names(wanted: str | Iterable[str], among: Sequence[str], option: str) -
     found = match_names(names, among)
     if (found < 0).any():
         name = names[int(found.argmin())]
+        if "," in name and (match_names(re.split(r"\s*,\s*", name), among) >= 0).all():
+            raise InputError(
+                f"{option} takes one name at a time, but it was given {name}.\n"
+                "To give several, repeat the option."
+            )
         meant = near_miss(name, among)
         raise InputError(
             f"{option} names {name}, which is not in the input.\n"
@@ -153,3 +158,21 @@ def kept_after(exclude: Iterable[str], among: Sequence[str]) -> Ints:
     if not len(kept):
         raise InputError("--exclude leaves no taxa.")
     return kept
+
+
+def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    """The names, with its number from 1 for a tree that has none or shares one."""
+    if not any(names):
+        return numbered(len(names))
+    uses = Counter(names)
+    if "" not in uses and len(uses) == len(names):
+        return tuple(names)
+    taken, results = {name for name in uses if uses[name] == 1}, []
+    for number, name in enumerate(names, 1):
+        if not name or uses[name] > 1:
+            name = f"{name}_{number}" if name else str(number)
+            while name in taken:
+                name += "_"
+            taken.add(name)
+        results.append(name)
+    return tuple(results)

@@ -13,6 +13,10 @@ class Units:
     """1 or 100, when the distances were converted from similarities."""
     model_assumed: bool = False
     """Whether they are per-site distances from an alignment for which no model was named."""
+    counts: bool = False
+    """Whether they count the sites or loci that differ."""
+    basis: str = ""
+    """What they were computed among: '12 sequences from an alignment of 898 sites'."""
 
 
 UNKNOWN_UNITS = Units()

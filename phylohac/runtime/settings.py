@@ -1,15 +1,13 @@
 """How the current job runs. A public call sets this once, and the stages below it look it up."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from phylohac.errors import UsageError
-
-# True draws bars on a terminal; a function is called with (label, done, total).
-Progress: TypeAlias = bool | Callable[[str, float, float], None]
+from phylohac.options import Progress as Progress
 
 
 class Settings(NamedTuple):

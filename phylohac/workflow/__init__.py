@@ -1,1 +1,1 @@
-"""Any input to a matrix, a tree, clusters or a report; the commands and Python both call this."""
+"""The public calls. Each takes any kind of input, and hands it to the stages below."""

@@ -1,200 +1,58 @@
 """A tree with support from resampled alignments."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Unpack
 
-import numpy as np
-
-from phylohac.analyse.treesets.support import MEASURES, with_support
-from phylohac.build.methods import BuildOptions, build, method_named
-from phylohac.errors import InputError, UsageError, choose, counted, note
-from phylohac.inputs.loading import Input, load
-from phylohac.measure.sequences import Sequences, resampled_distances
-from phylohac.model.condensed import pair_count
-from phylohac.model.editing import all_without_zero_branches
-from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.tidying.tidy import checked_fill
+from phylohac.analyse.check.clock import note_no_clock
+from phylohac.analyse.treesets.bootstrap import bootstrapped, check_bootstrap, resamplable
+from phylohac.errors import located
+from phylohac.inputs.loading import load
+from phylohac.inputs.trees import check_request, tree_from
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Ints
-from phylohac.runtime.memory import require_memory
-from phylohac.runtime.parallel import stream_tasks
-from phylohac.runtime.progress import stage
-from phylohac.runtime.settings import Progress, current, running, thread_count
-from phylohac.workflow.trees import rerooted, split_options, tree_from
-
-# A task ends in a moment, yet holds enough small replicates to share its fixed costs.
-STEPS_A_TASK = 50_000_000
-MOST_REPLICATES_A_TASK = 50
-# A smaller replicate holds the GIL for most of its time, so more threads only slow it down.
-STEPS_WORTH_THREADS = 500_000
+from phylohac.options import BootstrapOptions, Data, Method
+from phylohac.runtime.calls import public
 
 
-class Plan(NamedTuple):
-    """All that a worker needs to make any replicate and to score the tree against it."""
-
-    sequences: Sequences
-    tree: Tree
-    method: str
-    options: BuildOptions
-    support: str
-    seed: int
-    keep_zero: bool
-
-
+@public
 def bootstrap(
-    alignment: Any,
-    method: str = "upgma",
+    alignment: Data,
+    method: Method = None,
     replicates: int = 100,
-    *,
-    support: str = "fbp",
-    seed: int = 1,
-    keep_zero: bool = False,
-    outgroup: Iterable[str] | None = None,
-    midpoint: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[BootstrapOptions],
 ) -> Tree:
     """The tree of an alignment, with support from 0 to 100 on each split.
 
     A seed gives the same tree, byte for byte, for any threads, cluster or order of sequences.
+    Support is the percentage of replicates that have a split (Felsenstein 1985), or with
+    `support="tbe"` the transfer bootstrap expectation (Lemoine et al. 2018).
 
     Parameters
     ----------
     alignment
-        An Alignment, a Biopython alignment or a file.
-    method, outgroup, midpoint, **options
+        An Alignment, a dict of sequences, a Biopython alignment or a file.
+    method
         As in `build_tree`.
     replicates
         How many times to draw the sites with replacement and build a tree, with its ties broken
         at random. Each takes about as long as the tree itself.
-    support
-        fbp, the percentage of replicates that have a split (Felsenstein 1985), or tbe, the
-        transfer bootstrap expectation (Lemoine et al. 2018).
-    keep_zero
-        Keep and count inner branches of zero length, which are otherwise contracted.
+
+    Returns
+    -------
+    Tree
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import phylohac as ph
+    >>> tree = ph.bootstrap(ph.example("primates-simulated"), "nj", 20)
+    >>> float(np.nanmax(tree.support))
+    100.0
     """
-    reading, building = split_options(options)
-    with running(threads, progress, scheduler):
-        return bootstrap_input(
-            load(alignment, reading),
-            method,
-            building,
-            replicates,
-            support,
-            seed,
-            keep_zero=keep_zero,
-            outgroup=outgroup,
-            midpoint=midpoint,
-        )
-
-
-def bootstrap_input(
-    loaded: Input,
-    method: str,
-    options: BuildOptions,
-    replicates: int,
-    support: str,
-    seed: int,
-    *,
-    keep_zero: bool = False,
-    outgroup: Iterable[str] | None = None,
-    midpoint: bool = False,
-) -> Tree:
-    """`bootstrap` for a loaded input. It roots first, so that a wrong outgroup fails at once."""
-    measure, method = choose(MEASURES, support, "support"), method_named(method).name
-    if replicates < 1:
-        raise UsageError(f"the bootstrap needs 1 replicate or more, not {replicates}.")
-    if seed < 0:
-        raise UsageError(f"--seed is a whole number from 0 up, not {seed}.")
-    if loaded.alignment is None:
-        raise InputError(
-            "the bootstrap resamples the sites of an alignment, and this is not one.\n"
-            "Give the aligned sequences, or leave out --bootstrap.",
-            loaded.name,
-        )
-    sequences = loaded.sequences
-    _require_room(len(sequences), replicates)
-    tree = tree_from(loaded, method, options)
-    if not keep_zero:
-        (tree,) = all_without_zero_branches([tree])
-    tree = rerooted(tree, outgroup, midpoint)
-
-    plan = Plan(sequences, tree, method, options, support.lower(), seed, keep_zero)
-    distances, filled = _score_all(plan, replicates)
-    _note_outcome(plan, replicates, filled)
-    return with_support(tree, measure, distances, replicates)
-
-
-def _require_room(n: int, replicates: int) -> None:
-    """Each running replicate holds its matrix and a working copy, beside the original."""
-    at_once = 0 if current().scheduler else min(thread_count(), replicates)
-    require_memory(
-        8 * pair_count(n) * (1 + 2 * at_once),
-        f"the bootstrap of {n:,} sequences",
-        "Use fewer --threads or fewer sequences, or a cluster with --scheduler.",
-    )
-
-
-def _score_all(plan: Plan, replicates: int) -> tuple[Ints, int]:
-    n, sites = len(plan.sequences), plan.sequences.n_sites
-    steps = n * sites + n * n * (20 + sites // 256)
-    size = min(max(STEPS_A_TASK // steps, 1), MOST_REPLICATES_A_TASK)
-    batches = [range(replicates)[first : first + size] for first in range(0, replicates, size)]
-    distances, filled = np.zeros(len(plan.tree.parent), dtype=np.int64), 0
-    threads = 1 if steps < STEPS_WORTH_THREADS else None
-    with running(threads), stage("Bootstrapping", replicates) as advance:
-        scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
-        for (more, gaps), batch in zip(scores, batches, strict=True):
-            distances, filled = distances + more, filled + gaps
-            advance(len(batch))
-    return distances, filled
-
-
-def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
-    """The distances from the tree's splits to these replicates, and how many needed filling.
-
-    Small replicates are much quicker when they pass through each stage together.
-    """
-    draws = [_draw(plan, number) for number in numbers]
-    matrices, filled = zip(*(_measured(plan.sequences, *draw) for draw in draws), strict=True)
-    trees = [build(matrix, plan.method, plan.options) for matrix in matrices]
-    if not plan.keep_zero:
-        trees = all_without_zero_branches(trees)
-    return MEASURES[plan.support].distances(plan.tree, trees), sum(filled)
-
-
-def _draw(plan: Plan, number: int) -> tuple[Ints, Ints]:
-    """A replicate's sites and order of sequences, which are the same wherever it runs."""
-    rng, n_sites = np.random.default_rng([plan.seed, number]), plan.sequences.n_sites
-    # Methods break ties by position, so a shuffle breaks them at random.
-    shuffle = rng.permutation(len(plan.sequences))
-    return rng.integers(n_sites, size=n_sites), shuffle
-
-
-def _measured(sequences: Sequences, sites: Ints, shuffle: Ints) -> tuple[DistanceMatrix, bool]:
-    packed = resampled_distances(sequences, sites, shuffle)
-    gaps = np.isnan(packed)
-    if filled := bool(gaps.any()):
-        fill = checked_fill(sequences.options.fill)
-        packed[gaps] = fill if isinstance(fill, float) else packed.max(where=~gaps, initial=0)
-    return DistanceMatrix.from_packed(packed, sequences.names, sequences.order[shuffle]), filled
-
-
-def _note_outcome(plan: Plan, replicates: int, filled: int) -> None:
-    total = counted(replicates, "replicate")
-    note(
-        "bootstrap",
-        f"support is {MEASURES[plan.support].title}, from {total} with seed {plan.seed}.",
-        routine=True,
-    )
-    if filled:
-        fill = checked_fill(plan.sequences.options.fill)
-        value = f"{fill:g}" if isinstance(fill, float) else "their replicate's largest distance"
-        note(
-            "filled-replicates",
-            f"{filled:,} of {total} had a pair that was saturated or shared no site. "
-            f"Such pairs were given {value}, and every replicate was counted.\n"
-            "Leave out the most distant sequences with --exclude, or use --model p.",
-        )
+    check_request(method, options)
+    check_bootstrap(replicates, options)
+    loaded = load(alignment, options)
+    with located(loaded.name):
+        sequences = resamplable(loaded.content, replicates)
+        tree = tree_from(loaded, method, options)
+        if method is None:
+            note_no_clock(tree, sequences)
+        return bootstrapped(tree, sequences, replicates, options)

@@ -1,57 +1,82 @@
 """Any inputs to trees, compared with a reference or with each other, and the results to files."""
 
 import json
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Unpack
 
-from phylohac.analyse.compare.comparison import (
-    CompareOptions,
-    compare_each,
-    note_costly_measures,
-    rooted_as,
-)
+from phylohac.analyse.compare import rf
+from phylohac.analyse.compare.comparison import compare_each, note_costly_measures, ranked
 from phylohac.analyse.compare.ranking import COLUMNS, Ranking
 from phylohac.analyse.compare.result import Comparison
-from phylohac.analyse.compare.rf import distinct_names, rf_matrix
-from phylohac.analyse.compare.taxa import NameMap
-from phylohac.build.methods import DEFAULT_METHODS, BuildOptions, method_named
 from phylohac.draw.comparison_text import comparison_text
-from phylohac.errors import InputError
-from phylohac.formats.interop import as_tree
+from phylohac.errors import UsageError
+from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS, format_for
 from phylohac.formats.output import Destination, writing
-from phylohac.formats.reading import read_tree
-from phylohac.formats.registry import writable
 from phylohac.formats.tables.delimited import write_rows
-from phylohac.inputs.loading import Input, load_all
+from phylohac.inputs.content import as_list, is_file
+from phylohac.inputs.loading import load_all
+from phylohac.inputs.trees import check_request, rooted_as, stored_matrix, tree_from, trees_from
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import as_names
-from phylohac.model.tree import Tree
-from phylohac.runtime.settings import Progress, running
-from phylohac.workflow.export import COMPRESSED, FINDINGS_FORMATS, format_for, write_distances
-from phylohac.workflow.trees import note_nothing_built, split_options, tree_from
-
-Fitted = tuple[Tree, DistanceMatrix | None]
-
-DEFAULT_COMPARE = CompareOptions()
+from phylohac.options import CompareOptions, Data, DistancesFormat, FindingsFormat, Method, Methods
+from phylohac.runtime.calls import public
 
 
-def compare_all(
-    inputs: Any,
-    reference: Any,
-    method: str | Iterable[str] | None = None,
+@public
+def compare(
+    tree: Data,
+    reference: Data,
+    distances: Data = None,
     *,
-    map: NameMap | None = None,
-    rooted: bool | None = None,
-    collapse: float | None = None,
-    keep_zero: bool = False,
-    all_measures: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
+    method: Method = None,
+    **options: Unpack[CompareOptions],
+) -> Comparison:
+    """What differs between two trees on the taxa that they share, and by how much.
+
+    The Robinson-Foulds measures take linear time; the clades, rogue taxa and verdict, n log n.
+    The path difference, quartets and triplets are quadratic, and are None above 5,000 taxa.
+
+    Parameters
+    ----------
+    tree
+        A tree of ours or of another library, its Newick or its file; or anything that
+        `build_tree` takes, with `method`.
+    reference
+        The tree to compare it with.
+    distances
+        Those that `tree` was built from, for `cophenetic_r`.
+    method
+        As in `build_tree`.
+
+    Returns
+    -------
+    Comparison
+        It has `.verdict`, `.rf` and the other measures of docs/comparing.md.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.compare("((a,b),(c,d),e);", "((a,c),(b,d),e);").rf
+    4
+    """
+    check_request(method, options)
+    inputs, standard = load_all(
+        [tree] if distances is None else [tree, distances], options, reference
+    )
+    if standard is None:
+        raise UsageError("a comparison needs a reference tree.")
+    built, rooted = tree_from(inputs[0], method, options), options.get("rooted")
+    fitted = (
+        rooted_as(built, rooted),
+        stored_matrix(inputs[0]) if distances is None else inputs[1].matrix,
+    )
+    comparisons = compare_each([fitted], rooted_as(standard, rooted), options)
+    note_costly_measures(comparisons)
+    return comparisons[0]
+
+
+@public
+def compare_all(
+    inputs: Data, reference: Data, method: Methods = None, **options: Unpack[CompareOptions]
 ) -> Ranking:
     """Compare many trees, or the trees of several methods, with one reference.
 
@@ -64,122 +89,105 @@ def compare_all(
     method
         One or several, for the inputs that are not trees. By default upgma, wpgma, single,
         complete and nj.
-    rooted
-        Take the trees that are not built here as rooted, or as unrooted, whatever they say.
-    map, collapse, keep_zero, all_measures
-        As in `compare`.
-    **options
-        The reading and building options of `build_tree`.
+
+    Returns
+    -------
+    Ranking
+        A sequence of what `compare` gives, which prints as the command does.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> matrix, reference = ph.example("primates"), ph.example("primates-reference")
+    >>> [each.rf for each in ph.compare_all(matrix, reference, ["upgma", "nj"])]
+    [0, 0]
     """
-    reading, building = split_options(options)
-    methods = method_names(method)
-    with running(threads, progress, scheduler):
-        standard = reference_from(reference, rooted)
-        given = inputs if isinstance(inputs, list | tuple) else [inputs]
-        fitted = trees_from(load_all(given, reading), methods, building, rooted)
-        settings = CompareOptions(map, collapse, keep_zero, all_measures)
-        return compare_inputs(fitted, standard, settings)
-
-
-def method_names(method: str | Iterable[str] | None) -> list[str]:
-    """Each method that was asked for, once, under its own name."""
-    return list(dict.fromkeys(method_named(name).name for name in as_names(method)))
-
-
-def reference_from(thing: Any, rooted: bool | None = None) -> Tree:
-    """A tree, or that of a file, under the file's name."""
-    if isinstance(thing, str | os.PathLike):
-        name = _stem(os.fspath(thing)) if Path(thing).is_file() else ""  # A pipe's says nothing.
-        return rooted_as(replace(read_tree(thing), name=name), rooted)
-    return rooted_as(as_tree(thing), rooted)
-
-
-def trees_from(
-    inputs: Sequence[Input], methods: Sequence[str], building: BuildOptions, rooted: bool | None
-) -> list[Fitted]:
-    """Every tree that was given, and each method's for the other inputs, under distinct names."""
-    if not inputs:
-        raise InputError("there are no trees to compare.")
-    to_build = sum(loaded.trees is None for loaded in inputs)
-    if not to_build:
-        note_nothing_built(bool(methods), building)
-    stems = [_stem(loaded.name) for loaded in inputs]
-    if len(set(stems)) < len(stems):
-        stems = [loaded.name for loaded in inputs]
-    fitted: list[Fitted] = []
-    names: list[str] = []
-    for loaded, stem in zip(inputs, stems, strict=True):
-        if loaded.trees is None:
-            trees = [tree_from(loaded, method, building) for method in methods or DEFAULT_METHODS]
-            fitted += [(tree, None if loaded.is_matrix_free else loaded.matrix) for tree in trees]
-            prefix = f"{stem}_" if stem and to_build > 1 else ""
-            names += [prefix + tree.name for tree in trees]
-        else:
-            fitted += [(rooted_as(tree, rooted), None) for tree in loaded.trees]
-            names += _tree_names(loaded.trees, stem, alone=len(inputs) == 1)
-    pairs = zip(fitted, distinct_names(names), strict=True)
-    return [(replace(tree, name=name), matrix) for (tree, matrix), name in pairs]
-
-
-def _tree_names(trees: Sequence[Tree], stem: str, alone: bool) -> list[str]:
-    if len(trees) == 1:
-        return [stem or trees[0].name]
-    prefix = "" if alone or not stem else f"{stem}_"
-    return [prefix + name for name in distinct_names([tree.name for tree in trees])]
-
-
-def _stem(name: str) -> str:
-    path = Path(name.encode("utf-8", "replace").decode())  # A file's name may be any bytes.
-    return Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
-
-
-def compare_inputs(
-    fitted: Sequence[Fitted], reference: Tree, options: CompareOptions = DEFAULT_COMPARE
-) -> Ranking:
-    """Rank trees, each with the distances that it was built from or None, against a reference."""
-    comparisons = compare_each(fitted, reference, options)
-    note_costly_measures(comparisons)
-    return Ranking(comparisons)
-
-
-def all_pairs(fitted: Sequence[Fitted], options: CompareOptions, rooted: bool) -> DistanceMatrix:
-    if len(fitted) < 2:
-        raise InputError(
-            "a comparison needs two trees, but there is only one.\n"
-            "Give --reference, another input or another --method."
-        )
-    return rf_matrix(
-        [tree for tree, _ in fitted],
-        map=options.map,
-        rooted=rooted,
-        collapse=options.collapse,
-        keep_zero=options.keep_zero,
+    methods, rooted = check_request(method, options), options.get("rooted")
+    loaded, standard = load_all(as_list(inputs), options, reference)
+    if standard is None:
+        raise UsageError("a comparison needs a reference tree.\nWithout one, use rf_matrix.")
+    return ranked(
+        trees_from(loaded, methods, options, rooted), rooted_as(standard, rooted), options
     )
 
 
-def comparison_format(destination: Destination, format: str | None, pairs: bool = False) -> str:
-    """The distances between all `pairs` of trees may take any format of a matrix too."""
-    formats = FINDINGS_FORMATS | (writable("distances") if pairs else {})
-    return format_for(formats, destination, format, "text")
+@public
+def rf_matrix(
+    trees: Data, *, method: Methods = None, **options: Unpack[CompareOptions]
+) -> DistanceMatrix:
+    """The Robinson-Foulds distances between trees, on the taxa that all of them have.
+
+    It counts splits, or with `rooted=True` clades. Time is near-linear in the size of all the
+    trees, plus a few steps for each pair.
+
+    Parameters
+    ----------
+    trees
+        Any inputs of `compare_all`.
+    method
+        As in `compare_all`.
+
+    Returns
+    -------
+    DistanceMatrix
+        Each tree goes by its name, or else its number from 1.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.rf_matrix(["((a,b),(c,d),e);", "((a,c),(b,d),e);"])["1", "2"]
+    4.0
+    """
+    methods, rooted = check_request(method, options), options.get("rooted")
+    things = as_list(list(trees) if isinstance(trees, Iterator) and not is_file(trees) else trees)
+    loaded, _ = load_all(things, options)
+    # A file may not say that its trees are rooted. An object does.
+    told = rooted if any(each.name for each in loaded) else None
+    return rf.rf_matrix(
+        [tree for tree, _ in trees_from(loaded, methods, options, told)],
+        rooted=bool(rooted),
+        collapse=options.get("collapse"),
+        keep_zero=options.get("keep_zero", False),
+    )
 
 
 def write_comparison(
     result: Comparison | Ranking | DistanceMatrix,
     destination: Destination,
-    format: str | None = None,
+    format: FindingsFormat | DistancesFormat | None = None,
 ) -> None:
-    """Write what `compare`, `compare_all` or `rf_matrix` gave to a path or an open text file.
+    """Write what `compare`, `compare_all` or `rf_matrix` gave.
 
-    The format is text, tsv, csv or json; by default the one that the extension names, or else
-    text. An existing file is replaced whole or not at all.
+    Parameters
+    ----------
+    result
+        Any of the three. Distances between trees may take any format of a matrix too.
+    destination
+        A path or an open text file. An existing file is replaced whole or not at all.
+    format
+        By default the one that the extension names, or else text.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> import sys
+    >>> pairs = ph.rf_matrix(["((a,b),(c,d),e);", "((a,c),(b,d),e);"])
+    >>> ph.write_comparison(pairs, sys.stdout, "json")
+    {"names": ["1", "2"], "rf": [[0, 4], [4, 0]]}
     """
-    chosen = comparison_format(destination, format, isinstance(result, DistanceMatrix))
+    formats = FINDINGS_FORMATS | (DISTANCES_FORMATS if isinstance(result, DistanceMatrix) else {})
+    chosen = format_for(formats, destination, format, "text").name
     if isinstance(result, DistanceMatrix):
         if chosen == "json":
             counts = result.to_numpy().astype(int).tolist()
             _write_json({"names": result.names, "rf": counts}, destination)
         else:
-            write_distances(result, destination, "tsv" if chosen == "text" else chosen)
+            with writing(destination) as file:
+                DISTANCES_FORMATS["tsv" if chosen == "text" else chosen].write(result, file)
         return
     ranking = result if isinstance(result, Ranking) else Ranking([result])
     if chosen == "json":

@@ -1,50 +1,108 @@
-"""Any input to clusters, and the files that describe them."""
+"""Any input to clusters, and the tables and files that describe them."""
 
-import os
-import warnings
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Unpack
 
+import numpy as np
+
+from phylohac.analyse.clusters import summary as describing
 from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
-from phylohac.analyse.clusters.summary import summary_columns
+from phylohac.analyse.clusters.hierarchy import merge_hierarchy
+from phylohac.analyse.clusters.recommend import Recommendation, recommend
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.paths import cophenetic
-from phylohac.build.methods import DEFAULT_METHOD, BuildOptions, method_named
-from phylohac.errors import Note, UsageError, located, note
-from phylohac.formats.output import Destination, require_writable, writing
-from phylohac.formats.registry import writable
+from phylohac.errors import located, muted, note
+from phylohac.formats.extensions import separator_for
+from phylohac.formats.output import Destination, require_separate, writing
 from phylohac.formats.tables.delimited import write_rows
-from phylohac.formats.trees.itol import write_strip
-from phylohac.inputs.loading import Input, InputOptions, load
+from phylohac.formats.trees import itol as strips
+from phylohac.inputs.loading import Input, files_among, load_all
+from phylohac.inputs.trees import check_request, tree_from
+from phylohac.measure.rows import Features
 from phylohac.model.distances import Distances
+from phylohac.model.names import labels_of
 from phylohac.model.tree import Tree
-from phylohac.runtime.settings import Progress, running
-from phylohac.workflow.export import format_for
-from phylohac.workflow.trees import split_options, tree_from
+from phylohac.options import (
+    ClusterCount,
+    Data,
+    Method,
+    Thresholds,
+    TreeOptions,
+)
+from phylohac.runtime.calls import public
 
-SEPARATORS = {"tsv": "\t", "csv": ","}
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def write_clusters(
-    data: Any,
-    output: Destination,
-    method: str = DEFAULT_METHOD,
+@public
+def cut(
+    tree: Data,
+    k: ClusterCount = None,
+    at: Thresholds = None,
     *,
-    k: int | None = None,
-    at: float | Iterable[float] | None = None,
+    distances: Data = None,
+    method: Method = None,
+    **options: Unpack[TreeOptions],
+) -> "pd.Series[int] | pd.DataFrame":
+    """Each taxon's cluster. Clusters are numbered from 1 by their first member in name order.
+
+    Parameters
+    ----------
+    tree
+        For `k`, a linkage tree or an ultrametric one; for `at`, any tree with branch lengths. Or
+        anything that `build_tree` takes, with `method`.
+    k
+        The number of clusters. With neither `k` nor `at`, the one that `recommend_k` gives.
+    at
+        A threshold in the input's units, or several. Merges at exactly that distance are kept. A
+        tree without merge distances is cut into the largest clades whose tips all lie within it,
+        after rooting at the midpoint if it is unrooted.
+    distances
+        Those that the tree was built from. With them, a note counts the pairs within a threshold
+        that end in different clusters, and a recommended k comes with silhouettes.
+    method
+        As in `build_tree`.
+
+    Returns
+    -------
+    pandas.Series or pandas.DataFrame
+        Indexed by name; for a list of thresholds, a column `cluster_T` for each. A tree of a
+        DataFrame's features gives back that frame's labels, numbers too.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.cut("((a:1,b:1):2,c:3);", at=2).to_dict()
+    {'a': 1, 'b': 1, 'c': 2}
+    """
+    import pandas as pd
+
+    _, built, cuts = _cut_input(tree, distances, method, k, at, options)
+    index = pd.Index(labels_of(built.names), name="name")
+    if np.iterable(at) and cuts[0].threshold is not None:
+        return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
+    return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
+
+
+@public
+def write_clusters(
+    data: Data,
+    output: Destination,
+    method: Method = None,
+    *,
+    k: ClusterCount = None,
+    at: Thresholds = None,
     summary: Destination | None = None,
     itol: Destination | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[TreeOptions],
 ) -> None:
     """Build a tree, cut it and write the clusters, as `phylohac cut` does.
 
     Parameters
     ----------
-    data, method, **options
+    data, method
         As for `build_tree`; a tree is cut as it is.
     k, at
         As for `cut`.
@@ -53,106 +111,126 @@ def write_clusters(
         for a path with that extension.
     itol
         Where to write a colour strip for iTOL.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.write_clusters(ph.example("primates"), "clusters.csv", k=3)
+    >>> open("clusters.csv").readline()
+    'name,cluster\\n'
     """
-    reading, building = split_options(options)
-    with running(threads, progress, scheduler):
-        cut_to_files(data, reading, method, building, k, at, output, summary, itol)
-
-
-def cut_to_files(
-    data: Any,
-    reading: InputOptions,
-    method: str,
-    building: BuildOptions,
-    k: int | None,
-    at: float | Iterable[float] | None,
-    output: Destination,
-    summary: Destination | None,
-    itol: Destination | None,
-) -> None:
-    """The request is checked before the work, and the work is done before any file is written."""
-    thresholds, method = checked_request(k, at), method_named(method).name
-    _check_paths(data, output, summary, itol)
+    require_separate([output, summary, itol], files_among([data], options))
     for table in filter(None, [output, summary]):
-        _separator(table)
-    loaded = load(data, reading)
-    with located(loaded.name):
-        tree, cuts = _cut_input(loaded, method, building, k, thresholds)
-        described = _summary_rows(loaded, tree, cuts) if summary else []
+        separator_for(table)
+    loaded, tree, cuts = _cut_input(data, None, method, k, at, options)
+    if at is not None and len(tree) > 1 and all(each.k == 1 for each in cuts):
+        message = (
+            f"every merge is within {min(each.line for each in cuts):g}, so all is one cluster."
+        )
+        note("one-cluster", message, routine=True)
     if summary:
+        with located(loaded.name):
+            described = _summary_rows(loaded, tree, cuts)
         _write_table(described, summary)
     if itol:
         if len(cuts) > 1:
             note(
                 "itol-one-cut",
-                f"an iTOL file holds one cut, so it shows the first: --at {thresholds[0]:g}.",
+                f"an iTOL file holds one cut, so it shows the first: --at {cuts[0].line:g}.",
             )
-        write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
+        strips.write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
     write_cuts(tree, cuts, output)
 
 
 def write_cuts(tree: Tree, cuts: Sequence[Cut], destination: Destination) -> None:
     """Each taxon's cluster, in a column for each cut."""
     header = ["name", *(map(column_name, cuts) if len(cuts) > 1 else ["cluster"])]
-    rows = zip(tree.names, *(cut.labels.tolist() for cut in cuts), strict=True)
+    rows = zip(tree.names, *(each.labels.tolist() for each in cuts), strict=True)
     _write_table([header, *rows], destination)
 
 
 def _cut_input(
-    loaded: Input, method: str, building: BuildOptions, k: int | None, thresholds: list[float]
-) -> tuple[Tree, list[Cut]]:
-    """The input's tree and its cuts, with every note that the input's distances allow."""
-    if loaded.alignment is not None and thresholds:
-        check_units(max(thresholds), loaded.sequences.units, last_merge=0.0)  # Before a long job.
-    is_tree = loaded.trees is not None
-    components = method == "single" and bool(thresholds)
-    with warnings.catch_warnings():
-        if components:  # They are the same however a tie is broken.
-            warnings.filterwarnings("ignore", ".*broken by name", Note)
-        tree = tree_from(loaded, method, building)
-    needs_distances = not (is_tree or components or k)
-    cuts = cut_tree(tree, k, thresholds, _distances_of(loaded, tree) if needs_distances else None)
-    if thresholds and len(tree) > 1 and all(cut.k == 1 for cut in cuts):
-        note(
-            "one-cluster",
-            f"every merge is within {min(thresholds):g}, so all is one cluster.",
-            routine=True,
-        )
-    return tree, cuts
+    data: Data, distances: Data, method: Method, k: int | None, at: Thresholds, options: TreeOptions
+) -> tuple[Input, Tree, list[Cut]]:
+    """The input's tree and its cuts, with every note that the distances allow."""
+    thresholds, methods = checked_request(k, at), check_request(method, options)
+    loaded, known = _load_with_distances(data, distances, options)
+    with located(loaded.name):
+        check_early(loaded, thresholds)
+        # Connected components are the same however a tie is broken.
+        with muted("tie") if methods == ["single"] and thresholds else nullcontext():
+            tree = tree_from(loaded, method, options)
+        cuts = cut_tree(tree, k, thresholds, known)
+    return loaded, tree, cuts
 
 
-def _check_paths(data: Any, *destinations: Destination | None) -> None:
-    paths = [Path(each) for each in destinations if isinstance(each, str | os.PathLike)]
-    for path in paths:
-        require_writable(path, data)
-    files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
-    if len(set(files)) < len(files):
-        raise UsageError("-o, --summary and --itol each need a file of their own.")
+def check_early(loaded: Input, thresholds: Sequence[float]) -> None:
+    """Refuse a threshold in the wrong units before the distances are computed."""
+    if not (loaded.holds_trees or loaded.distances.is_stored):
+        for threshold in thresholds:
+            check_units(threshold, loaded.distances.units, last_merge=0.0)
 
 
-def _separator(destination: Destination) -> str:
-    formats = {name: writable("distances")[name] for name in SEPARATORS}
-    return SEPARATORS[format_for(formats, destination, None, "tsv")]
+def _load_with_distances(
+    data: Data, distances: Data, options: TreeOptions
+) -> tuple[Input, Distances | None]:
+    """An input, and the distances that came with it or that it holds."""
+    inputs, _ = load_all([data] if distances is None else [data, distances], options)
+    if distances is not None:
+        return inputs[0], inputs[1].matrix
+    return inputs[0], None if inputs[0].holds_trees else inputs[0].distances
 
 
 def _summary_rows(loaded: Input, tree: Tree, cuts: list[Cut]) -> list[Sequence[object]]:
     """With several thresholds, a first column says which one a row is about."""
-    distances = _distances_of(loaded, tree)
+    distances = cophenetic(tree) if loaded.holds_trees else loaded.distances
+    table = distances.unscaled if isinstance(distances, Features) else None
     rows: list[Sequence[object]] = []
-    for cut in cuts:
-        columns = summary_columns(tree.names, cut.labels, distances, loaded.unscaled_table)
+    for each in cuts:
+        columns = describing.summary_columns(tree.names, each.labels, distances, table)
         if len(cuts) > 1:
-            columns = {"threshold": [cut.threshold] * cut.k} | columns
+            columns = {"threshold": [each.threshold] * each.k} | columns
         rows += zip(*columns.values(), strict=True)
     return [list(columns), *rows]
 
 
-def _distances_of(loaded: Input, tree: Tree) -> Distances:
-    if loaded.trees is not None:
-        return cophenetic(tree)
-    return loaded.sequences if loaded.is_matrix_free else loaded.matrix
-
-
 def _write_table(rows: list[Sequence[object]], destination: Destination) -> None:
     with writing(destination) as file:
-        write_rows(file, rows, _separator(destination))
+        write_rows(file, rows, separator_for(destination))
+
+
+@public
+def recommend_k(
+    tree: Data, distances: Data = None, *, method: Method = None, **options: Unpack[TreeOptions]
+) -> Recommendation:
+    """Recommend a number of clusters, from the jumps between a tree's merge distances.
+
+    Parameters
+    ----------
+    tree
+        A linkage tree or an ultrametric one; or anything that `build_tree` takes, with `method`.
+    distances
+        Those that it was built from. One pass over them adds each candidate's mean silhouette.
+    method
+        As in `build_tree`.
+
+    Returns
+    -------
+    Recommendation
+        It has `.k`, `.stands_out`, `.verdict` and `.candidates`.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.recommend_k(ph.example("points"), metric="euclidean").k
+    3
+    """
+    check_request(method, options)
+    loaded, known = _load_with_distances(tree, distances, options)
+    with located(loaded.name):
+        built = tree_from(loaded, method, options)
+        return recommend(merge_hierarchy(built, "a recommended k"), known)

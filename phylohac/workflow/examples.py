@@ -1,11 +1,18 @@
 """The built-in data sets."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from phylohac.errors import choose
-from phylohac.formats.reading import read_table
-from phylohac.inputs.loading import load
+from phylohac.inputs.content import bring
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.workflow.read import read_table
+
+ExampleName = Literal[
+    "primates", "primates-reference", "primates-x1000", "primates-simulated", "cities",
+    "five-taxa", "outbreak", "outbreak-metadata", "diets", "mtcars", "points",
+]  # fmt: skip
 
 
 class Example(NamedTuple):
@@ -42,12 +49,27 @@ def example_path(name: str) -> Path:
     return folder / "datasets" / _named(name).file
 
 
-def example(name: str = "primates") -> Any:
-    """A built-in data set, as a DistanceMatrix, Tree, Alignment or DataFrame.
+def example(name: ExampleName = "primates") -> Any:
+    """A built-in data set.
 
-    `phylohac example` lists the names.
+    Parameters
+    ----------
+    name
+        `phylohac example` describes each.
+
+    Returns
+    -------
+    DistanceMatrix, Tree, Alignment or pandas.DataFrame
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> len(ph.example("primates"))
+    12
     """
     if _named(name).is_table:
         return read_table(example_path(name))
-    loaded = load(example_path(name))
-    return loaded.trees[0] if loaded.trees else loaded.alignment or loaded.matrix
+    content = bring(example_path(name), {}).content
+    if isinstance(content, RawDistances):
+        return DistanceMatrix.from_raw(content, {})
+    return content[0] if isinstance(content, list) else content

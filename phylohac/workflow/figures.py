@@ -7,18 +7,18 @@ import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.compare.comparison import CompareOptions, compare_each
+from phylohac.analyse.compare.comparison import compare_each
 from phylohac.analyse.pcoa import pcoa
-from phylohac.build.methods import build
 from phylohac.draw.cells import distance_cells, table_cells
 from phylohac.draw.groups import cluster_groups
 from phylohac.draw.layout import axis_title, layout
+from phylohac.draw.presenting import title_of, with_a_root
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
 from phylohac.inputs.loading import Input
-from phylohac.measure.features import feature_distances
-from phylohac.measure.metrics import METRICS
-from phylohac.workflow.subject import Subject, title_of, upright
+from phylohac.inputs.trees import tree_from
+from phylohac.measure.rows import Features, measurable
+from phylohac.workflow.subject import Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 def _tree(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.tree import tree_figure
 
-    return tree_figure(subject.placed, subject.marks, subject.asked.orientation or "horizontal", ax)
+    return tree_figure(
+        subject.placed, subject.marks, subject.options.get("orientation") or "horizontal", ax
+    )
 
 
 def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
@@ -41,11 +43,12 @@ def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
         heat = Heat(cells, axis_title("Distance", matrix.units), rows, rows)
     else:
         with muted():
-            between = feature_distances(table.T, "euclidean")
-            columns = layout(upright(build(between, subject.asked.method, subject.building)))
+            between = Input("", measurable(table.T, {"metric": "euclidean"}))
+            tree = tree_from(between, subject.options.get("method"), subject.options)
+            columns = layout(with_a_root(tree))
         values = table.to_numpy(dtype=float)[np.ix_(subject.placed.tips, columns.tips)]
         cells = table_cells(values, MOST_CELLS)
-        heat = Heat(cells, _value_title(subject.loaded), subject.placed, columns)
+        heat = Heat(cells, _value_title(subject), subject.placed, columns)
     return heatmap_figure(heat, subject.marks, ax)
 
 
@@ -77,34 +80,34 @@ def _profiles(subject: Subject, ax: "Axes | None") -> "Figure":
         )
     values, features = table.to_numpy(dtype=float), [str(name) for name in table.columns]
     clusters = cluster_groups(subject.cut.labels)
-    return profiles_figure(values, features, _value_title(subject.loaded), clusters, ax)
+    return profiles_figure(values, features, _value_title(subject), clusters, ax)
 
 
 def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.tanglegram import tanglegram_figure
 
-    asked = subject.asked
-    (comparison,) = compare_each([(subject.tree, None)], asked.reference, CompareOptions(asked.map))
+    assert subject.reference is not None
+    (comparison,) = compare_each([(subject.tree, None)], subject.reference, {})
     return tanglegram_figure(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
 
 
 def _quantities(loaded: Input) -> "pd.DataFrame | None":
-    is_numeric = loaded.table is not None and METRICS[str(loaded.options.metric).lower()].numeric
-    return loaded.table if is_numeric else None
+    content = loaded.content
+    return content.table if isinstance(content, Features) and content.metric.numeric else None
 
 
-def _value_title(loaded: Input) -> str:
-    return "Standardised value" if loaded.options.standardize else "Value"
+def _value_title(subject: Subject) -> str:
+    return "Standardised value" if "standardize" in subject.options else "Value"
 
 
 class Kind(NamedTuple):
     draw: Callable[[Subject, "Axes | None"], "Figure"]
     options: set[str]
-    """The PlotOptions that it takes."""
+    """The FigureOptions that it takes."""
 
 
-_CUT = {"method", "k", "at"}
-_ROOT = {"method", "outgroup", "midpoint"}
+_CUT = {"k", "at"}
+_ROOT = {"outgroup", "midpoint"}
 _COLOUR = {"metadata", "color_by"}
 
 KINDS = {
@@ -113,5 +116,5 @@ KINDS = {
     "pcoa": Kind(_pcoa, _CUT | _COLOUR),
     "elbow": Kind(_elbow, _CUT),
     "profiles": Kind(_profiles, _CUT),
-    "tanglegram": Kind(_tanglegram, _ROOT | {"reference", "map"}),
+    "tanglegram": Kind(_tanglegram, _ROOT | {"reference"}),
 }

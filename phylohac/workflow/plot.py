@@ -1,32 +1,24 @@
 """Any input to a figure."""
 
-import os
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from phylohac.analyse.clusters.thresholds import checked_request
-from phylohac.build.methods import BuildOptions, method_named
 from phylohac.draw import ete
-from phylohac.draw.layout import STYLES
-from phylohac.errors import UsageError, choose, flag_for, located
+from phylohac.errors import UsageError, flag_for, located
 from phylohac.formats.output import replacing, require_writable
-from phylohac.inputs.loading import InputOptions, load, require_one_standard_input
+from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.inputs.metadata import column_from
-from phylohac.model.names import as_names
-from phylohac.runtime.settings import Progress, running
-from phylohac.workflow.compare import reference_from
+from phylohac.inputs.trees import check_request
+from phylohac.options import Data, FigureOptions, FilePath, PlotOptions
+from phylohac.runtime.calls import only, public
 from phylohac.workflow.figures import KINDS
-from phylohac.workflow.subject import PlotOptions, Subject
-from phylohac.workflow.trees import split_options
+from phylohac.workflow.subject import Subject
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-ENGINES = ("matplotlib", "ete")
-ORIENTATIONS = ("horizontal", "vertical", "circular")
 # What each format would otherwise stamp with the time, so that a figure is reproducible.
 EXTENSIONS: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
@@ -36,146 +28,87 @@ EXTENSIONS: dict[str, dict[str, None]] = {
 MOST_PNG_PIXELS = 25_000_000
 
 
+@public
 def plot(
-    data: Any,
-    output: str | os.PathLike[str] | None = None,
+    data: Data,
+    output: FilePath | None = None,
     *,
-    kind: str = "tree",
-    method: str = "upgma",
-    k: int | None = None,
-    at: float | None = None,
-    reference: Any = None,
-    map: Any = None,
-    style: str | None = None,
-    orientation: str | None = None,
-    metadata: Any = None,
-    color_by: str | None = None,
-    outgroup: str | Iterable[str] | None = None,
-    midpoint: bool = False,
-    engine: str = "matplotlib",
     ax: "Axes | None" = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[PlotOptions],
 ) -> "Figure | None":
     """Draw a figure that is ready to print. Its size follows the number of tips.
 
+    A PCoA and profiles are coloured by the recommended k, unless a cut is given. `metadata` may
+    be a file, a DataFrame indexed by name, or a Series or a mapping, which needs no `color_by`.
+
     Parameters
     ----------
-    data, method, outgroup, midpoint, **options
+    data
         As for `build_tree`; a tree is drawn as it is.
     output
         Also save the figure here, as .svg, .png or .pdf.
-    kind
-        tree, heatmap, pcoa, elbow, profiles or tanglegram.
-    k, at
-        Colour the clusters of this cut. A PCoA and profiles use the recommended k by default.
-    reference, map
-        The other tree of a tanglegram, or its file, and new names as for `compare`.
-    style
-        dendrogram, phylogram or cladogram; by default the first that the tree was made for.
-    orientation
-        horizontal, vertical or circular.
-    metadata, color_by
-        Colour the tips by this column of a file whose first column holds their names, or of a
-        DataFrame indexed by them. A Series or a mapping needs no `color_by`.
-    engine
-        With "ete", ete3 draws the tree into `output`. That needs the extra `ete-render`.
     ax
         Draw within these axes, labels and all, in the room that they have now.
 
     Returns
     -------
-    The matplotlib Figure, or None from ete3. No display is needed, and pyplot is not involved.
+    matplotlib.figure.Figure, or None from ete3
+        No display is needed, and pyplot is not involved.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> figure = ph.plot(ph.example("primates"), "primates.svg", k=4)
     """
-    reading, building = split_options(options)
-    wanted = as_names(outgroup)
-    asked = PlotOptions(
-        method,
-        k,
-        at,
-        reference,
-        map,
-        style,
-        orientation,
-        metadata,
-        color_by,
-        wanted or None,
-        midpoint or None,
-    )
-    with running(threads, progress, scheduler):
-        return plot_input(data, output, kind, engine, asked, reading, building, ax)
-
-
-def plot_input(
-    data: Any,
-    output: str | os.PathLike[str] | None,
-    kind: str,
-    engine: str,
-    asked: PlotOptions,
-    reading: InputOptions,
-    building: BuildOptions,
-    ax: "Axes | None" = None,
-) -> "Figure | None":
-    """Whatever can be checked without the input is checked before it is read."""
-    kind, engine = _one_of(KINDS, kind, "kind"), _one_of(ENGINES, engine, "engine")
-    asked = _checked(asked, kind)
-    require_one_standard_input(data, asked.reference, asked.map, asked.metadata)
+    kind, by_ete = options["kind"], options["engine"] == "ete"
+    _check_request(kind, options)
     if output is not None:
-        _check_output(Path(output), data, asked)
-    if engine == "ete":
+        _check_output(Path(output), files_among([data], options))
+    if by_ete:
         if kind != "tree" or output is None or ax is not None:
             raise UsageError("--engine ete draws only --kind tree, and only into a file.")
         ete.require_qt()
-    column = column_from(asked.metadata, asked.color_by)
-    if asked.reference is not None:
-        asked = replace(asked, reference=reference_from(asked.reference))
-    subject = Subject(load(data, reading), asked, building, column)
-    with located(subject.loaded.name):
-        if engine == "ete" and output is not None:
+    require_one_standard_input(files_among([data], options))
+    column = column_from(options.get("metadata"), options.get("color_by"))
+    (loaded,), reference = load_all([data], options, options.get("reference"))
+    subject = Subject(loaded, options, reference, column)
+    with located(loaded.name):
+        if by_ete and output is not None:
             with replacing(output) as draft:
-                ete.render(subject.placed, subject.marks, asked.orientation or "", draft)
+                ete.render(subject.placed, subject.marks, options.get("orientation") or "", draft)
             return None
         figure = KINDS[kind].draw(subject, ax)
     _finish(figure, output)
     return figure
 
 
-def _one_of(names: Iterable[str], name: str, what: str) -> str:
-    return choose({each: each for each in names}, name, what)
-
-
-def _checked(asked: PlotOptions, kind: str) -> PlotOptions:
-    if idle := sorted(asked.given - KINDS[kind].options):
+def _check_request(kind: str, options: PlotOptions) -> None:
+    """Whatever can be checked without the input is checked before it is read."""
+    check_request(options.get("method"), options)
+    given = set(only(options, FigureOptions))
+    if idle := sorted(given - KINDS[kind].options):
         flag = flag_for(idle[0])
         takers = ", ".join(name for name, other in KINDS.items() if idle[0] in other.options)
         raise UsageError(f"{flag} does nothing for --kind {kind}.\nIt is for --kind {takers}.")
-    if kind == "tanglegram" and asked.reference is None:
+    if kind == "tanglegram" and "reference" not in given:
         raise UsageError("a tanglegram needs a second tree.\nName its file with --reference.")
-    if len(checked_request(asked.k, asked.at)) > 1:
+    if len(checked_request(options.get("k"), options.get("at"))) > 1:
         raise UsageError("a figure shows one cut, so --at takes one threshold.")
-    if kind == "pcoa" and "metadata" in asked.given and asked.given & {"k", "at"}:
+    if kind == "pcoa" and "metadata" in given and given & {"k", "at"}:
         raise UsageError("a PCoA is coloured by its clusters or by --metadata, not by both.")
-    return replace(
-        asked,
-        method=method_named(asked.method).name,
-        style=asked.style and _one_of(STYLES, asked.style, "style"),
-        orientation=asked.orientation and _one_of(ORIENTATIONS, asked.orientation, "orientation"),
-    )
 
 
-def _check_output(path: Path, data: Any, asked: PlotOptions) -> None:
+def _check_output(path: Path, inputs: list[Data]) -> None:
     if path.suffix.lower() not in EXTENSIONS:
         raise UsageError(
             f"a figure's format comes from its extension, but {path} has "
             f"{f'the unknown {path.suffix}' if path.suffix else 'none'}.\n"
             f"Use one of {', '.join(EXTENSIONS)}."
         )
-    require_writable(path, data, asked.reference, asked.metadata, asked.map)
+    require_writable(path, *inputs)
 
 
-def _finish(figure: "Figure", output: str | os.PathLike[str] | None) -> None:
+def _finish(figure: "Figure", output: FilePath | None) -> None:
     from phylohac.draw.figures.style import note_missing_glyphs, paper_style
 
     extension = Path(output or "").suffix.lower()

@@ -1,34 +1,35 @@
 """Any input to a folder of trees, their comparison, and one page that shows it all."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Unpack, cast
 
 from phylohac.analyse.check.checkup import check
 from phylohac.analyse.check.remote import note_remote_tips
-from phylohac.analyse.clusters.thresholds import check_units
+from phylohac.analyse.clusters.thresholds import checked_request
+from phylohac.analyse.compare.comparison import ranked
 from phylohac.analyse.compare.ranking import Ranking
-from phylohac.analyse.compare.taxa import NameMap
 from phylohac.analyse.pcoa import pcoa
-from phylohac.build.methods import DEFAULT_METHODS, METHODS, BuildOptions
+from phylohac.build.methods import DEFAULT_METHODS, METHODS
 from phylohac.draw.text import to_text
 from phylohac.errors import InputError, doubts_among, listing, located, note, recorded
-from phylohac.inputs.loading import InputOptions, load
+from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.inputs.metadata import column_from
+from phylohac.inputs.trees import check_request, trees_from
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import as_names
 from phylohac.model.tree import Tree
-from phylohac.report.contents import Contents
-from phylohac.report.folder import drafting
-from phylohac.report.options import ReportOptions
-from phylohac.report.provenance import provenance_of
-from phylohac.report.summary import comparison_in_text
-from phylohac.report.views import views_of, with_each_other
-from phylohac.runtime.settings import Progress, running
-from phylohac.workflow.compare import compare_inputs, reference_from, trees_from, write_comparison
-from phylohac.workflow.cut import write_cuts
-from phylohac.workflow.trees import split_options
+from phylohac.options import CompareOptions, Data, FilePath, ReportOptions
+from phylohac.reporting.command import path_of
+from phylohac.reporting.contents import Contents
+from phylohac.reporting.folder import drafting
+from phylohac.reporting.provenance import provenance_of
+from phylohac.reporting.summary import comparison_in_text
+from phylohac.reporting.views import views_of, with_each_other
+from phylohac.runtime.calls import checked, only, public
+from phylohac.workflow.compare import write_comparison
+from phylohac.workflow.cut import check_early, write_cuts
 
 MOST_TREES = 12
 PAGE, CLUSTERS = "report.html", "clusters.tsv"
@@ -57,63 +58,54 @@ class Report:
     text: str = field(repr=False)
 
 
-def report(
-    data: Any,
-    output: str | os.PathLike[str],
-    *,
-    reference: Any = None,
-    method: str | Iterable[str] | None = None,
-    k: int | None = None,
-    at: float | Iterable[float] | None = None,
-    map: NameMap | None = None,
-    metadata: Any = None,
-    color_by: str | None = None,
-    keep_zero: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    scheduler: str | None = None,
-    **options: Any,
-) -> Report:
+@public
+def report(data: Data, output: FilePath, **options: Unpack[ReportOptions]) -> Report:
     """Write each method's tree, their comparison, and one interactive page that works offline.
+
+    Without a `reference` the trees are compared with each other. The page opens on the first
+    method and on the cut that `k` or `at` asks for, which clusters.tsv then holds. Of the
+    `metadata`, only the column `color_by` goes into the page.
 
     Parameters
     ----------
-    data, **options
+    data
         As for `build_tree`; up to 12 trees are reported as they are.
     output
         The folder, which is made if need be. Its files are all replaced, or none is.
-    reference
-        A tree or its file. Without one the trees are compared with each other.
-    map, keep_zero
-        As for `compare`.
-    method
-        One or several; by default upgma, wpgma, single, complete and nj. The page opens on the
-        first.
-    k, at
-        As for `cut`. The page opens on this cut, and clusters.tsv holds it for the first method.
-    metadata, color_by
-        As for `plot`. Only that column goes into the page.
+
+    Returns
+    -------
+    Report
+        It has the `.page`'s path, the `.trees`, their `.comparison`, and the command's `.text`.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.report(ph.example("primates"), "out", method=["upgma", "nj"]).page.name
+    'report.html'
     """
-    asked = ReportOptions(reference, method, k, at, map, metadata, color_by, keep_zero)
-    with running(threads, progress, scheduler):
-        return write_report(data, Path(output), asked, *split_options(options))
-
-
-def write_report(
-    data: Any, folder: Path, asked: ReportOptions, reading: InputOptions, building: BuildOptions
-) -> Report:
-    """Whatever can be checked without the input is checked before it is read."""
-    paths = asked.paths(data)
-    trees = _tree_files(asked.method or DEFAULT_METHODS)
-    with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * asked.is_cut, *trees], paths) as draft:
+    folder, options = Path(output), _checked(options)
+    files, is_cut = files_among([data], options), "k" in options or "at" in options
+    require_one_standard_input(files)
+    paths = [path for file in files if (path := path_of(file))]
+    trees = _tree_files(as_names(options.get("method")) or DEFAULT_METHODS)
+    with drafting(folder, [PAGE, *COMPARISONS, *[CLUSTERS] * is_cut, *trees], paths) as draft:
         with recorded() as notes:
-            contents = _analysed(data, folder, asked, reading, building)
+            contents = _analysed(data, folder, options)
         contents.notes.extend(_for_readers(doubts_among(notes), contents, paths))
         _write_files(contents, draft)
         text = f"{to_text(contents.views[0].tree)}\n{comparison_in_text(contents)}"
-    _note_leftovers(folder, contents, asked.is_cut)
+    _note_leftovers(folder, contents, is_cut)
     built = {view.tree.name: view.tree for view in contents.views}
     return Report(folder / PAGE, built, contents.comparison, text)
+
+
+def _checked(options: ReportOptions) -> ReportOptions:
+    """With the methods and the thresholds as lists, each once."""
+    methods = check_request(options.get("method"), options)
+    thresholds = checked_request(options.get("k"), options.get("at"))
+    lists = {"method": methods or None, "at": thresholds or None}
+    return cast(ReportOptions, checked({**options, **lists}, ReportOptions))
 
 
 def _note_leftovers(folder: Path, contents: Contents, is_cut: bool) -> None:
@@ -128,31 +120,27 @@ def _tree_files(stems: Iterable[str]) -> list[str]:
     return [f"{stem}{extension}" for stem in stems for extension in (".nwk", ".xml")]
 
 
-def _analysed(
-    data: Any, folder: Path, asked: ReportOptions, reading: InputOptions, building: BuildOptions
-) -> Contents:
-    column = column_from(asked.metadata, asked.color_by)
-    reference = None if asked.reference is None else reference_from(asked.reference)
-    loaded = load(data, reading, checksum=True)
+def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
+    column = column_from(options.get("metadata"), options.get("color_by"))
+    (loaded,), reference = load_all([data], options, options.get("reference"), checksum=True)
     with located(loaded.name):
-        if loaded.trees and len(loaded.trees) > MOST_TREES:
+        if loaded.holds_trees and len(loaded.trees) > MOST_TREES:
             raise InputError(
                 f"a report shows up to {MOST_TREES} trees, but there are {len(loaded.trees):,}.\n"
                 "Use phylohac compare or phylohac consensus for so many."
             )
-        if loaded.alignment is not None and asked.at:
-            check_units(max(asked.at), loaded.sequences.units, last_merge=0.0)
-        fitted = trees_from([loaded], asked.method, building, None)
+        check_early(loaded, checked_request(None, options.get("at")))
+        fitted = trees_from([loaded], as_names(options.get("method")), options, None)
         comparison: Ranking | DistanceMatrix
         if reference is None:
-            comparison, clades = with_each_other(fitted, asked.comparing)
+            comparison, clades = with_each_other(fitted, only(options, CompareOptions))
         else:
-            comparison = clades = compare_inputs(fitted, reference, asked.comparing)
-        views = views_of(fitted, clades, column, asked, loaded, building)
+            comparison = clades = ranked(fitted, reference, only(options, CompareOptions))
+        views = views_of(fitted, clades, column, options, loaded)
         first, matrix = fitted[0]
         note_remote_tips(first)
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
-    provenance = provenance_of(data, folder, loaded, asked, building, views)
+    provenance = provenance_of(data, folder, loaded, options, views)
     return Contents(views, comparison, clades, matrix, ordination, checkup, [], provenance)
 
 
@@ -167,7 +155,7 @@ def _for_readers(notes: list[str], contents: Contents, paths: list[str]) -> Iter
 
 
 def _write_files(contents: Contents, draft: Callable[[str], Path]) -> None:
-    from phylohac.report.document import page_html
+    from phylohac.reporting.document import page_html
 
     def write(name: str, text: str) -> None:
         draft(name).write_text(text, "utf-8", newline="")

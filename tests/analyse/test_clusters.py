@@ -243,12 +243,10 @@ def test_other_libraries_trees_and_tables_are_taken():
     assert ph.cophenetic(foreign).packed == pytest.approx(ph.cophenetic(tree).packed)
     assert ph.silhouette(clusters, frame).equals(ph.silhouette(clusters, matrix))
     assert ph.pcoa(frame).to_dataframe().equals(ph.pcoa(matrix).to_dataframe())
-    with pytest.raises(ph.InputError, match="of type DistanceMatrix"):
-        ph.cut(matrix, k=3)
+    assert ph.cut(matrix, k=3).equals(clusters)
     with pytest.raises(ph.InputError, match="Series indexed by name"):
         ph.silhouette(clusters.to_numpy(), matrix)
-    with pytest.raises(ph.InputError, match="call distances first"):
-        ph.check(DATASETS / "primates.tsv")
+    assert ph.check(DATASETS / "primates.tsv") == ph.check(ph.example("primates"))
 
 
 def test_one_taxon_is_one_cluster():

@@ -48,7 +48,11 @@ def test_a_map_may_swap_two_names():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("A\tX\nA\tY\n", "A has X and Y"), ("A\tB\n", "duplicates of B"), ("A\tX\tY\n", "3 columns")],
+    [
+        ("A\tX\nA\tY\n", "A has X and Y"),
+        ("A\tB\n", "A and B would each be B"),
+        ("A\tX\tY\n", "3 columns"),
+    ],
 )
 def test_a_bad_map(text, message, tmp_path):
     (tmp_path / "map.tsv").write_text(text, encoding="utf-8")

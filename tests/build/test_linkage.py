@@ -7,7 +7,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import phylohac as ph
 from phylohac.build.linkage import agglomeration, contraction, spanning, survey
-from phylohac.build.methods import BuildOptions, build
+from phylohac.build.methods import build
+from phylohac.options import BuildOptions
 from phylohac.runtime.settings import running
 from tests.build.naive_linkage import LINKAGES, naive_merges
 

@@ -3,7 +3,6 @@ import pytest
 
 import phylohac as ph
 from phylohac.build.linkage import chain, single
-from phylohac.inputs import loading as inputs
 from tests.support import DATASETS, EXPECTED
 
 
@@ -11,8 +10,8 @@ from tests.support import DATASETS, EXPECTED
 def without_matrix(monkeypatch):
     def build(data, method, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(inputs, "MOST_SEQUENCES_WITH_A_MATRIX", 0)
-            patch.delattr(inputs, "sequence_distances")
+            patch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 0)
+            patch.delattr("phylohac.measure.computed.Computed.condensed")
             patch.setattr(single, "TILE", 23)
             return ph.build_tree(data, method, **options)
 

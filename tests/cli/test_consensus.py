@@ -18,7 +18,7 @@ TREES = "((A,C),B,(D,E));\n" + "((A,B),C,(D,E));\n" * 3
         (["--min-frequency", 1], "(A,B,C,(D,E)100);"),
         (["--min-frequency", 1, "--burnin", 0.25], "(A,B,(C,(D,E)100)100);"),
         (["--outgroup", "E"], "((((A,B)75,C)100,D),E);"),
-        (["--rooted"], "[&R] ((A,B)75,C,(D,E)100);"),
+        (["--rooted"], "((A,B)75,C,(D,E)100)[&&NHX:rooted=yes];"),
     ],
 )
 def test_rules_burnin_and_rooting(run, options, newick):

@@ -6,7 +6,6 @@ import pytest
 
 import phylohac as ph
 from phylohac.analyse.clusters import separation
-from phylohac.inputs import loading as inputs
 from tests.support import CASES, CORPUS, DATASETS, needs_corpus
 
 PRIMATES = DATASETS / "primates.tsv"
@@ -83,9 +82,9 @@ def test_awkward_names_come_back(run):
 def test_a_huge_alignment_needs_no_matrix(run, monkeypatch, asked):
     words = "cut", OUTBREAK, "--summary", "-", *asked
     stored = run(*words)
-    monkeypatch.setattr(inputs, "MOST_SEQUENCES_WITH_A_MATRIX", 5)
+    monkeypatch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 5)
     monkeypatch.setattr(separation, "COLUMNS_A_TILE", 20)
-    monkeypatch.delattr(inputs.Input, "matrix")
+    monkeypatch.delattr("phylohac.measure.computed.Computed.condensed")
     result = run(*words)
     assert (result.exit_code, result.stdout) == (0, stored.stdout)
     wanted = "in different clusters" if asked else "silhouette"

@@ -111,7 +111,7 @@ def test_merges_need_an_ultrametric_tree(text, reason):
         ([[0, 3, 1, 2], [1, 2, 1, 3]], None, "after it is made"),
         ([[0, 1, np.nan, 2]], None, "finite"),
         ([[0, 1, 1, 2]], "abc", "needs 2 names"),
-        ("tree.nwk", None, "read_tree"),
+        ("tree.nwk", None, "No such file"),
         ("(A,B);", "ab", "names="),
     ],
 )

@@ -12,10 +12,10 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
 import phylohac as ph
-from phylohac.formats.reading import ReadOptions, read_any
+from phylohac.inputs.loading import load
 for path in sys.argv[1:]:
     try:
-        print("read", read_any(path, ReadOptions()))
+        print("read", load(path, {}).content)
     except ph.InputError as error:
         print(error.message.splitlines()[0])
 """

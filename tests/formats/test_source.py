@@ -11,7 +11,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.formats import source
-from phylohac.formats.reading import ReadOptions, read_any
+from phylohac.inputs.content import bring
 
 NAMES = ("Müller", "café€", "x")
 TEXTS = {
@@ -25,11 +25,13 @@ ROWS = [[None, "001", 7, "NA"], ["001", 0, 1 / 3, 2], [7, 1 / 3, 0, 1e-9], ["NA"
 
 
 def content(file):
-    found = read_any(file, ReadOptions())
+    found = bring(file, {}).content
     if isinstance(found, list):
         return found[0].names, ph.to_newick(found[0])
-    values = found.packed if isinstance(found, ph.DistanceMatrix) else found.letters
-    return found.names, values.tolist()
+    if isinstance(found, ph.Alignment):
+        return found.names, found.letters.tolist()
+    matrix = ph.DistanceMatrix.from_raw(found, {})
+    return matrix.names, matrix.packed.tolist()
 
 
 @pytest.mark.parametrize("kind", TEXTS)

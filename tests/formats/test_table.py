@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import phylohac as ph
-from phylohac.formats.reading import read_rows
 from phylohac.formats.tables import sheet
+from phylohac.inputs.tables import read_rows
 from tests.support import CASES, DATASETS
 
 PRIMATES = pd.read_csv(DATASETS / "primates.tsv", sep="\t", index_col=0)

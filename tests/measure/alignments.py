@@ -3,7 +3,9 @@
 import numpy as np
 
 import phylohac as ph
-from phylohac.measure.sequences import SequenceOptions, prepare, sequence_distances
+from phylohac.inputs.loading import load
+from phylohac.options import InputOptions
+from phylohac.runtime.calls import checked
 
 
 def alignment_of(**sequences):
@@ -22,8 +24,8 @@ def related(n, sites, seed=1, change=0.1, unknown=0.0, letters="AAACCGTTT"):
 
 
 def prepared(sequences, **options):
-    return prepare(alignment_of(**sequences), SequenceOptions(**options))
+    return load(alignment_of(**sequences), checked(options, InputOptions)).distances
 
 
 def measured(sequences, **options):
-    return sequence_distances(prepared(sequences, **options))
+    return prepared(sequences, **options).matrix

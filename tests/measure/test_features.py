@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 import phylohac as ph
 from phylohac.errors import UsageError
-from phylohac.measure.features import METRICS
+from phylohac.measure.metrics import METRICS
 from phylohac.runtime.kernels import forcing
 from phylohac.runtime.settings import running
 from tests.support import DATASETS, expected
@@ -130,7 +130,7 @@ def test_bad_usage(options):
 
 
 def test_alleles_are_compared_as_text(each_form):
-    matrix = ph.distances(StringIO(PROFILES), metric="alleles")
+    matrix = ph.distances(StringIO(PROFILES), metric="alleles", min_coverage=0)
     assert (matrix.names, matrix.units.name) == (("a", "b", "c", "d"), "alleles")
     assert matrix.to_condensed().tolist() == [3, 2, 2, 3, 1, 1]
 
@@ -144,11 +144,11 @@ def test_poor_profile():
     text = PROFILES + "poor\t-\t1\tLNF\tLNF\tLNF\tASM\tALM\n"
     with pytest.raises(ph.InputError, match=r"(?s)poor \(1\).*--min-coverage"):
         ph.distances(StringIO(text), metric="alleles")
-    assert len(ph.distances(StringIO(text), metric="alleles", min_coverage=0.4)) == 4
+    assert len(ph.distances(StringIO(text), metric="alleles", min_coverage=0.4, fill=9)) == 4
 
 
 def test_profiles_without_a_shared_locus():
     table = table_of("n l1 l2\na 1 LNF\nb LNF 2\nc 1 3")
-    with pytest.raises(ph.InputError, match="without a called locus in common: a to b"):
+    with pytest.raises(ph.InputError, match="without a shared locus: a to b"):
         measured(table, "alleles")
     assert measured(table, "alleles", fill=7).to_condensed().tolist() == [7, 0, 1]

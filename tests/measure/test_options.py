@@ -5,8 +5,7 @@ import pytest
 import phylohac as ph
 from phylohac.errors import UsageError
 from phylohac.measure.planes import AMINO_ACIDS
-from phylohac.measure.sequences import SequenceOptions, prepare
-from tests.measure.alignments import alignment_of, prepared, related
+from tests.measure.alignments import prepared, related
 
 VARIABLE_SITES = {"a": "ACGTN", "b": "ACTGN", "c": "CCTTN", "outgroup": "ATGTN"}
 
@@ -38,16 +37,32 @@ def test_named_model_needs_no_note():
 
 
 def test_variable_sites_stay_counts_without_their_outgroup():
-    ready = prepare(alignment_of(**VARIABLE_SITES), SequenceOptions(), exclude=["outgroup"])
+    ready = prepared(VARIABLE_SITES, exclude=["outgroup"])
     assert (ready.names, ready.model.name) == (("a", "b", "c"), "snps")
 
 
 @pytest.mark.parametrize(
     ("text", "model"),
-    [("ACGTACGTU" + "R" + "NX-?" * 20, "k80"), ("ACGTACGT" + "R" + "NX-?" * 20, "poisson")],
+    [
+        ("ACGT" + "RYSWKMBDHV" * 5 + "NX-?" * 20, "k80"),
+        ("ACGTN" * 10 + "E" + "X-?" * 20, "k80"),
+        ("ACGTN" * 9 + "E" + "X-?" * 20, "poisson"),
+    ],
 )
-def test_dna_is_nine_bases_in_ten_letters(text, model):
+def test_protein_is_known_by_letters_that_dna_cannot_hold(text, model):
     assert prepared({"a": text, "b": text}).model.name == model
+
+
+@pytest.mark.parametrize(
+    ("constant", "two_base", "four_base", "model"),
+    [(9, 91, 0, "snps"), (10, 90, 0, "k80"), (0, 51, 49, "snps"), (0, 50, 50, "k80")],
+)
+def test_variable_sites_are_seldom_constant_and_mostly_hold_two_bases(
+    constant, two_base, four_base, model
+):
+    columns = ["AAAA"] * constant + ["AAGG"] * two_base + ["ACGT"] * four_base + ["NNNN"] * 30
+    sequences = dict(zip("abcd", map("".join, zip(*columns, strict=True)), strict=True))
+    assert prepared(sequences).model.name == model
 
 
 def test_alphabet_can_be_named():
@@ -61,7 +76,7 @@ def test_alphabet_can_be_named():
     [
         (related(3, 50), {"model": "kimura"}, r"(?s)is for protein.*k80.*--alphabet protein"),
         (related(3, 50, letters=AMINO_ACIDS), {"model": "k80"}, r"(?s)is for DNA.*poisson"),
-        (VARIABLE_SITES, {"gamma": 1}, "no column of this alignment is constant"),
+        (VARIABLE_SITES, {"gamma": 1}, "only variable sites"),
         ({"a": "", "b": ""}, {}, "empty"),
     ],
 )
@@ -73,9 +88,9 @@ def test_options_that_do_not_suit_the_data(sequences, options, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"model": "gtr"}, "unknown model"),
-        ({"deletion": "partial"}, "unknown deletion"),
-        ({"alphabet": "morse"}, "unknown alphabet"),
+        ({"model": "gtr"}, "unknown --model"),
+        ({"deletion": "partial"}, "unknown --deletion"),
+        ({"alphabet": "morse"}, "unknown --alphabet"),
         ({"gamma": 0}, "above 0"),
         ({"gamma": float("nan")}, "above 0"),
         ({"model": "logdet", "gamma": 1}, "no gamma rates"),
@@ -85,4 +100,4 @@ def test_options_that_do_not_suit_the_data(sequences, options, message):
 )
 def test_bad_usage(options, message):
     with pytest.raises(UsageError, match=message):
-        SequenceOptions(**options)
+        ph.distances("unread.fasta", **options)

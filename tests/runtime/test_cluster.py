@@ -14,13 +14,13 @@ import psutil
 import pytest
 
 import phylohac as ph
+from phylohac.analyse.treesets import bootstrap
 from phylohac.build.linkage import single
 from phylohac.errors import UsageError
 from phylohac.measure import tiles
 from phylohac.runtime import cluster as cluster_module
 from phylohac.runtime.parallel import map_tasks, stream_tasks
 from phylohac.runtime.settings import running
-from phylohac.workflow import bootstrap
 from tests.measure.alignments import alignment_of, related
 from tests.support import DATASETS
 

@@ -23,7 +23,7 @@ def test_results_keep_their_order_and_progress_reaches_the_total(threads):
 def test_a_worker_issues_no_note():
     with running(threads=2), warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always")
-        map_tasks(note, ["from a worker", "and another"])
+        map_tasks(note, ["from a worker", "and another"], shared=("test",))
         note("test", "from the caller")
     assert [str(said.message) for said in notes] == ["from the caller"]
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import phylohac as ph
+from phylohac.analyse.treesets import bootstrap as module
 from phylohac.build.methods import METHODS
 from phylohac.model.editing import without_zero_branches
-from phylohac.workflow import bootstrap as module
 from tests.analyse.trees import as_group, below, groups_of
 from tests.measure.alignments import alignment_of, related
 from tests.support import CORPUS, DATASETS, needs_corpus

@@ -110,7 +110,7 @@ def test_rooting_done_in_ete3_comes_back():
 def test_a_tree_as_input_heeds_or_notes_the_building_options():
     tree = ph.as_tree("((a:1,b:-0.5):1,c:2);")
     assert ph.to_newick(ph.build_tree(tree, no_negative=True)) == "((a:1,b:0):1,c:2);"
-    with pytest.warns(ph.Note, match="--method has no effect"):
+    with pytest.warns(ph.Note, match="-m has no effect"):
         ph.build_tree(tree, "nj")
 
 

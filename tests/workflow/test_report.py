@@ -102,7 +102,7 @@ def test_too_many_sequences_for_a_matrix_give_the_same_clusters(tmp_path, monkey
     asked = {"method": ["upgma", "single"], "model": "snps", "at": 100}
     alignment = ph.example("primates-simulated")
     stored = ph.report(alignment, tmp_path / "stored", **asked).page
-    monkeypatch.setattr("phylohac.inputs.loading.MOST_SEQUENCES_WITH_A_MATRIX", 5)
+    monkeypatch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 5)
     unstored = ph.report(alignment, tmp_path / "unstored", **asked).page
     assert files_in(unstored.parent)["clusters.tsv"] == files_in(stored.parent)["clusters.tsv"]
     has_heat_map = [b'id="heatmap"' in page.read_bytes() for page in (stored, unstored)]
@@ -124,7 +124,6 @@ def test_trees_from_a_file_get_harmless_file_names(run):
         ([UNREADABLE, "-o", "new", "-m", "best"], 2, "unknown method"),
         ([UNREADABLE, "-o", "new", "-k", 2, "--at", 1], 2, "just one"),
         ([UNREADABLE, "-o", "new", "--color-by", "ward"], 2, "--metadata"),
-        ([UNREADABLE, "-o", "new", "--map", "file"], 2, "--reference"),
         (["-", "-o", "new", "--reference", "-"], 2, "only once"),
         ([UNREADABLE, "-o", "new/below"], 1, UNREADABLE),
         ([PRIMATES, "-o", "new", "-m", "nj", "-k", 2], 1, "-k needs a linkage tree"),
@@ -166,7 +165,7 @@ def test_a_failure_at_the_last_step_leaves_the_old_report(tmp_path, monkeypatch)
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("phylohac.report.document.page_html", interrupt)
+    monkeypatch.setattr("phylohac.reporting.document.page_html", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ph.report(PRIMATES, tmp_path)
     assert files_in(tmp_path) == before

@@ -9,13 +9,14 @@ from phylohac.analyse.check.conditions import Quartets, Triples, examine_quartet
 from phylohac.analyse.check.remote import remote_tips
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.build.merges import NOISE
-from phylohac.build.methods import METHODS, BuildOptions, build
+from phylohac.build.methods import METHODS, build
 from phylohac.errors import muted
 from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
 from phylohac.model.heights import merge_heights
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.units import Units
+from phylohac.options import BuildOptions
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.progress import stage

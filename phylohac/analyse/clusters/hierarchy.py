@@ -146,7 +146,7 @@ def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
     n, parent = len(tree), tree.parent
     is_linkage = tree.height is not None
     # A built tree's keys are its tips' places in name order, which saves sorting the names.
-    ranks = tree.tip_key if is_linkage else None
+    ranks = tree.tip_key if is_linkage and not tree.rearranged else None
     order = name_order(tree.names) if ranks is None else np.argsort(ranks)
     level, leader, gain = _from_below(tree, order, heights)
 

@@ -10,13 +10,12 @@ from phylohac.analyse.clusters.separation import (
     in_stored_order,
     separation,
 )
-from phylohac.analyse.compare.rf import distinct_names
-from phylohac.analyse.paths import as_matrix, distances_among
+from phylohac.analyse.paths import distances_among
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
 from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import checked_names, inverse, match_names, name_order
+from phylohac.model.names import checked_names, distinct_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.settings import Progress, running
 
@@ -51,7 +50,7 @@ def summarize_clusters(
 
     names, labels, groups = _coded(clusters)
     with running(threads, progress):
-        columns = summary_columns(names, labels, as_matrix(distances), table)
+        columns = summary_columns(names, labels, distances, table)
     del columns["cluster"]
     return pd.DataFrame(columns, pd.Index(groups, name="cluster"))
 

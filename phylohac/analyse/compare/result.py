@@ -1,6 +1,6 @@
 """The result of a comparison: what differs, which taxa cause it, and by how much."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import fsum, sqrt
@@ -67,12 +67,11 @@ class Comparison:
         self,
         tree: Tree,
         reference: Tree,
-        renames: Mapping[str, str],
         fitted: tuple[Tree, DistanceMatrix | None],
         all_measures: bool,
     ) -> None:
         self.name = tree.name or "tree"
-        self.ledger = match_taxa(tree, reference, renames)
+        self.ledger = match_taxa(tree, reference)
         self.reference = prune(reference, self.ledger.reference_tips)
         self.tree = replace(prune(tree, self.ledger.tree_tips), names=self.reference.names)
         self.rooted = tree.rooted and reference.rooted

@@ -4,7 +4,6 @@ Two trees differ by all their splits less twice those that they share. Splits th
 are counted 64 at a time, as bits; a rare one goes straight to the few pairs that have it.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,10 +13,7 @@ import numpy as np
 from phylohac.analyse.compare.taxa import (
     FEWEST_TAXA,
     RENAMING,
-    NameMap,
     in_name_order,
-    read_renames,
-    renamed,
 )
 from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted, listing, note
@@ -26,7 +22,7 @@ from phylohac.measure.counts import count_ones
 from phylohac.model.condensed import empty_condensed, row_after, row_spans
 from phylohac.model.editing import evidence_in, prune
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import match_names, name_order, numbered
+from phylohac.model.names import distinct_names, match_names, name_order
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words
@@ -56,7 +52,6 @@ class _Index(NamedTuple):
 def rf_matrix(
     trees: Iterable[Tree],
     *,
-    map: NameMap | None = None,
     rooted: bool = False,
     collapse: float | None = None,
     keep_zero: bool = False,
@@ -78,8 +73,6 @@ def rf_matrix(
             f"rooted distances need rooted trees, but there is no root in {listing(bare)}.\n"
             "Root them first, or leave out --rooted."
         )
-    if renames := read_renames(map, given):
-        given = [replace(tree, names=renamed(tree.names, renames)) for tree in given]
     order = name_order(names) if any(tree.name for tree in given) else np.arange(len(names))
     packed = empty_condensed(len(names))
     with running(threads, progress):
@@ -92,24 +85,6 @@ def rf_matrix(
     kind = "rooted" if rooted else "unrooted"
     units = Units("clades" if rooted else "splits", f"{kind} Robinson-Foulds distances")
     return DistanceMatrix.from_packed(packed, names, order, units)
-
-
-def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
-    """The names, with its number from 1 for a tree that has none or shares one."""
-    if not any(names):
-        return numbered(len(names))
-    uses = Counter(names)
-    if "" not in uses and len(uses) == len(names):
-        return tuple(names)
-    taken, results = {name for name in uses if uses[name] == 1}, []
-    for number, name in enumerate(names, 1):
-        if not name or uses[name] > 1:
-            name = f"{name}_{number}" if name else str(number)
-            while name in taken:
-                name += "_"
-            taken.add(name)
-        results.append(name)
-    return tuple(results)
 
 
 def _on_common_taxa(trees: list[Tree], titles: Sequence[str]) -> list[Tree]:

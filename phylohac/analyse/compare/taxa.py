@@ -1,19 +1,15 @@
 """Which taxa two trees share, under which spellings, and which are in one tree only."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
-from phylohac.errors import InputError, counted, listing, located, note
-from phylohac.model.names import checked_names, match_names, name_order, near_miss
+from phylohac.errors import InputError, listing
+from phylohac.model.names import match_names, name_order, near_miss
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
-
-NameMap: TypeAlias = Mapping[str, str] | str | os.PathLike[str]
 
 FEWEST_TAXA = 4
 MOST_NEAR_MISSES = 20
@@ -64,15 +60,9 @@ def _all_but(names: tuple[str, ...], tips: Ints) -> list[str]:
     return in_name_order([names[at] for at in np.delete(np.arange(len(names)), tips).tolist()])
 
 
-def match_taxa(tree: Tree, reference: Tree, renames: Mapping[str, str]) -> Ledger:
-    """Pair the tips of two trees. `renames` is for the tree, then for unpaired reference tips."""
-    names = renamed(tree.names, renames)
-    found = match_names(reference.names, names)
-    if renames and len(unpaired := np.flatnonzero(found < 0)):
-        free = np.delete(np.arange(len(names)), found[found >= 0])
-        wanted = renamed(tuple(reference.names[at] for at in unpaired), renames)
-        again = match_names(wanted, [names[at] for at in free])
-        found[unpaired[again >= 0]] = free[again[again >= 0]]
+def match_taxa(tree: Tree, reference: Tree) -> Ledger:
+    """Pair the tips of two trees."""
+    found = match_names(reference.names, tree.names)
     tips = reference.walk.tip_order
     tips = tips[found[tips] >= 0]
     ledger = Ledger(tree.names, reference.names, found[tips], tips)
@@ -87,53 +77,3 @@ def match_taxa(tree: Tree, reference: Tree, renames: Mapping[str, str]) -> Ledge
             + RENAMING
         )
     return ledger
-
-
-def renamed(names: tuple[str, ...], renames: Mapping[str, str]) -> tuple[str, ...]:
-    """The names, with a new one for each that matches an old one."""
-    if not renames:
-        return names
-    new = list(renames.values())
-    found = match_names(names, list(renames)).tolist()
-    with located("--map"):
-        return checked_names(
-            name if at < 0 else new[at] for name, at in zip(names, found, strict=True)
-        )
-
-
-def read_renames(table: NameMap | None, trees: Sequence[Tree]) -> dict[str, str]:
-    """Old names and new, from a mapping or from a file of two columns."""
-    if table is None:
-        return {}
-    if isinstance(table, str | os.PathLike):
-        from phylohac.formats.reading import read_rows
-
-        with located(os.fspath(table)):
-            renames = _from_rows(read_rows(table))
-    else:
-        renames = {str(old): str(new) for old, new in table.items()}
-    old = list(renames)
-    if not any((match_names(tree.names, old) >= 0).any() for tree in trees):
-        note(
-            "idle-map",
-            "--map renames nothing: none of its old names, in the first column, is in a tree.",
-        )
-    return renames
-
-
-def _from_rows(rows: list[list[str]]) -> dict[str, str]:
-    renames: dict[str, str] = {}
-    for number, row in enumerate(rows, 1):
-        if len(row) > 2 and any(row[2:]):
-            raise InputError(
-                "--map needs two columns, the old name and the new, "
-                f"but row {number:,} has {counted(len(row), 'column')}."
-            )
-        if len(row) < 2 or not row[1]:
-            continue  # A name with nothing beside it stays as it is.
-        old, new = row[:2]
-        if renames.setdefault(old, new) != new:
-            raise InputError(
-                f"a taxon may have one new name, but {old} has {renames[old]} and {new}."
-            )
-    return renames

@@ -9,7 +9,7 @@ from phylohac.build.linkage.formulas import SMALLEST, Linkage
 from phylohac.build.linkage.single import single_linkage, single_linkage_by_tiles
 from phylohac.build.merges import Merges, Taxa, linkage_tree, no_merges
 from phylohac.build.tie_note import note_tie
-from phylohac.measure.sequences import Sequences, distance_block
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
@@ -21,23 +21,25 @@ def linkage_from_matrix(linkage: Linkage, matrix: DistanceMatrix) -> Tree:
     return _tree(linkage, matrix, *agglomerate(linkage, matrix.packed, len(matrix)))
 
 
-def linkage_from_sequences(linkage: Linkage, sequences: Sequences) -> Tree:
+def linkage_from_tiles(linkage: Linkage, distances: Distances) -> Tree:
     """Each distance is computed once, when it is needed, and none is kept."""
-    n = len(sequences)
+    n = len(distances)
     if linkage.total == SMALLEST:
-        return _tree(linkage, sequences, *single_linkage_by_tiles(distance_block, sequences, n))
+        return _tree(
+            linkage, distances, *single_linkage_by_tiles(type(distances).tile, distances, n)
+        )
 
     def among(kept: Ints) -> RowReader:
-        remaining = sequences.take(kept)
+        remaining = distances.take(kept)
 
         def read(i: int, row: Floats) -> None:
-            row[:] = distance_block(remaining, np.array([i]), range(len(kept)))[0]
+            row[:] = remaining.tile(np.array([i]), range(len(kept)))[0]
 
         return read
 
     merges = no_merges(n)
     tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), among, merges)
-    return _tree(linkage, sequences, merges, tied)
+    return _tree(linkage, distances, merges, tied)
 
 
 def _tree(linkage: Linkage, taxa: Taxa, merges: Merges, tied: bool) -> Tree:

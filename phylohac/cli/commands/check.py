@@ -1,12 +1,16 @@
-from typing import Annotated
+from typing import Annotated, Unpack
 
-import typer
-
-from phylohac.analyse.check.checkup import check as check_matrix
-from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
+import phylohac as ph
+from phylohac.cli.options import (
+    InputPath,
+    OutputPath,
+    destination,
+    format_name,
+    format_option,
+)
+from phylohac.formats.extensions import FINDINGS_FORMATS
 from phylohac.formats.output import writing
-from phylohac.inputs.loading import InputOptions, load
-from phylohac.workflow.export import FINDINGS_FORMATS, format_for
+from phylohac.options import CheckOptions
 
 FORMATS = {name: FINDINGS_FORMATS[name] for name in ("text", "json")}
 
@@ -15,10 +19,7 @@ def check(
     source: InputPath,
     output: OutputPath = None,
     format: Annotated[str | None, format_option(FORMATS, "text")] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="For the samples of a large input.")] = 1,
-    *,
-    reading: InputOptions,
-    run: RunOptions,
+    **options: Unpack[CheckOptions],
 ) -> None:
     """Say whether the distances are fit for a tree, and which method suits them.
 
@@ -26,8 +27,8 @@ def check(
     Example:
       phylohac example primates | phylohac check -
     """
-    target = destination(output, source)
-    as_json = format_for(FORMATS, target, format, "text") == "json"
-    checkup = check_matrix(load(source, reading).matrix, seed=seed)
+    target = destination(output, [source], options)
+    as_json = format_name(FORMATS, target, format, "text") == "json"
+    checkup = ph.check(source, **options)
     with writing(target) as file:
         print(checkup.to_json() if as_json else checkup.to_text(), file=file)

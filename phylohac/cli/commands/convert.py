@@ -1,33 +1,29 @@
-from typing import Annotated
+from typing import Unpack
 
-import typer
-
-from phylohac.cli.options import OutputPath, RootOptions, TreeFormat, TreesPath, destination
-from phylohac.formats.reading import read_trees
-from phylohac.workflow.export import tree_format, write_tree
-from phylohac.workflow.trees import rerooted
+import phylohac as ph
+from phylohac.cli.options import (
+    OutputPath,
+    TreeFormatName,
+    TreesPath,
+    destination,
+    format_name,
+)
+from phylohac.formats.extensions import TREE_FORMATS
+from phylohac.options import ConvertOptions
 
 
 def convert(
     source: TreesPath,
     output: OutputPath = None,
-    format: TreeFormat = None,
-    input_format: Annotated[
-        str | None,
-        typer.Option(metavar="FORMAT", help="Read the file as this, whatever it looks like."),
-    ] = None,
-    *,
-    rooting: RootOptions,
+    format: TreeFormatName = None,
+    **options: Unpack[ConvertOptions],
 ) -> None:
-    """Write a file's trees in another format, or with another root.
+    """Reroot, prune, rename, collapse or ladderize a file's trees, or change their format.
 
     \b
     Example:
       phylohac example primates-reference | phylohac convert - -o reference.xml
     """
-    target = destination(output, source)
-    format = tree_format(target, format)
-    trees = read_trees(source, input_format=input_format)
-    write_tree(
-        [rerooted(tree, rooting.outgroup, rooting.midpoint) for tree in trees], target, format
-    )
+    target = destination(output, [source], options)
+    chosen = format_name(TREE_FORMATS, target, format, "newick")
+    ph.write_tree(ph.convert(source, **options), target, chosen)

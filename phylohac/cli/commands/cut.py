@@ -1,22 +1,22 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
-from phylohac.build.methods import BuildOptions
-from phylohac.cli.options import InputPath, MethodName, OutputPath, RunOptions, destination
-from phylohac.inputs.loading import InputOptions
-from phylohac.workflow.cut import cut_to_files
+import phylohac as ph
+from phylohac.cli.options import (
+    InputPath,
+    OutputPath,
+    destination,
+)
+from phylohac.options import ClusterCount, Method, Thresholds, TreeOptions
 
 
 def cut(
     source: InputPath,
-    method: MethodName = "upgma",
-    k: Annotated[int | None, typer.Option("-k", metavar="K", help="Make K clusters.")] = None,
-    at: Annotated[
-        list[float] | None,
-        typer.Option(metavar="T", help="Keep merges up to this distance. Repeat for several."),
-    ] = None,
+    method: Method = None,
+    k: ClusterCount = None,
+    at: Thresholds = None,
     output: OutputPath = None,
     summary: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write one row about each cluster.")
@@ -24,10 +24,7 @@ def cut(
     itol: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a colour strip for iTOL.")
     ] = None,
-    *,
-    reading: InputOptions,
-    building: BuildOptions,
-    run: RunOptions,
+    **options: Unpack[TreeOptions],
 ) -> None:
     """Cut a tree into clusters. With neither -k nor --at, use the recommended k.
 
@@ -35,5 +32,6 @@ def cut(
     Example:
       phylohac example outbreak | phylohac cut - -m single --at 5 --at 12 --summary summary.tsv
     """
-    extras = (destination(path, source) if path else None for path in (summary, itol))
-    cut_to_files(source, reading, method, building, k, at, destination(output, source), *extras)
+    target = destination(output, [source], options)
+    table, strip = (path and destination(path, [source], options) for path in (summary, itol))
+    ph.write_clusters(source, target, method, k=k, at=at, summary=table, itol=strip, **options)

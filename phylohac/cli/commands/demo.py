@@ -1,24 +1,17 @@
 from pathlib import Path
+from typing import Unpack
 
-from phylohac.build.methods import BuildOptions
 from phylohac.cli.commands.report import Folder, report
-from phylohac.cli.options import RunOptions
-from phylohac.inputs.loading import InputOptions
+from phylohac.options import RunOptions
 from phylohac.workflow.examples import example_path
 
 
-def demo(output: Folder = Path("phylohac-demo"), *, run: RunOptions) -> None:
+def demo(output: Folder = Path("phylohac-demo"), **options: Unpack[RunOptions]) -> None:
     """Report on the built-in primates and their accepted phylogeny.
 
     \b
     Example:
       phylohac demo -o primates
     """
-    report(
-        str(example_path("primates")),
-        output,
-        str(example_path("primates-reference")),
-        reading=InputOptions(),
-        building=BuildOptions(),
-        run=run,
-    )
+    reference = example_path("primates-reference")
+    report(str(example_path("primates")), output, reference=reference, **options)

@@ -1,18 +1,22 @@
-from typing import Annotated
+from typing import Annotated, Unpack
 
-from phylohac.cli.options import InputPath, OutputPath, RunOptions, destination, format_option
-from phylohac.formats.registry import writable
-from phylohac.inputs.loading import InputOptions, load
-from phylohac.workflow.export import distances_format, write_distances
+import phylohac as ph
+from phylohac.cli.options import (
+    InputPath,
+    OutputPath,
+    destination,
+    format_name,
+    format_option,
+)
+from phylohac.formats.extensions import DISTANCES_FORMATS
+from phylohac.options import DistanceOptions
 
 
 def dist(
     source: InputPath,
     output: OutputPath = None,
-    format: Annotated[str | None, format_option(writable("distances"), "tsv")] = None,
-    *,
-    reading: InputOptions,
-    run: RunOptions,
+    format: Annotated[str | None, format_option(DISTANCES_FORMATS, "tsv")] = None,
+    **options: Unpack[DistanceOptions],
 ) -> None:
     """Compute or convert a distance matrix.
 
@@ -20,6 +24,6 @@ def dist(
     Example:
       phylohac example primates-simulated | phylohac dist - --model tn93 -o distances.csv
     """
-    target = destination(output, source)
-    format = distances_format(target, format)
-    write_distances(load(source, reading).matrix, target, format)
+    target = destination(output, [source], options)
+    chosen = format_name(DISTANCES_FORMATS, target, format, "tsv")
+    ph.write_distances(ph.distances(source, **options), target, chosen)

@@ -14,6 +14,7 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.numbers import write_square
+from phylohac.formats.signatures import is_paml
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.layout import Remarks
@@ -48,7 +49,7 @@ class _MisfitError(InputError):
 def recognise(source: Source) -> bool:
     """A line with a count, after nothing but a title, and then rows that end in numbers."""
     start = _START.match(source.head.lstrip("\n"))
-    if start is None or any(map(_is_table_row, start["title"].splitlines())):
+    if start is None or is_paml(source) or any(map(_is_table_row, start["title"].splitlines())):
         return False
     counts, rows = (
         start["count"].split(),

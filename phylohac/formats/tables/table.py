@@ -23,7 +23,7 @@ from phylohac.formats.tables.sheet import MIXTURES, Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tidying.similarity import diagonal_top
-from phylohac.model.tidying.tidy import TidyOptions
+from phylohac.options import MatrixOptions
 
 Layout: TypeAlias = MatrixLayout | ListLayout
 Finder: TypeAlias = Callable[[Dialect, Sequence[Row], int], Iterable[Layout]]
@@ -95,7 +95,7 @@ def _agreed(sheet: Sheet, layouts: list[Layout]) -> Layout:
     for layout in layouts if len(layouts) > 1 else []:
         with suppress(InputError), muted():
             raw = layout.read(sheet, Remarks())
-            options = TidyOptions("similarity" if diagonal_top(raw) else "distance")
+            options = MatrixOptions(values="similarity" if diagonal_top(raw) else "distance")
             valid.append((layout, DistanceMatrix.from_raw(raw, options)))
     if not valid:
         return layouts[0]

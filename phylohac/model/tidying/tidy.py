@@ -1,12 +1,11 @@
 """From distances as they were found to a valid matrix: the checks and repairs of every input."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from phylohac.errors import InputError, UsageError, choose, counted, listing, note
+from phylohac.errors import InputError, UsageError, counted, listing, note
 from phylohac.model.condensed import frozen, pair_at, row_after, take
 from phylohac.model.names import as_names, checked_names, kept_after, name_order, numbered
 from phylohac.model.tidying.raw import RawDistances
@@ -24,43 +23,23 @@ from phylohac.model.tidying.symmetry import (
     one_value_a_pair,
 )
 from phylohac.model.units import Units
+from phylohac.options import Fill, MatrixOptions
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.parallel import map_tasks
 
-Fill: TypeAlias = float | str | None
 Tidied: TypeAlias = tuple[Floats, tuple[str, ...], Ints, Units]
 
 VALUES_A_TASK = 2**21
 LARGEST_DISTANCE = 1e100  # Squares and their sums must stay finite.
 
 
-@dataclass(frozen=True)
-class TidyOptions:
-    """How to take a table that is not a clean distance matrix."""
-
-    values: str | None = None
-    triangle: str | None = None
-    symmetrize: str | None = None
-    fill: Fill = None
-    exclude: Sequence[str] = ()
-    no_negative: bool = False
-
-    def __post_init__(self) -> None:
-        for option, choices in [
-            ("values", ("distance", "similarity")),
-            ("triangle", ("lower", "upper")),
-            ("symmetrize", tuple(COMBINERS)),
-        ]:
-            if (given := getattr(self, option)) is not None:
-                table = dict(zip(choices, choices, strict=True))
-                object.__setattr__(self, option, choose(table, given, f"--{option}"))
-        if self.triangle and self.symmetrize:
-            raise UsageError("--triangle reads one half and --symmetrize both.\nGive only one.")
-        object.__setattr__(self, "exclude", as_names(self.exclude))
-        object.__setattr__(self, "fill", checked_fill(self.fill))
+def check_matrix_options(options: MatrixOptions) -> None:
+    if "triangle" in options and "symmetrize" in options:
+        raise UsageError("--triangle reads one half and --symmetrize both.\nGive only one.")
+    checked_fill(options.get("fill"))
 
 
-def checked_fill(fill: Fill) -> float | Literal["max"] | None:
+def checked_fill(fill: Fill | str) -> Fill:
     """The value of --fill, which may have been given as text."""
     if fill is None:
         return None
@@ -74,17 +53,17 @@ def checked_fill(fill: Fill) -> float | Literal["max"] | None:
     raise UsageError(f"--fill takes a distance of 0 or more, or max, not {fill}.")
 
 
-def tidy(raw: RawDistances, options: TidyOptions) -> Tidied:
+def tidy(raw: RawDistances, options: MatrixOptions) -> Tidied:
     """The packed distances, names, order and units of a matrix. It uses up `raw`."""
     names = raw.names = numbered(raw.n) if raw.names is None else tuple(raw.names)
     checked_names(names)
-    if options.exclude:
-        raw, names = _without(raw, names, options.exclude)
-    keep_one_half(raw, options.triangle)
-    top = similarity_top(raw, options.values)
-    if not options.triangle:  # Papers that fill the halves differently use the diagonal too.
+    if exclude := as_names(options.get("exclude")):
+        raw, names = _without(raw, names, exclude)
+    keep_one_half(raw, options.get("triangle"))
+    top = similarity_top(raw, options.get("values"))
+    if not options.get("triangle"):  # Papers that fill the halves differently use the diagonal too.
         require_diagonal(raw, top)
-    values = one_value_a_pair(raw, _combiner(options.symmetrize, top))
+    values = one_value_a_pair(raw, _combiner(options.get("symmetrize"), top))
     order = name_order(names)
     if not (values.flags.writeable and (order == np.arange(raw.n)).all()):
         values = take(values, raw.n, order)
@@ -92,8 +71,8 @@ def tidy(raw: RawDistances, options: TidyOptions) -> Tidied:
     if top:
         to_distances(values, sorted_names, top)
     if not _is_clean(values):
-        _require_in_range(values, sorted_names, options.no_negative)
-        fill_missing(values, sorted_names, options.fill)
+        _require_in_range(values, sorted_names, options.get("no_negative", False))
+        fill_missing(values, sorted_names, options.get("fill"))
     return frozen(values), names, order, Units(similarity_top=top)
 
 

@@ -15,7 +15,7 @@ from phylohac.draw.comparison_text import comparison_text
 from phylohac.draw.sections import Section, Table, as_text
 from phylohac.errors import counted, listing
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.report.contents import Contents, View
+from phylohac.reporting.contents import Contents, View
 
 MOST_VERDICTS = 3
 ALL_CLADES_UP_TO = 25

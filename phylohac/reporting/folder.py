@@ -6,9 +6,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from phylohac.analyse.compare.rf import distinct_names
 from phylohac.errors import InputError
 from phylohac.formats.output import replacing, require_writable
+from phylohac.model.names import distinct_names
 from phylohac.model.tree import Tree
 
 LONGEST_STEM = 60

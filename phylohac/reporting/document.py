@@ -16,9 +16,9 @@ from phylohac.draw.comparison_sections import pair_sections
 from phylohac.draw.layout import printable
 from phylohac.draw.sections import as_html
 from phylohac.errors import counted
-from phylohac.report.contents import Contents
-from phylohac.report.payload import MOST_CELLS, payload
-from phylohac.report.summary import clade_table, methods_table, verdict
+from phylohac.reporting.contents import Contents
+from phylohac.reporting.payload import MOST_CELLS, payload
+from phylohac.reporting.summary import clade_table, methods_table, verdict
 
 FOLDER = Path(__file__).parent
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

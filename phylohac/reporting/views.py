@@ -10,29 +10,31 @@ import numpy as np
 from phylohac.analyse.clusters.cut import cut_tree
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.compare.comparison import CompareOptions, compare_each
+from phylohac.analyse.clusters.separation import Distances
+from phylohac.analyse.compare.comparison import compare_each, ranked
 from phylohac.analyse.compare.ranking import Ranking
 from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.rf import rf_matrix
 from phylohac.analyse.compare.taxa import FEWEST_TAXA
 from phylohac.analyse.paths import cophenetic_correlation
-from phylohac.build.methods import METHODS, BuildOptions
+from phylohac.build.methods import METHODS
 from phylohac.draw.groups import Groups, value_groups
 from phylohac.draw.layout import layout
+from phylohac.draw.presenting import MIDPOINT_CAPTION, title_of, with_a_root
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, doubts_among, muted, note, recorded
+from phylohac.formats.extensions import TREE_FORMATS
 from phylohac.inputs.loading import Input
 from phylohac.inputs.metadata import Column
-from phylohac.model.distances import Distances
+from phylohac.inputs.trees import Fitted
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
-from phylohac.report.contents import Cutting, View
-from phylohac.report.folder import file_stems
-from phylohac.report.options import ReportOptions, flags_of
+from phylohac.options import CompareOptions, ReportOptions, TreeOptions
+from phylohac.reporting.command import flags_of
+from phylohac.reporting.contents import Cutting, View
+from phylohac.reporting.folder import file_stems
+from phylohac.runtime.calls import only
 from phylohac.runtime.progress import stage
-from phylohac.workflow.compare import Fitted, compare_inputs
-from phylohac.workflow.export import to_newick, to_phyloxml
-from phylohac.workflow.subject import MIDPOINT_CAPTION, title_of, upright
 
 
 def with_each_other(
@@ -42,43 +44,42 @@ def with_each_other(
     trees = [tree for tree, _ in fitted]
     if len(trees) == 1 or max(map(len, trees)) < FEWEST_TAXA:  # No split can differ.
         return DistanceMatrix(np.zeros((len(trees), len(trees))), [t.name for t in trees]), None
-    distances = rf_matrix(trees, keep_zero=options.keep_zero)
+    distances = rf_matrix(trees, keep_zero="keep_zero" in options)
     with muted():
-        return distances, compare_inputs(fitted[1:], trees[0], options)
+        return distances, ranked(fitted[1:], trees[0], options)
 
 
 def views_of(
     fitted: Sequence[Fitted],
     ranking: Ranking | None,
     column: Column | None,
-    asked: ReportOptions,
+    options: ReportOptions,
     loaded: Input,
-    building: BuildOptions,
 ) -> list[View]:
     """`ranking` is against the reference, if there is one, or else against the first tree."""
-    are_built, flags = loaded.trees is None, flags_of(loaded.options, building)
-    unstored = loaded.sequences if loaded.is_matrix_free else None
+    are_built, flags = not loaded.holds_trees, flags_of(options, TreeOptions)
+    distances = loaded.distances if are_built else None
     trees, views = [tree for tree, _ in fitted], list[View]()
     each = zip(
         fitted,
         file_stems(trees),
-        _rivals(fitted, ranking, asked.comparing),
+        _rivals(fitted, ranking, only(options, CompareOptions)),
         _groups(trees, column),
         strict=True,
     )
     with stage("Analysing the trees", len(fitted)) as advance:
         for (tree, matrix), stem, (comparison, rival), groups in each:
-            cutting = _cutting(tree, matrix or unstored, asked, must_cut=not views)
-            shown = upright(tree)
+            cutting = _cutting(tree, distances, options, must_cut=not views)
+            shown = with_a_root(tree)
             view = View(
                 tree=tree,
                 title=title_of(tree),
-                in_prose=METHODS[tree.name].title if are_built else title_of(tree),
+                in_prose=METHODS[tree.method].title if tree.method else title_of(tree),
                 stem=stem,
                 is_built=are_built,
                 option=shlex.join([*["-m", tree.name] * are_built, *flags]),
-                newick=to_newick(tree) + "\n",
-                phyloxml=to_phyloxml(tree),
+                newick=TREE_FORMATS["newick"].text([tree]),
+                phyloxml=TREE_FORMATS["phyloxml"].text([tree]),
                 placed=layout(shown, "dendrogram" if cutting and cutting.by_number else None),
                 caption="" if shown is tree else MIDPOINT_CAPTION,
                 cutting=cutting,
@@ -124,13 +125,13 @@ def _groups(trees: Sequence[Tree], column: Column | None) -> Iterator[Groups | N
 
 
 def _cutting(
-    tree: Tree, distances: Distances | None, asked: ReportOptions, must_cut: bool
+    tree: Tree, distances: Distances | None, options: ReportOptions, must_cut: bool
 ) -> Cutting | None:
     """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
-    cuts = []
+    k, at, cuts = options.get("k"), options.get("at"), []
     with recorded(passed_on=must_cut) as notes:
         try:
-            cuts = cut_tree(tree, asked.k, asked.at, distances) if asked.is_cut else []
+            cuts = cut_tree(tree, k, at, distances) if k or at else []
         except InputError as error:
             if must_cut:
                 raise

@@ -14,7 +14,7 @@ from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
 from phylohac.formats.palette import COLOURS, NEUTRAL
 from phylohac.formats.tables.delimited import format_cell
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.report.contents import Contents, Cutting, View
+from phylohac.reporting.contents import Contents, Cutting, View
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.progress import stage
 

@@ -1,0 +1,170 @@
+"""What a file or a Python object holds, before anything is measured."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+
+from phylohac.errors import InputError, counted, located
+from phylohac.formats.interop import as_alignment, as_tree, as_trees, is_tree
+from phylohac.formats.reading import FileContent, read_any
+from phylohac.formats.registry import KINDS, Kind
+from phylohac.formats.source import open_source
+from phylohac.inputs.tables import joined_tables, named_table, sample_names, with_sample_names
+from phylohac.inputs.taxa import TaxaRules
+from phylohac.model.alignment import Alignment
+from phylohac.model.editing import with_names
+from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import checked_names, numbered
+from phylohac.model.tidying.arrays import raw_from_array
+from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tree import Tree
+from phylohac.options import Data, InputOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Content: TypeAlias = "FileContent | DistanceMatrix | pd.DataFrame"
+
+
+class Brought(NamedTuple):
+    name: str
+    """The file's; empty for an object."""
+    content: Content
+    checksum: str | None = None
+
+
+def is_file(thing: Data) -> bool:
+    """Whether it is a path or an open file. A string may be the Newick of a tree instead."""
+    if isinstance(thing, str):
+        is_newick = thing.lstrip().startswith(("(", "[")) or thing.rstrip().endswith(";")
+        return not is_newick or os.path.exists(thing)  # noqa: PTH110 (Path raises for a long one)
+    # scikit-bio's matrices have a `read` too, which is their class's.
+    return isinstance(thing, os.PathLike) or hasattr(thing, "readline")
+
+
+def as_list(things: Data) -> list[Data]:
+    """The inputs among an argument that may be one or several. A list of trees is one."""
+    if not isinstance(things, list | tuple):
+        return [things]
+    is_one = things and (all(map(is_tree, things)) or as_alignment(things[:1]) is not None)
+    return [things] if is_one else list(things)
+
+
+def bring(
+    thing: Data,
+    options: InputOptions,
+    kinds: Collection[Kind] = tuple(KINDS),
+    checksum: bool = False,
+) -> Brought:
+    """Read an input, with whatever --add adds to it."""
+    brought = _one(thing, options, kinds, checksum)
+    for more in as_list(options.get("add", [])):
+        added = _one(more, options, kinds, checksum=False)
+        with located(added.name):
+            brought = brought._replace(content=_joined(brought.content, added.content, options))
+    return brought
+
+
+def _one(thing: Data, options: InputOptions, kinds: Collection[Kind], checksum: bool) -> Brought:
+    if not is_file(thing):
+        return Brought("", _from_object(thing, options, kinds))
+    with open_source(thing) as source:
+        is_table = "metric" in options
+        content = named_table(source, options) if is_table else read_any(source, options, kinds)
+        return Brought(source.name, content, source.checksum() if checksum else None)
+
+
+def _from_object(thing: Data, options: InputOptions, kinds: Collection[Kind]) -> Content:
+    if "metric" in options:
+        return named_table(thing, options)
+    if isinstance(thing, DistanceMatrix):
+        return thing
+    if _is_linkage(thing):
+        return [as_tree(thing)]
+    if (alignment := as_alignment(thing)) is not None:
+        return alignment
+    first = thing[0] if isinstance(thing, list | tuple) and thing else thing
+    if is_tree(first) or isinstance(first, str) or list(kinds) == ["trees"]:
+        return as_trees(thing)
+    return raw_from_array(thing, None)
+
+
+def _is_linkage(thing: Data) -> bool:
+    """SciPy's Z ends with the number of leaves, where a square matrix has its diagonal."""
+    is_shaped = isinstance(thing, np.ndarray) and thing.shape[1:] == (4,) and len(thing) > 0
+    return bool(is_shaped and thing[-1, -1] == len(thing) + 1)
+
+
+def _joined(content: Content, more: Content, options: InputOptions) -> Content:
+    if isinstance(content, RawDistances | DistanceMatrix):
+        raise InputError(
+            "--add cannot extend a matrix, which lacks the distances to the new samples.\n"
+            "Give the sequences or the features of both."
+        )
+    if type(more) is not type(content):
+        raise InputError("--add takes more of the same kind, but this differs from the input.")
+    if isinstance(content, list) and isinstance(more, list):
+        return content + more
+    if isinstance(content, Alignment) and isinstance(more, Alignment):
+        return _stacked(content, more)
+    return joined_tables(content, more, options)  # type: ignore[arg-type]
+
+
+def _stacked(first: Alignment, more: Alignment) -> Alignment:
+    if more.n_sites != first.n_sites:
+        raise InputError(
+            f"--add needs sequences aligned with the input's {counted(first.n_sites, 'site')}, "
+            f"but these have {more.n_sites:,}."
+        )
+    return replace(
+        first,
+        names=checked_names(first.names + more.names),
+        letters=np.concatenate([first.letters, more.letters]),
+        titles=[*(first.titles or first.names), *(more.titles or more.names)],
+    )
+
+
+def taxa_of(content: Content, options: InputOptions) -> Sequence[str]:
+    """The names, in the input's order. Several trees may each have their own."""
+    if isinstance(content, list):
+        return list(dict.fromkeys(name for tree in content for name in tree.names))
+    if isinstance(content, RawDistances):
+        return content.names or numbered(content.n)
+    if isinstance(content, Alignment | DistanceMatrix):
+        return content.names
+    return sample_names(content, options)
+
+
+def chosen_from(
+    content: Content, rules: TaxaRules, options: InputOptions
+) -> tuple[Content, tuple[str, ...]]:
+    """The content under its new names, and the taxa that are still to be left out of it."""
+    if not rules:
+        return content, ()
+    old = taxa_of(content, options)
+    new, excluded = rules.choose(old, content.titles if isinstance(content, Alignment) else None)
+    return (content if new == tuple(old) else renamed(content, old, new, options)), excluded
+
+
+def renamed(
+    content: Content, old: Sequence[str], new: tuple[str, ...], options: InputOptions
+) -> Content:
+    """`old` is what `taxa_of` gave."""
+    if isinstance(content, list):
+        new_name = dict(zip(old, new, strict=True))
+        return [_renamed_tree(tree, new_name) for tree in content]
+    if isinstance(content, RawDistances):
+        content.names = new
+        return content
+    if isinstance(content, Alignment):
+        return replace(content, names=checked_names(new))
+    if isinstance(content, DistanceMatrix):
+        return content.with_names(new)
+    return with_sample_names(content, new, options)
+
+
+def _renamed_tree(tree: Tree, new_name: dict[str, str]) -> Tree:
+    return with_names(tree, map(new_name.__getitem__, tree.names))

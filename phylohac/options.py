@@ -1,0 +1,301 @@
+"""Every option, declared once with its type, its choices and its help.
+
+The command line, the public calls' signatures and their docstrings are all made from these. An
+option that was not given is absent from its dictionary, unless it has a `default`.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict
+
+
+class Option(NamedTuple):
+    help: str
+    metavar: str = ""
+    """What stands for the value in the command's help. Choices and switches need none."""
+    repeats: bool = False
+    """Whether the command takes it several times, and Python takes a list."""
+    default: object = None
+    aliases: Mapping[str, str] = {}
+
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Names: TypeAlias = str | Iterable[str]
+Data: TypeAlias = Any
+"""A path, an open file, or an object of ours, NumPy, pandas, Biopython, scikit-bio or ete3."""
+Progress: TypeAlias = bool | Callable[[str, float, float], None]
+
+MethodName: TypeAlias = Literal[
+    "upgma", "wpgma", "single", "complete", "ward", "centroid", "median", "joint-between-within",
+    "nj", "bionj", "diana",
+]  # fmt: skip
+ModelName: TypeAlias = Literal[
+    "snps", "p", "jc69", "k80", "f81", "f84", "t92", "tn93", "logdet", "paralinear",
+    "poisson", "kimura",
+]  # fmt: skip
+MetricName: TypeAlias = Literal["euclidean", "manhattan", "correlation", "alleles"]
+InputFormat: TypeAlias = Literal[
+    "tsv", "csv", "matrix", "list", "phylip", "nexus", "mega",
+    "fasta", "clustal", "stockholm", "newick", "phyloxml",
+]  # fmt: skip
+TreeFormat: TypeAlias = Literal["newick", "nexus", "phyloxml", "merges", "text"]
+DistancesFormat: TypeAlias = Literal["tsv", "csv", "phylip", "nexus", "list"]
+FindingsFormat: TypeAlias = Literal["text", "tsv", "csv", "json"]
+Values: TypeAlias = Literal["distance", "similarity"]
+Triangle: TypeAlias = Literal["lower", "upper"]
+Symmetrize: TypeAlias = Literal["mean", "min", "max"]
+Fill: TypeAlias = float | Literal["max"] | None
+
+# Options that some call takes by position, or that several groups share.
+
+Method = Annotated[MethodName | None, Option("How to build the tree. By default upgma.")]
+Methods = Annotated[
+    MethodName | Iterable[MethodName] | None,
+    Option("How to build the trees. By default upgma, wpgma, single, complete, nj.", repeats=True),
+]
+ClusterCount = Annotated[int | None, Option("Cut the tree into this many clusters.", "K")]
+Thresholds = Annotated[
+    float | Iterable[float] | None,
+    Option("Cut the tree at this distance; merges at exactly that are kept.", "T", repeats=True),
+]
+Outgroup = Annotated[
+    Names | None, Option("Root in the middle of the branch to these taxa.", "NAME", repeats=True)
+]
+Midpoint = Annotated[bool, Option("Root in the middle of the longest path.")]
+Keep = Annotated[Names | None, Option("Keep only these taxa.", "NAME", repeats=True)]
+Reference = Annotated[Data, Option("The tree to compare with.", "TREE")]
+MinFrequency = Annotated[
+    float, Option("Keep groups that this share of the trees has: 0.5 is majority rule.", "F")
+]
+Burnin = Annotated[float, Option("The share of the trees to skip at the start.", "F")]
+
+
+class RunOptions(TypedDict, total=False):
+    threads: Annotated[int | None, Option("By default, every core that the process may use.", "N")]
+    scheduler: Annotated[str | None, Option("Run on this Dask cluster.", "ADDRESS")]
+    progress: Annotated[
+        Progress | None,
+        Option("True draws a bar on a terminal. A function gets a label, work done and total."),
+    ]
+
+
+class TaxaOptions(TypedDict, total=False):
+    """Which taxa of an input are used, and under what names."""
+
+    exclude: Annotated[Names | None, Option("Leave these taxa out.", "NAME", repeats=True)]
+    exclude_from: Annotated[FilePath | None, Option("Leave out those listed, one a line.", "FILE")]
+    keep: Keep
+    keep_from: Annotated[FilePath | None, Option("Keep only those listed, one a line.", "FILE")]
+    map: Annotated[
+        Mapping[str, str] | Data, Option("Rename taxa by a table of old names and new.", "FILE")
+    ]
+    name_pattern: Annotated[
+        str | None,
+        Option("Rename each taxon to the first group, sought in a FASTA's whole header.", "REGEX"),
+    ]
+
+
+class FileOptions(TaxaOptions, total=False):
+    """For an input of any kind."""
+
+    input_format: Annotated[InputFormat | None, Option("Read a file as this, whatever it seems.")]
+    add: Annotated[Data, Option("More sequences, rows of features or trees.", "FILE", repeats=True)]
+
+
+class _Negative(TypedDict, total=False):
+    no_negative: Annotated[bool, Option("Set negative distances and branch lengths to zero.")]
+
+
+class _Missing(TypedDict, total=False):
+    fill: Annotated[Fill, Option("The distance for missing or saturated pairs.", "NUMBER|max")]
+
+
+class _Columns(TypedDict, total=False):
+    columns: Annotated[
+        Names | None,
+        Option("Use only these features, or this column of a list of pairs.", "NAME", repeats=True),
+    ]
+    columns_from: Annotated[FilePath | None, Option("Use those listed, one a line.", "FILE")]
+
+
+class _Coverage(TypedDict, total=False):
+    min_coverage: Annotated[
+        float | None, Option("Drop samples with a smaller share of known sites or loci.", "F")
+    ]
+
+
+class MatrixOptions(FileOptions, _Missing, _Negative, _Columns, total=False):
+    """For a table of distances."""
+
+    values: Annotated[Values | None, Option("What a table's numbers are.")]
+    triangle: Annotated[Triangle | None, Option("Read only this half of a matrix.")]
+    symmetrize: Annotated[Symmetrize | None, Option("Combine a pair's two directions.")]
+
+
+class ModelOptions(_Coverage, total=False):
+    model: Annotated[
+        ModelName | None,
+        Option(
+            "How to measure an alignment. By default k80, snps for variable sites alone, and "
+            "poisson for protein.",
+            aliases={"k2p": "k80"},
+        ),
+    ]
+    gamma: Annotated[float | None, Option("Let rates vary among sites, with this shape.", "SHAPE")]
+    deletion: Annotated[
+        Literal["pairwise", "complete"] | None,
+        Option("Drop unknown sites for each pair, as by default, or for all."),
+    ]
+    alphabet: Annotated[Literal["dna", "protein"] | None, Option("What the sequences are.")]
+
+
+class SequenceOptions(FileOptions, _Missing, _Negative, ModelOptions, total=False):
+    """For an alignment."""
+
+
+class TableOptions(FileOptions, _Missing, _Negative, _Columns, _Coverage, total=False):
+    """For a table with one row a sample."""
+
+    metric: Annotated[MetricName | None, Option("Take the input as features, and measure so.")]
+    name_column: Annotated[
+        str | None, Option("The column that names the samples; none numbers them.", "COLUMN|none")
+    ]
+    standardize: Annotated[bool, Option("Scale each feature to mean 0 and standard deviation 1.")]
+    transpose: Annotated[bool, Option("The samples are the columns.")]
+
+
+class TreeFileOptions(FileOptions, _Negative, total=False):
+    """For trees."""
+
+    support_value: Annotated[
+        int | None, Option("Which number of a label such as 100/62/48 is the support.", "N")
+    ]
+
+
+class ReadMatrixOptions(MatrixOptions, RunOptions, total=False):
+    pass
+
+
+class ReadTreeOptions(TreeFileOptions, RunOptions, total=False):
+    pass
+
+
+class DistanceOptions(MatrixOptions, SequenceOptions, TableOptions, RunOptions, total=False):
+    """For whatever gives distances."""
+
+
+class InputOptions(DistanceOptions, TreeFileOptions, total=False):
+    """For whatever gives distances or trees."""
+
+
+class BuildOptions(_Negative, total=False):
+    unsquared: Annotated[bool, Option("Apply ward, centroid or median to the distances as given.")]
+    ties: Annotated[
+        Literal["name", "merge"] | None,
+        Option("Break ties by name, as by default, or join tied clusters at once."),
+    ]
+    digits: Annotated[
+        int | None, Option("When ties are merged, distances equal to D decimals are tied.", "D")
+    ]
+
+
+class TreeOptions(InputOptions, BuildOptions, total=False):
+    """For whatever gives a tree."""
+
+
+class RootOptions(TypedDict, total=False):
+    outgroup: Outgroup
+    midpoint: Midpoint
+
+
+class RootedTreeOptions(TreeOptions, RootOptions, total=False):
+    pass
+
+
+class _Zeros(TypedDict, total=False):
+    keep_zero: Annotated[bool, Option("Keep and count inner branches of zero length.")]
+
+
+class _Seed(TypedDict, total=False):
+    seed: Annotated[int, Option("The seed of the random draws.", "S", default=1)]
+
+
+class _Rootedness(TypedDict, total=False):
+    rooted: Annotated[bool | None, Option("Take the given trees as rooted, whatever they say.")]
+
+
+class _Collapse(TypedDict, total=False):
+    collapse: Annotated[
+        float | None, Option("Contract branches with less support than this, of 100.", "SUPPORT")
+    ]
+
+
+class SupportOptions(_Zeros, _Seed, total=False):
+    support: Annotated[
+        Literal["fbp", "tbe"],
+        Option("Felsenstein's proportion, or the transfer expectation.", default="fbp"),
+    ]
+
+
+class BootstrapOptions(RootedTreeOptions, SupportOptions, total=False):
+    pass
+
+
+class CompareOptions(TreeOptions, _Rootedness, _Collapse, _Zeros, total=False):
+    all_measures: Annotated[
+        bool, Option("Count quartets, triplets and paths in trees of over 5,000 taxa too.")
+    ]
+
+
+class ConsensusOptions(TreeFileOptions, RootOptions, _Rootedness, _Zeros, RunOptions, total=False):
+    pass
+
+
+class ConvertOptions(TreeFileOptions, RootOptions, _Collapse, RunOptions, total=False):
+    clade: Annotated[
+        Names | None, Option("Keep the smallest clade that holds these taxa.", "NAME", repeats=True)
+    ]
+    ladderize: Annotated[bool, Option("Order each node's children by their number of tips.")]
+
+
+class CheckOptions(DistanceOptions, _Seed, total=False):
+    pass
+
+
+class _Colours(TypedDict, total=False):
+    metadata: Annotated[Data, Option("A table whose first column holds the names.", "FILE")]
+    color_by: Annotated[str | None, Option("Colour the tips by this column of it.", "COLUMN")]
+
+
+class FigureOptions(RootOptions, _Colours, total=False):
+    """Each kind of figure takes some of these."""
+
+    k: ClusterCount
+    at: Annotated[float | None, Option("Colour the clusters at this threshold.", "T")]
+    reference: Reference
+    style: Annotated[
+        Literal["dendrogram", "phylogram", "cladogram"] | None,
+        Option("By default the first that the tree was made for."),
+    ]
+    orientation: Annotated[
+        Literal["horizontal", "vertical", "circular"] | None, Option("How the tree lies.")
+    ]
+
+
+class PlotOptions(TreeOptions, FigureOptions, total=False):
+    kind: Annotated[
+        Literal["tree", "heatmap", "pcoa", "elbow", "profiles", "tanglegram"],
+        Option("What to draw.", default="tree"),
+    ]
+    method: Method
+    engine: Annotated[
+        Literal["matplotlib", "ete"],
+        Option("What draws a tree; ete needs the extra ete-render.", default="matplotlib"),
+    ]
+
+
+class ReportOptions(TreeOptions, _Colours, _Zeros, total=False):
+    reference: Reference
+    method: Methods
+    k: ClusterCount
+    at: Thresholds

@@ -1,0 +1,131 @@
+"""What every public call shares: checked options, a full signature, and the job's settings."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, wraps
+from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, TypeVar, get_args, get_origin
+
+from phylohac.errors import UsageError, choose, flag_for
+from phylohac.options import Option
+from phylohac.runtime.settings import running
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Declared(NamedTuple):
+    """An option with its type, as `phylohac.options` declares it."""
+
+    type: Any
+    option: Option
+
+    @property
+    def alternatives(self) -> tuple[Any, ...]:
+        """The types that a value may have, apart from None."""
+        parts = [self.type] if get_origin(self.type) in (None, Literal) else get_args(self.type)
+        return tuple(part for part in parts if part is not type(None))
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        first = self.alternatives[0]
+        return get_args(first) if get_origin(first) is Literal else ()
+
+
+def declared(annotation: Any) -> Declared | None:
+    """The option that a parameter's annotation declares, if it does."""
+    if get_origin(annotation) is Annotated and isinstance(get_args(annotation)[1], Option):
+        return Declared(*get_args(annotation))
+    return None
+
+
+@cache
+def options_in(group: Any) -> dict[str, Declared]:
+    """The options of one of the TypedDicts, by name."""
+    return {name: Declared(*get_args(each)) for name, each in group.__annotations__.items()}
+
+
+def checked(given: Mapping[str, Any], group: Any, others: Iterable[str] = ()) -> Any:
+    """The options that are set, with their defaults, and with each choice in its usual spelling.
+
+    `others` are the call's remaining parameters, among which a misspelt one may be meant.
+    """
+    known = options_in(group)
+    options = {name: each.option.default for name, each in known.items() if each.option.default}
+    for name, value in given.items():
+        if name not in known:
+            raise _unknown(name, [*known, *others])
+        if (value := _normalised(name, value, known[name])) is not None:
+            options[name] = value
+    return options
+
+
+def only(options: Mapping[str, Any], group: Any) -> Any:
+    """Those of the options that belong to this group."""
+    return {name: value for name, value in options.items() if name in options_in(group)}
+
+
+def _normalised(name: str, value: Any, each: Declared) -> Any:
+    if value is None or (each.type is bool and not value):
+        return None
+    if each.option.repeats and each.alternatives[0] is str:
+        return ((value,) if isinstance(value, str) else tuple(value)) or None
+    if each.choices and not each.option.repeats and name != "method":  # Methods know their aliases.
+        value = each.option.aliases.get(str(value).lower(), value)
+        return choose({choice: choice for choice in each.choices}, value, flag_for(name))
+    return value
+
+
+def _unknown(name: str, known: list[str]) -> UsageError:
+    from difflib import get_close_matches
+
+    meant = get_close_matches(name, known, n=1, cutoff=0.75)
+    hint = f"Did you mean {meant[0]}?" if meant else f"The options are {', '.join(known)}."
+    return UsageError(f"there is no option {name}. {hint}")
+
+
+def parameters_of(function: Callable[..., Any]) -> tuple[list[inspect.Parameter], Any]:
+    """A function's named parameters, and the group of its `**options: Unpack[Group]`, or None."""
+    named = list(inspect.signature(function).parameters.values())
+    if named and named[-1].kind is inspect.Parameter.VAR_KEYWORD:
+        return named[:-1], get_args(named[-1].annotation)[0]
+    return named, None
+
+
+def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Check the `**options` of a call, apply those about running, and show them all to `help`."""
+    named, group = parameters_of(function)
+    names = [parameter.name for parameter in named]
+
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Result:
+        own = {name: keywords.pop(name) for name in names if name in keywords}
+        options = checked(keywords, group, names)
+        with running(*map(options.get, ("threads", "progress", "scheduler"))):
+            return function(*arguments, **own, **options)
+
+    shared = {name: each for name, each in options_in(group).items() if name not in names}
+    call.__signature__ = inspect.signature(function).replace(  # type: ignore[attr-defined]
+        parameters=[*map(_plain, named), *map(_keyword, shared, shared.values())]
+    )
+    call.__doc__ = _with_options(inspect.getdoc(function) or "", shared)
+    return call
+
+
+def _plain(parameter: inspect.Parameter) -> inspect.Parameter:
+    each = declared(parameter.annotation)
+    return parameter.replace(annotation=each.type) if each else parameter
+
+
+def _keyword(name: str, each: Declared) -> inspect.Parameter:
+    default = False if each.type is bool else each.option.default
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, kind, default=default, annotation=each.type)
+
+
+def _with_options(docstring: str, options: Mapping[str, Declared]) -> str:
+    lines = ["Other Parameters", "-" * 16]
+    for name, each in options.items():
+        lines.append(f"{name} : {{{', '.join(map(repr, each.choices))}}}" if each.choices else name)
+        lines.append(f"    {each.option.help}")
+    before, heading, after = docstring.partition("Examples\n")
+    return before + "\n".join(lines) + f"\n\n{heading}{after}"

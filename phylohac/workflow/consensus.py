@@ -1,0 +1,56 @@
+"""Many trees to one."""
+
+from typing import Unpack, cast
+
+from phylohac.analyse.treesets import consensus as summary
+from phylohac.errors import located
+from phylohac.inputs.loading import load_trees
+from phylohac.inputs.trees import check_request, rerooted
+from phylohac.model.tree import Tree
+from phylohac.options import Burnin, ConsensusOptions, Data, MinFrequency, TreeOptions
+from phylohac.runtime.calls import public
+
+
+@public
+def consensus(
+    trees: Data,
+    min_frequency: MinFrequency = 0.5,
+    burnin: Burnin = 0.0,
+    **options: Unpack[ConsensusOptions],
+) -> Tree:
+    """The majority-rule or strict consensus of trees on the same taxa, in about linear time.
+
+    It counts the clades of rooted trees, and the splits of unrooted ones.
+
+    Parameters
+    ----------
+    trees
+        Of ours or of another library, or their file.
+    min_frequency
+        From 0.5 to 1. A group is kept when it is in at least this share of the trees, and in more
+        than half of them; 1 gives the strict consensus.
+    burnin
+        The share of the trees to skip at the start, rounded down.
+
+    Returns
+    -------
+    Tree
+        A branch's support is the percentage of trees that have it, and its length is its mean
+        length in those trees. The tips are in name order.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> trees = ["((a,b),c,d);", "((a,b),c,d);", "((a,c),b,d);"]
+    >>> ph.is_monophyletic(ph.consensus(trees), ["a", "b"])
+    True
+    """
+    check_request(None, cast(TreeOptions, options))
+    summary.check_shares(min_frequency, burnin)
+    loaded = load_trees(trees, options)
+    rooted, keep_zero = options.get("rooted"), options.get("keep_zero", False)
+    with located(loaded.name):
+        tree = summary.consensus(
+            loaded.trees, min_frequency, burnin, rooted=rooted, keep_zero=keep_zero
+        )
+        return rerooted(tree, options)
