@@ -16,6 +16,7 @@ from phylohac.analyse.compare.conflicts import (
     Side,
     sides_of,
 )
+from phylohac.analyse.compare.display import notebook_html
 from phylohac.analyse.compare.result import MEASURES, Comparison
 from phylohac.analyse.compare.taxa import FEWEST_TAXA
 from phylohac.errors import counted
@@ -75,10 +76,8 @@ class Ranking:
     def __repr__(self) -> str:
         return f"<Ranking of {counted(len(self), 'tree')}>"
 
-    def _repr_html_(self) -> str:
-        from phylohac.draw.comparison_html import comparison_html
-
-        return comparison_html(self)
+    def _repr_html_(self) -> str | None:
+        return notebook_html(self)
 
     @cached_property
     def ranks(self) -> list[int]:

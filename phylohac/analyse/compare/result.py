@@ -10,6 +10,7 @@ import numpy as np
 
 from phylohac.analyse.compare.clades import Clade, clade_records, clade_row, clades_of
 from phylohac.analyse.compare.conflicts import Side, sides_of
+from phylohac.analyse.compare.display import notebook_html
 from phylohac.analyse.compare.path_difference import path_difference
 from phylohac.analyse.compare.quartets import Resolutions, count_quartets, count_triplets
 from phylohac.analyse.compare.rogues import Rogue, find_rogues
@@ -92,10 +93,8 @@ class Comparison:
     def __str__(self) -> str:
         return self.verdict
 
-    def _repr_html_(self) -> str:
-        from phylohac.analyse.compare.ranking import Ranking
-
-        return Ranking([self])._repr_html_()
+    def _repr_html_(self) -> str | None:
+        return notebook_html(self)
 
     @property
     def only_in_tree(self) -> list[str]:
