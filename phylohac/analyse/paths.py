@@ -1,14 +1,11 @@
 """Distances along a tree, and how well they follow the distances that it was built from."""
 
-import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from phylohac.build.merges import NOISE
-from phylohac.errors import InputError, UsageError, counted, listing, note
-from phylohac.formats.interop import as_tree
-from phylohac.model.alignment import Alignment
+from phylohac.errors import InputError, counted, listing, note
 from phylohac.model.condensed import PAIRS_A_TASK, empty_condensed, frozen, row_after
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import inverse, match_names, name_order
@@ -16,7 +13,6 @@ from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
-from phylohac.runtime.settings import Progress, running
 
 
 class _Paths(NamedTuple):
@@ -33,22 +29,14 @@ class _Paths(NamedTuple):
     """Their places in name order."""
 
 
-def cophenetic(
-    tree: Tree, *, threads: int | None = None, progress: Progress | None = None
-) -> DistanceMatrix:
-    """The length of the path between every two tips. Quadratic in time and memory.
-
-    In a linkage tree that is the distance at which the two were merged. A path that negative
-    branches make shorter than nothing counts as 0, with a note.
-    """
-    tree = as_tree(tree)
+def cophenetic(tree: Tree) -> DistanceMatrix:
+    """The length of the path between every two tips. A negative one counts as 0, with a note."""
     if not tree.has_lengths:
         raise InputError("path lengths need a length on every branch, but this tree lacks some.")
     order = name_order(tree.names)
     paths, packed = _paths_of(tree, inverse(order)), empty_condensed(len(tree))
     write = prepared(_write_rows, len(tree) ** 2)
-    with running(threads, progress):
-        negative = map_tasks(write, _spans(len(tree)), shared=(paths, packed), label="Path lengths")
+    negative = map_tasks(write, _spans(len(tree)), shared=(paths, packed), label="Path lengths")
     if sum(negative):
         note(
             "negative-paths",
@@ -57,29 +45,22 @@ def cophenetic(
     return DistanceMatrix.from_packed(packed, tree.names, order, tree.units)
 
 
-def cophenetic_correlation(
-    tree: Tree,
-    matrix: DistanceMatrix,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> float | None:
+def cophenetic_correlation(tree: Tree, matrix: DistanceMatrix) -> float | None:
     """Pearson's correlation between the distances along the tree and those of the matrix.
 
     It is None where it is undefined: without branch lengths, or when either kind of distance is
-    the same for every pair. Quadratic time, and no second matrix.
+    the same for every pair.
     """
-    n = len(tree := as_tree(tree))
+    n = len(tree)
     if n < 3 or not tree.has_lengths:
         return None
-    with running(threads, progress):
-        matrix, rank = distances_among(tree.names, matrix)
-        paths = _paths_of(tree, rank)
-        # Sums are taken around typical values, so that they do not cancel.
-        centre = float(np.median(matrix.packed[: n - 1])), _typical_path(paths)
-        moments = np.empty((5, n))
-        shared = paths, matrix.packed, centre, moments
-        map_tasks(prepared(_sum_moments, n * n), _spans(n), shared=shared, label="Cophenetic fit")
+    matrix, rank = distances_among(tree.names, matrix)
+    paths = _paths_of(tree, rank)
+    # Sums are taken around typical values, so that they do not cancel.
+    centre = float(np.median(matrix.packed[: n - 1])), _typical_path(paths)
+    moments = np.empty((5, n))
+    shared = paths, matrix.packed, centre, moments
+    map_tasks(prepared(_sum_moments, n * n), _spans(n), shared=shared, label="Cophenetic fit")
     x, y, xx, yy, xy = moments.sum(axis=1) / len(matrix.packed)
     spread_x, spread_y = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0.0))
     if spread_x <= NOISE * abs(centre[0]) or spread_y <= NOISE * abs(centre[1]):
@@ -87,16 +68,8 @@ def cophenetic_correlation(
     return float(np.clip((xy - x * y) / spread_x / spread_y, -1.0, 1.0))
 
 
-def as_matrix(thing: Any) -> DistanceMatrix:
-    """A DistanceMatrix as it is, or that of an array or a DataFrame."""
-    if isinstance(thing, str | os.PathLike | Alignment):
-        raise UsageError("this needs distances.\nFor a file or an alignment, call distances first.")
-    return thing if isinstance(thing, DistanceMatrix) else DistanceMatrix(thing)
-
-
 def distances_among(names: tuple[str, ...], matrix: DistanceMatrix) -> tuple[DistanceMatrix, Ints]:
     """The part of the matrix that holds these taxa, and each one's place in its `packed`."""
-    matrix = as_matrix(matrix)
     if names == matrix.names:
         return matrix, matrix.rank
     found = match_names(names, matrix.names)

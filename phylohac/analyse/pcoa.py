@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from phylohac.analyse.paths import as_matrix
 from phylohac.build.merges import NOISE
 from phylohac.errors import UsageError, listing
 from phylohac.model.condensed import row_after, row_spans
@@ -15,7 +14,6 @@ from phylohac.runtime.arrays import Floats
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 from phylohac.runtime.progress import stage
-from phylohac.runtime.settings import Progress, running
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,25 +56,12 @@ class Ordination:
         return pd.DataFrame(self.points, pd.Index(labels_of(self.names), name="name"), columns)
 
 
-def pcoa(
-    matrix: DistanceMatrix,
-    axes: int = 2,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Ordination:
-    """Principal coordinates analysis, or classical scaling, as R's `cmdscale`.
-
-    Above 500 taxa only the leading axes are found, in a few dozen passes over the matrix and with
-    no copy of it. Each axis points toward its farthest taxon, whatever the order of rows. An axis
-    without a positive eigenvalue is all zeros.
-    """
+def pcoa(matrix: DistanceMatrix, axes: int = 2) -> Ordination:
+    """Each axis points toward its farthest taxon. One without a positive eigenvalue is zeros."""
     if not 1 <= axes < MOST_TAXA_FOR_ALL_AXES:
         raise UsageError(f"axes must be from 1 to {MOST_TAXA_FOR_ALL_AXES - 1}, not {axes}.")
-    with running(threads, progress):
-        matrix = as_matrix(matrix)
-        is_small = len(matrix) <= MOST_TAXA_FOR_ALL_AXES
-        values, vectors, variance = _all_axes(matrix) if is_small else _leading_axes(matrix, axes)
+    is_small = len(matrix) <= MOST_TAXA_FOR_ALL_AXES
+    values, vectors, variance = _all_axes(matrix) if is_small else _leading_axes(matrix, axes)
     points, share = np.zeros((len(matrix), axes)), np.zeros(axes)
     for axis in np.flatnonzero(values[:axes] > NOISE * variance):
         vector = vectors[:, axis]

@@ -10,8 +10,8 @@ from phylohac.analyse.compare.conflicts import RECOVERED, STATUSES
 from phylohac.analyse.compare.ranking import NOT_JUDGED, Ranking
 from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
+from phylohac.draw.comparison_report import comparison_text
 from phylohac.draw.comparison_sections import taxa_lines
-from phylohac.draw.comparison_text import comparison_text
 from phylohac.draw.sections import Section, Table, as_text
 from phylohac.errors import counted, listing
 from phylohac.model.matrix import DistanceMatrix

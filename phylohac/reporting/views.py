@@ -10,7 +10,6 @@ import numpy as np
 from phylohac.analyse.clusters.cut import cut_tree
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.clusters.separation import Distances
 from phylohac.analyse.compare.comparison import compare_each, ranked
 from phylohac.analyse.compare.ranking import Ranking
 from phylohac.analyse.compare.result import Comparison
@@ -27,6 +26,7 @@ from phylohac.formats.extensions import TREE_FORMATS
 from phylohac.inputs.loading import Input
 from phylohac.inputs.metadata import Column
 from phylohac.inputs.trees import Fitted
+from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.options import CompareOptions, ReportOptions, TreeOptions

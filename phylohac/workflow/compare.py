@@ -8,7 +8,7 @@ from phylohac.analyse.compare import rf
 from phylohac.analyse.compare.comparison import compare_each, note_costly_measures, ranked
 from phylohac.analyse.compare.ranking import COLUMNS, Ranking
 from phylohac.analyse.compare.result import Comparison
-from phylohac.draw.comparison_text import comparison_text
+from phylohac.draw.comparison_report import comparison_text
 from phylohac.errors import UsageError
 from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS, format_for
 from phylohac.formats.output import Destination, writing

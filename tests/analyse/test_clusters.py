@@ -277,6 +277,13 @@ def test_k_needs_merge_distances(asked):
         ph.cut(ph.build_tree(points(6, seed=1), "nj"), **asked)
 
 
+def test_a_share_is_no_threshold_on_counts():
+    tree = ph.build_tree(DATASETS / "outbreak.fasta", "single", model="snps")
+    with pytest.raises(ph.InputError, match=r"(?s)share of the sites.*count SNPs"):
+        ph.cut(tree, at=[5, 0.03])
+    assert ph.cut(tree, at=1.5).equals(ph.cut(tree, at=1))
+
+
 def test_a_threshold_needs_lengths():
     with pytest.raises(ph.InputError, match="length on every branch"):
         ph.cut(tree_of("((a,b),c);"), at=1)

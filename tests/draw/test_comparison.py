@@ -5,7 +5,7 @@ from lxml import html
 
 import phylohac as ph
 from phylohac.analyse.compare.ranking import Ranking
-from phylohac.draw.comparison_text import comparison_text
+from phylohac.draw.comparison_report import comparison_text
 from phylohac.model.editing import prune
 from tests.analyse.trees import moved, random_tree, read, taxa
 

@@ -8,6 +8,7 @@ from phylohac.analyse.check.measurements import Spread, Survey
 from phylohac.analyse.check.remote import LEAST_JUMP
 from phylohac.analyse.numerals import figure
 from phylohac.errors import counted, listing
+from phylohac.options import MethodName
 
 # Rules of thumb. docs/checking.md states them.
 TREE_LIKE_DELTA = 0.2
@@ -64,7 +65,7 @@ def is_clock_like(survey: Survey) -> bool:
     return survey.triples is None or (is_tree_like(survey) and survey.triples.deviation <= allowed)
 
 
-def suited_method(survey: Survey) -> str:
+def suited_method(survey: Survey) -> MethodName:
     has_uneven_rates = is_tree_like(survey) and not is_clock_like(survey)
     return "nj" if has_uneven_rates and not survey.from_features else "upgma"
 

@@ -14,10 +14,9 @@ from phylohac.analyse.check.advice import (
     suited_method,
 )
 from phylohac.analyse.check.measurements import Survey, survey
-from phylohac.analyse.paths import as_matrix
 from phylohac.errors import UsageError
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.runtime.settings import Progress, running
+from phylohac.options import MethodName
 
 TOPIC_WIDTH = 21
 TEXT_WIDTH = 100
@@ -39,7 +38,7 @@ class Checkup(Survey):
 
     tree_like: bool
     clock_like: bool
-    method: str
+    method: MethodName
     findings: tuple[Finding, ...]
     advice: tuple[str, ...]
 
@@ -58,23 +57,11 @@ class Checkup(Survey):
         return self.to_text()
 
 
-def check(
-    matrix: DistanceMatrix,
-    *,
-    seed: int = 1,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Checkup:
-    """Measure how well distances suit a tree, and advise on a method.
-
-    The range and the identical taxa come from one pass over the whole matrix. Triples and quartets
-    are sampled when there are more than 300,000, and above 2,000 taxa the ties and the methods are
-    tried on a sample of that many. The samples depend on `seed` and not on the order of rows.
-    """
+def check(matrix: DistanceMatrix, *, seed: int = 1) -> Checkup:
+    """The measurements with their verdicts. Samples depend on `seed`, not on the order of rows."""
     if seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {seed}.")
-    with running(threads, progress):
-        found = survey(as_matrix(matrix), seed)
+    found = survey(matrix, seed)
     return Checkup(
         **vars(found),
         tree_like=is_tree_like(found),

@@ -1,7 +1,7 @@
 """Cut a tree into clusters."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +9,11 @@ from phylohac.analyse.clusters.hierarchy import Hierarchy, merge_hierarchy, thre
 from phylohac.analyse.clusters.recommend import recommend
 from phylohac.analyse.clusters.separation import count_parted_pairs, in_stored_order
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
-from phylohac.analyse.paths import as_matrix
 from phylohac.errors import counted, listing, note
-from phylohac.formats.interop import as_tree
 from phylohac.formats.numbers import format_number
 from phylohac.model.distances import Distances
-from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import labels_of
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
-from phylohac.runtime.settings import Progress, running
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Cut(NamedTuple):
@@ -32,47 +24,6 @@ class Cut(NamedTuple):
     """None for a cut by number of clusters."""
     line: float
     """The merge distance at which a figure draws it."""
-
-
-def cut(
-    tree: Tree,
-    k: int | None = None,
-    at: float | Iterable[float] | None = None,
-    *,
-    distances: DistanceMatrix | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> "pd.Series[int] | pd.DataFrame":
-    """Each taxon's cluster. Clusters are numbered from 1 by their first member in name order.
-
-    Parameters
-    ----------
-    tree
-        For `k`, a linkage tree or an ultrametric one; for `at`, any tree with branch lengths.
-    k
-        The number of clusters. With neither `k` nor `at`, the one that `recommend_k` gives.
-    at
-        A threshold in the input's units, or several. Merges at exactly that distance are kept. A
-        tree without merge distances is cut into the largest clades whose tips all lie within it,
-        after rooting at the midpoint if it is unrooted.
-    distances
-        Those that the tree was built from. With them, a note counts the pairs within a threshold
-        that end in different clusters, and a recommended k comes with silhouettes.
-
-    Returns
-    -------
-    A Series indexed by name; for a list of thresholds, a DataFrame with a column `cluster_T` each.
-    A tree of a DataFrame's features gives back that frame's labels, numbers too.
-    """
-    import pandas as pd
-
-    tree = as_tree(tree)
-    with running(threads, progress):
-        cuts = cut_tree(tree, k, at, None if distances is None else as_matrix(distances))
-    index = pd.Index(labels_of(tree.names), name="name")
-    if np.iterable(at) and cuts[0].threshold is not None:
-        return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
-    return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
 
 
 def column_name(cut: Cut) -> str:
@@ -86,7 +37,7 @@ def cut_tree(
     at: float | Iterable[float] | None = None,
     distances: Distances | None = None,
 ) -> list[Cut]:
-    """What `cut` does, without pandas: one Cut for each threshold, or a single one by number."""
+    """One Cut for each threshold, or a single one by number."""
     if thresholds := checked_request(k, at):
         hierarchy = threshold_hierarchy(tree)
         for threshold in thresholds:

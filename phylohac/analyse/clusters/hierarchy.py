@@ -123,7 +123,14 @@ def _resolved(tree: Tree) -> Tree:
     parent, length = np.arange(1, 2 * n), np.zeros(2 * n - 1)
     parent[number[in_turn]], length[number[in_turn]] = rung, tree.length[in_turn]
     parent[-1], length[-1] = -1, np.nan
-    return Tree(tree.names, parent, length, rooted=True, units=tree.units, method=tree.method)
+    return Tree.unchecked(
+        names=tree.names,
+        parent=parent,
+        length=length,
+        rooted=True,
+        units=tree.units,
+        method=tree.method,
+    )
 
 
 def _widths_and_reaches(tree: Tree) -> tuple[Floats, Floats]:

@@ -5,17 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.analyse.clusters.hierarchy import Hierarchy, merge_hierarchy
+from phylohac.analyse.clusters.hierarchy import Hierarchy
 from phylohac.analyse.clusters.separation import in_stored_order, separation
 from phylohac.analyse.numerals import figure
-from phylohac.analyse.paths import as_matrix
 from phylohac.build.merges import NOISE
-from phylohac.formats.interop import as_tree
 from phylohac.model.distances import Distances
-from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats
-from phylohac.runtime.settings import Progress, running
 
 LISTED_UP_TO = 10
 LARGEST_JUMPS_LISTED = 3
@@ -76,27 +71,8 @@ class Recommendation:
         return f"{self.verdict}\n{self.table()}" if self.candidates else self.verdict
 
 
-def recommend_k(
-    tree: Tree,
-    distances: DistanceMatrix | None = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Recommendation:
-    """Recommend a number of clusters for a linkage tree or an ultrametric one.
-
-    The choice rests on the tree alone. With `distances`, one pass over them adds the mean
-    silhouette of every candidate.
-    """
-    with running(threads, progress):
-        return recommend(
-            merge_hierarchy(as_tree(tree), "a recommended k"),
-            None if distances is None else as_matrix(distances),
-        )
-
-
 def recommend(hierarchy: Hierarchy, distances: Distances | None) -> Recommendation:
-    """`recommend_k` for a tree whose cuts are already known."""
+    """The choice rests on the tree alone. The distances add each candidate's silhouette."""
     n, ks, heights = len(hierarchy.order), hierarchy.ks[1:-1], hierarchy.heights[1:-1]
     jumps = hierarchy.heights[: len(ks)] - heights
     jumps[jumps <= NOISE * heights + hierarchy.widened(0.0)] = 0.0

@@ -10,69 +10,35 @@ from phylohac.analyse.clusters.separation import (
     in_stored_order,
     separation,
 )
-from phylohac.analyse.paths import distances_among
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
 from phylohac.model.distances import Distances
-from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, distinct_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.settings import Progress, running
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def summarize_clusters(
-    clusters: "pd.Series[Any]",
-    distances: DistanceMatrix,
-    table: "pd.DataFrame | None" = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    clusters: "pd.Series[Any]", distances: Distances, table: "pd.DataFrame | None" = None
 ) -> "pd.DataFrame":
-    """Describe each cluster. One pass over the distances, and no copy of them.
-
-    Parameters
-    ----------
-    clusters
-        Each taxon's cluster, indexed by name, as `cut` gives; any other grouping will do.
-    table
-        Features indexed by name, whose means are added as columns `mean_FEATURE`.
-
-    Returns
-    -------
-    One row a cluster: its `size`; its `diameter`, the largest distance within it; its `medoid`,
-    the member with the least sum of distances to the others; its `nearest_outsider` and that
-    taxon's `outsider_distance` from the nearest member; and its members' mean `silhouette`.
-    """
+    """`summary_columns` as a table, for any grouping of the names."""
     import pandas as pd
 
     names, labels, groups = _coded(clusters)
-    with running(threads, progress):
-        columns = summary_columns(names, labels, distances, table)
+    columns = summary_columns(names, labels, distances, table)
     del columns["cluster"]
     return pd.DataFrame(columns, pd.Index(groups, name="cluster"))
 
 
-def silhouette(
-    clusters: "pd.Series[Any]",
-    distances: DistanceMatrix,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> "pd.Series[float]":
-    """Each taxon's silhouette width, from -1 to 1, as in R's `cluster::silhouette`.
-
-    It is (b - a) / max(a, b), where a is the taxon's mean distance within its cluster and b the
-    least mean distance to another cluster: 0 for a taxon alone, and NaN when all is one cluster.
-    """
+def silhouette(clusters: "pd.Series[Any]", distances: Distances) -> "pd.Series[float]":
+    """Each taxon's silhouette width, for any grouping of the names."""
     import pandas as pd
 
     names, labels, _ = _coded(clusters)
-    with running(threads, progress):
-        matrix, rank = distances_among(names, distances)
-        widths = separation(matrix, labels[inverse(rank)] - 1).silhouettes[rank, 0]
+    distances, tips = in_stored_order(names, distances)
+    widths = separation(distances, labels[tips] - 1).silhouettes[inverse(tips), 0]
     return pd.Series(widths, clusters.index, name="silhouette")
 
 
@@ -93,10 +59,7 @@ def _coded(clusters: "pd.Series[Any]") -> tuple[tuple[str, ...], Ints, Any]:
 
 
 def summary_columns(
-    names: tuple[str, ...],
-    labels: Ints,
-    distances: Distances,
-    table: "pd.DataFrame | None" = None,
+    names: tuple[str, ...], labels: Ints, distances: Distances, table: "pd.DataFrame | None" = None
 ) -> dict[str, list[Any]]:
     """The summary without pandas."""
     distances, tips = in_stored_order(names, distances)

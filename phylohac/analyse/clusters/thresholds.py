@@ -27,12 +27,19 @@ def checked_request(k: int | None, at: Any) -> list[float]:
 
 
 def check_units(threshold: float, units: Units, last_merge: float) -> None:
-    """Refuse a count of differences on per-site distances, or a similarity on distances."""
+    """Refuse a count on per-site distances, a share on counts, or a similarity on distances."""
     if units.model_assumed and threshold >= 1:
         raise InputError(
             f"--at {threshold:g} looks like a number of differences, "
             f"but these distances are {units.name or 'per site'}.\n"
             "Add --model snps to count differences, or name the model if that is what you meant."
+        )
+    if units.counts and 0 < threshold < 1:
+        raise InputError(
+            f"--at {threshold:g} looks like a share of the sites, "
+            f"but these distances count {units.name or 'differences'}.\n"
+            "Give a number of differences, such as --at 0 for identical samples, "
+            "or choose distances that are shares, such as --model p."
         )
     if units.similarity_top and (meant := _meant_on_similarities(threshold, last_merge)):
         raise InputError(

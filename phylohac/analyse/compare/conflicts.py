@@ -45,7 +45,8 @@ def rooted_on_tip(tree: Tree, tip: int) -> tuple[Tree, Ints]:
     nodes = len(tree.parent)
     parent, branch = np.empty(nodes + 1, dtype=np.int64), np.empty(nodes, dtype=np.int64)
     prepared(root_on_tip, 4 * nodes)(tree.parent, tip, parent, branch)
-    return Tree(tree.names, parent, np.full(nodes + 1, np.nan), rooted=True), branch
+    length = np.full(nodes + 1, np.nan)
+    return Tree.unchecked(names=tree.names, parent=parent, length=length, rooted=True), branch
 
 
 class Side:

@@ -1,7 +1,6 @@
 """The result of a comparison: what differs, which taxa cause it, and by how much."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from math import fsum, sqrt
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -74,7 +73,7 @@ class Comparison:
         self.name = tree.name or "tree"
         self.ledger = match_taxa(tree, reference)
         self.reference = prune(reference, self.ledger.reference_tips)
-        self.tree = replace(prune(tree, self.ledger.tree_tips), names=self.reference.names)
+        self.tree = prune(tree, self.ledger.tree_tips).changed(names=self.reference.names)
         self.rooted = tree.rooted and reference.rooted
         self.shared_taxa = len(self.tree)
         self._fitted, self._settings = fitted, current()

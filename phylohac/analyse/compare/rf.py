@@ -4,8 +4,7 @@ Two trees differ by all their splits less twice those that they share. Splits th
 are counted 64 at a time, as bits; a rare one goes straight to the few pairs that have it.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from phylohac.analyse.compare.taxa import (
 )
 from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.formats.interop import as_trees
 from phylohac.measure.counts import count_ones
 from phylohac.model.condensed import empty_condensed, row_after, row_spans
 from phylohac.model.editing import evidence_in, prune
@@ -29,7 +27,6 @@ from phylohac.runtime.arrays import Floats, Ints, Words
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import map_tasks
-from phylohac.runtime.settings import Progress, running
 
 COMMON_SHARE = 1 / 32
 WORDS_A_TASK = 50_000_000
@@ -50,38 +47,29 @@ class _Index(NamedTuple):
 
 
 def rf_matrix(
-    trees: Iterable[Tree],
+    trees: Sequence[Tree],
     *,
     rooted: bool = False,
     collapse: float | None = None,
     keep_zero: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
 ) -> DistanceMatrix:
-    """The unrooted RF distances between trees, on the taxa that all of them have.
-
-    Each tree goes by its name, or else its number from 1. With `rooted`, clades are counted in
-    place of splits. The other options are those of `compare`. Time is near-linear in the size of
-    all the trees, plus a few steps for each pair.
-    """
-    given = as_trees(trees)
-    if not given:
+    """On the taxa that all trees have. Each tree goes by its name, or else its number from 1."""
+    if not trees:
         raise InputError("there are no trees to compare.")
-    names = distinct_names([tree.name for tree in given])
-    if rooted and (bare := [name for name, t in zip(names, given, strict=True) if not t.rooted]):
+    names = distinct_names([tree.name for tree in trees])
+    if rooted and (bare := [name for name, t in zip(names, trees, strict=True) if not t.rooted]):
         raise InputError(
             f"rooted distances need rooted trees, but there is no root in {listing(bare)}.\n"
             "Root them first, or leave out --rooted."
         )
-    order = name_order(names) if any(tree.name for tree in given) else np.arange(len(names))
+    order = name_order(names) if any(tree.name for tree in trees) else np.arange(len(names))
     packed = empty_condensed(len(names))
-    with running(threads, progress):
-        kept = _on_common_taxa(evidence_in(given, collapse, keep_zero), names)
-        index = _index_of(index_splits([kept[at] for at in order.tolist()], rooted))
-        words = 1 + len(index.bits)
-        write = prepared(_write_rows, 4 * len(packed) * words + len(index.entries))
-        spans = row_spans(len(names), max(1, WORDS_A_TASK // (words + len(kept[0]))))
-        map_tasks(write, spans, shared=(index, packed), label="RF distances")
+    kept = _on_common_taxa(evidence_in(trees, collapse, keep_zero), names)
+    index = _index_of(index_splits([kept[at] for at in order.tolist()], rooted))
+    words = 1 + len(index.bits)
+    write = prepared(_write_rows, 4 * len(packed) * words + len(index.entries))
+    spans = row_spans(len(names), max(1, WORDS_A_TASK // (words + len(kept[0]))))
+    map_tasks(write, spans, shared=(index, packed), label="RF distances")
     kind = "rooted" if rooted else "unrooted"
     units = Units("clades" if rooted else "splits", f"{kind} Robinson-Foulds distances")
     return DistanceMatrix.from_packed(packed, names, order, units)
@@ -120,7 +108,7 @@ def _on_common_taxa(trees: list[Tree], titles: Sequence[str]) -> list[Tree]:
         )
     names = tuple(first[at] for at in common.tolist())
     return [
-        replace(prune(tree, found[common]), names=names)
+        prune(tree, found[common]).changed(names=names)
         for tree, found in zip(trees, tips, strict=True)
     ]
 

@@ -1,8 +1,7 @@
 """The tree of the clades or splits that most of a set of trees share."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 from math import floor, fsum
 
 import numpy as np
@@ -11,51 +10,29 @@ from phylohac.analyse.treesets.rerooting import root_on_tip
 from phylohac.analyse.treesets.splits import NO_SPLIT, NODES_A_STEP, SplitIndex, index_splits
 from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.errors import InputError, UsageError, counted, note
-from phylohac.formats.interop import as_trees
 from phylohac.model.editing import all_without_zero_branches, prune
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.progress import stage
-from phylohac.runtime.settings import Progress, running
 
 
 def consensus(
-    trees: Iterable[Tree],
+    given: Sequence[Tree],
     min_frequency: float = 0.5,
     burnin: float = 0.0,
     *,
     rooted: bool | None = None,
     keep_zero: bool = False,
-    progress: Progress | None = None,
 ) -> Tree:
-    """The majority-rule or strict consensus of trees on the same taxa.
+    """The majority-rule or strict consensus, with the tips in name order.
 
-    A branch's support is the percentage of trees that have it, and its length is its mean length
-    in those trees. The tips are in name order.
-
-    Parameters
-    ----------
-    trees
-        As `read_trees` gives them.
-    min_frequency
-        From 0.5 to 1. A group is kept when it is in at least this share of the trees, and in more
-        than half of them; 1 gives the strict consensus.
-    burnin
-        The share of the trees to skip at the start, rounded down.
-    rooted
-        Count clades, or else splits. By default clades, when every tree is rooted.
-    keep_zero
-        Count inner branches of zero length too.
-
-    Notes
-    -----
-    Time and memory are about linear in the size of the input.
+    A branch's support is the percentage of the trees' weight that has it, and its length is the
+    weighted mean in those trees.
     """
     check_shares(min_frequency, burnin)
-    given = as_trees(trees)
-    trees = _with_weight(_after_burnin(given, burnin))
+    trees = _with_weight(_after_burnin(list(given), burnin))
     is_rooting_assumed = rooted is None
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)
@@ -66,16 +43,15 @@ def consensus(
     if not keep_zero:
         trees = all_without_zero_branches(trees)
     # The first tree numbers the taxa. In name order, no order of tips or trees shows in the result.
-    trees[0] = prune(replace(trees[0], rooted=rooted), name_order(trees[0].names))
-    with running(progress=progress):
-        try:
-            splits = index_splits(trees, rooted)
-        except InputError:
-            taxon_numbers(given)  # Names a tree with other taxa by its place before the burn-in.
-            raise
-        if rooted and is_rooting_assumed:
-            _note_different_roots(trees, splits)
-        return _tree_of(trees, splits, min_frequency, rooted)
+    trees[0] = prune(trees[0].changed(rooted=rooted), name_order(trees[0].names))
+    try:
+        splits = index_splits(trees, rooted)
+    except InputError:
+        taxon_numbers(given)  # Names a tree with other taxa by its place before the burn-in.
+        raise
+    if rooted and is_rooting_assumed:
+        _note_different_roots(trees, splits)
+    return _tree_of(trees, splits, min_frequency, rooted)
 
 
 def check_shares(min_frequency: float, burnin: float) -> None:
@@ -115,12 +91,10 @@ def _with_weight(trees: list[Tree]) -> list[Tree]:
     weights = {tree.weight for tree in trees}
     if weights == {1}:
         return trees
-    if wrong := [weight for weight in weights if not 0 <= weight < np.inf]:
-        raise InputError(f"a tree's weight must be 0 or more, and finite, not {wrong[0]:g}.")
     if weights == {0}:
         raise InputError("a consensus needs a tree with some weight, but every weight is 0.")
     if len(weights) == 1:
-        return [replace(tree, weight=1.0) for tree in trees]
+        return [tree.changed(weight=1.0) for tree in trees]
     note("weighted-trees", "each tree counts by its weight, as given by [&W].", routine=True)
     return [tree for tree in trees if tree.weight > 0]
 

@@ -5,7 +5,6 @@ of the largest possible. Distances are whole numbers, so batches of trees add up
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +67,7 @@ def with_support(tree: Tree, measure: Measure, distances: Ints, count: int) -> T
     support, real = np.full(len(smaller), np.nan), smaller > 1
     most = count * measure.largest(smaller[real])
     support[real] = 100 * (most - distances[real]) / most
-    return replace(tree, support=support)
+    return tree.changed(support=support)
 
 
 @kernel
