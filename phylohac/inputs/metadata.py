@@ -1,60 +1,146 @@
-"""A column of facts about the taxa, matched to a tree's tips."""
+"""A table of facts about the taxa, matched to their names."""
 
 import os
-from collections import Counter
+import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from phylohac.errors import InputError, UsageError, counted, listing, located, note
-from phylohac.inputs.tables import read_rows
-from phylohac.model.names import match_names
+from phylohac.formats.source import open_source
+from phylohac.formats.tables.headings import is_identifier
+from phylohac.formats.tables.records import Records, text_records
+from phylohac.formats.tables.spellings import is_missing_text, number_of
+from phylohac.model.names import match_names, near_miss
 
-MISSING = {"", "NA", "N/A", "NaN", "nan"}
+
+class Metadata:
+    """A file or a DataFrame whose first column, or index, holds names; or a Series or a mapping."""
+
+    def __init__(self, table: Any) -> None:
+        if isinstance(table, str | os.PathLike) or callable(getattr(type(table), "read", None)):
+            from phylohac.formats.tables.record_file import read_records
+
+            with open_source(table) as source:
+                self.source, self._records = source.name, read_records(source, "text")
+        else:
+            self.source = "--metadata"
+            with located(self.source):
+                self._records = _records_of(table)
+        if len(self._records.headings) < 2:
+            message = "metadata needs a header, a column of names, and at least one more."
+            raise InputError(message, self.source)
+
+    def heading(self, name: str | None, option: str) -> str:
+        """The heading that the user gave to `option`. A table of one column needs none."""
+        headings = self._records.headings
+        choices = f"Choose from {listing(headings[1:], 12)}."
+        if name is None:
+            if len(headings) > 2:
+                raise UsageError(f"--metadata needs {option}.\n{choices}")
+            return headings[1]
+        if (at := int(match_names([str(name)], headings)[0])) < 0:
+            meant = near_miss(str(name), headings)
+            hint = f"Did you mean {meant}?" if meant else choices
+            raise InputError(f"there is no column {name}.\n{hint}", self.source)
+        return headings[at]
+
+    def of(self, taxa: Sequence[str]) -> "Facts":
+        """The table matched to these taxa.
+
+        If its first column names none of them, as in Microreact's tables, the first column that is
+        headed as an identifier and names most of them is used.
+        """
+        headings, facts = self._records.headings, Facts(self._records, 0, taxa, self.source)
+        if headings[0] in facts.unmatched:
+            raise InputError(
+                f"metadata needs a header, but its first row is that of the taxon {headings[0]}.\n"
+                "Write the columns' headings above it.",
+                self.source,
+            )
+        if len(facts.unmatched) < len(taxa):
+            return facts
+        for at in filter(lambda at: is_identifier(headings[at]), range(1, len(headings))):
+            facts = Facts(self._records, at, taxa, self.source)
+            if 2 * len(facts.unmatched) < len(taxa) and len(headings) > 2:
+                message = f"{self.source} has the taxa's names in its column {headings[at]}."
+                note("metadata-names", message, routine=True)
+                return facts
+        raise InputError(
+            f"the first column must hold the taxa's names, such as {listing(taxa, 3)},\n"
+            f"but it holds {listing(self._records.texts(0), 3) or 'nothing'}.",
+            self.source,
+        )
+
+
+class Facts:
+    """Metadata with its rows matched to the taxa. A missing value is empty text."""
+
+    def __init__(self, records: Records, names_at: int, taxa: Sequence[str], source: str) -> None:
+        self._records, self._taxa, self._source = records, taxa, source
+        self.headings = [heading for at, heading in enumerate(records.headings) if at != names_at]
+        rows_of = defaultdict(list)
+        for row, name in enumerate(records.texts(names_at)):
+            rows_of[unicodedata.normalize("NFC", name)].append(row)
+        names = list(rows_of)
+        found = match_names([unicodedata.normalize("NFC", name) for name in taxa], names).tolist()
+        self._rows = [[] if at < 0 else rows_of[names[at]] for at in found]
+        self.unmatched = [name for name, rows in zip(taxa, self._rows, strict=True) if not rows]
+        self._unused = [names[at] for at in sorted(set(range(len(names))).difference(found))]
+
+    def column(self, heading: str) -> list[str]:
+        """Each taxon's value. If a taxon has several rows, they must agree here."""
+        cells = self._cells(heading)
+        found = [{cells[row] for row in rows} or {""} for rows in self._rows]
+        if several := [name for name, own in zip(self._taxa, found, strict=True) if len(own) > 1]:
+            raise InputError(
+                f"a taxon has one {heading}, but there are several for {listing(several)}.\n"
+                "Keep one row for each.",
+                self._source,
+            )
+        return [own.pop() for own in found]
+
+    def table(self) -> dict[str, list[str]]:
+        """Every column but that of the names."""
+        return {heading: self.column(heading) for heading in self.headings}
+
+    def note_gaps(self, heading: str, fate: str) -> None:
+        """Say which taxa have no value in a column, and their `fate`, such as "left uncoloured"."""
+        values = zip(self._taxa, self.column(heading), strict=True)
+        if lacking := [name for name, value in values if not value]:
+            unused = self._unused if self.unmatched else []
+            note(
+                "no-metadata",
+                f"{self._source} gives no {heading} for "
+                f"{counted(len(lacking), 'taxon', 'taxa')}, {fate}: {listing(lacking, 3)}."
+                + (f"\nIts rows for {listing(unused, 3)} match no taxon." if unused else ""),
+            )
+
+    def _cells(self, heading: str) -> list[str]:
+        records = self._records
+        cells, *twins = (records.texts(at) for at, h in enumerate(records.headings) if h == heading)
+        if any(twin != cells for twin in twins):
+            message = f"two columns are headed {heading!r}, and they differ.\nRename one of them."
+            raise InputError(message, self._source)
+        cells = ["" if is_missing_text(cell) else cell.strip() for cell in cells]
+        numbers = {cell: number_of(cell, "," in cell) for cell in set(cells)}
+        marks = {cell for cell, number in numbers.items() if number != number}
+        is_numeric = None not in numbers.values() and len(marks) < len(numbers)
+        return ["" if is_numeric and cell in marks else cell for cell in cells]
 
 
 class Column:
-    """One column of a file or a DataFrame whose first column, or index, holds names.
-
-    A Series or a mapping is such a column already.
-    """
+    """The column of metadata that colours the tips."""
 
     def __init__(self, metadata: Any, name: str | None) -> None:
-        is_file = isinstance(metadata, str | os.PathLike)
-        self.source = os.fspath(metadata) if is_file else "--metadata"
-        with located(self.source):
-            header, *rows = (read_rows(metadata) if is_file else _rows_of(metadata)) or [[]]
-            at = _column_index(header, name)
-        self.title = header[at]
-        self._pairs = [(row[0], row[at].strip()) for row in rows]
+        self._metadata = metadata if isinstance(metadata, Metadata) else Metadata(metadata)
+        self.title = self._metadata.heading(name, "--color-by")
 
     def of(self, tips: Sequence[str]) -> list[str]:
         """Each tip's value, or "" where there is none."""
-        pairs = list(dict.fromkeys(self._pairs))
-        names = [name for name, _ in pairs]
-        found, uses = match_names(tips, names).tolist(), Counter(names)
-        if doubtful := [names[at] for at in found if at >= 0 and uses[names[at]] > 1]:
-            raise InputError(
-                f"a taxon has one {self.title}, but there are several for {listing(doubtful)}.\n"
-                "Keep one row for each.",
-                self.source,
-            )
-        if max(found) < 0:
-            raise InputError(
-                f"the first column must hold the taxa's names, such as {listing(tips, 3)},\n"
-                f"but it holds {listing(names, 3) or 'nothing'}.",
-                self.source,
-            )
-        values = ["" if at < 0 or pairs[at][1] in MISSING else pairs[at][1] for at in found]
-        if lacking := [tip for tip, value in zip(tips, values, strict=True) if not value]:
-            used = set(found)
-            unused = [name for at, name in enumerate(names) if at not in used] if -1 in used else []
-            note(
-                "no-metadata",
-                f"{self.source} gives no {self.title} for "
-                f"{counted(len(lacking), 'taxon', 'taxa')}, left uncoloured: {listing(lacking, 3)}."
-                + (f"\nIts rows for {listing(unused, 3)} match no taxon." if unused else ""),
-            )
-        return values
+        facts = self._metadata.of(tips)
+        facts.note_gaps(self.title, "left uncoloured")
+        return facts.column(self.title)
 
 
 def column_from(metadata: Any, color_by: str | None) -> Column | None:
@@ -64,32 +150,12 @@ def column_from(metadata: Any, color_by: str | None) -> Column | None:
     return None if metadata is None else Column(metadata, color_by)
 
 
-def _rows_of(metadata: Any) -> list[list[str]]:
+def _records_of(table: Any) -> Records:
     import pandas as pd
 
-    frame = pd.Series(metadata) if isinstance(metadata, Mapping) else metadata
+    frame = pd.Series(table) if isinstance(table, Mapping) else table
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     if not isinstance(frame, pd.DataFrame):
         raise UsageError("metadata must be a file, a DataFrame, a Series or a mapping of names.")
-    if isinstance(frame.index, pd.RangeIndex) and frame.shape[1] > 1:  # As read_csv leaves it.
-        frame = frame.set_index(frame.columns[0])
-    header = ["", *map(str, frame.columns)]
-    # One missing value makes pandas hold whole numbers as floats, and 3.0 is no way to name a ward.
-    frame = frame.convert_dtypes()
-    rows = frame.astype(object).itertuples()
-    return [header, *(["" if pd.isna(cell) else str(cell) for cell in row] for row in rows)]
-
-
-def _column_index(header: list[str], name: str | None) -> int:
-    columns = header[1:]
-    if not columns:
-        raise InputError("metadata needs a header, a column of names, and at least one more.")
-    if name is None:
-        if len(columns) > 1:
-            raise UsageError(f"--metadata needs --color-by.\nChoose from {listing(columns, 12)}.")
-        return 1
-    at = int(match_names([str(name)], columns)[0])
-    if at < 0:
-        raise InputError(f"there is no column {name}.\nChoose from {listing(columns, 12)}.")
-    return at + 1
+    return text_records(frame)

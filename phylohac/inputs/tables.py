@@ -1,12 +1,23 @@
 """Tables with one row a sample, from a file or from Python: features, profiles and new names."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from phylohac.errors import InputError, counted, listing
+import numpy as np
+
+from phylohac.errors import InputError, listing
 from phylohac.formats.source import Origin, Source, open_source
-from phylohac.measure.features import features_of, with_names
-from phylohac.model.names import as_names
+from phylohac.formats.tables.records import (
+    Content,
+    Records,
+    has_default_index,
+    records_of,
+    text_records,
+)
+from phylohac.formats.tables.spellings import is_missing_text
+from phylohac.model.names import as_names, match_names, numbered
 from phylohac.options import Data, TableOptions
 
 if TYPE_CHECKING:
@@ -15,44 +26,84 @@ if TYPE_CHECKING:
 
 def read_samples(file: Origin, options: TableOptions, as_text: bool) -> "pd.DataFrame":
     """What the public `read_table` gives."""
-    from phylohac.formats.tables.records import data_frame
-    from phylohac.formats.tables.sheet import open_sheet
-
-    with open_source(file) as source, open_sheet(source) as sheet:
-        return data_frame(sheet, as_names(options.get("columns")), as_text)
+    with open_source(file) as source:
+        table = _from_file(source, "alleles" if as_text else "numbers", options, spelt=as_text)
+        return table.to_frame(as_text=as_text)
 
 
-def named_table(thing: Source | Data, options: TableOptions) -> "pd.DataFrame":
-    """The table as it lies, with its names as text on its axes."""
+def named_table(thing: Source | Data, options: TableOptions) -> Records:
+    """The table as it lies, with names for its rows."""
+    from phylohac.formats.tables.name_column import named
+
+    content: Content = "alleles" if options.get("metric") == "alleles" else "numbers"
     if isinstance(thing, Source):
-        thing = read_samples(thing, options, options.get("metric") == "alleles")
-    return with_names(thing, as_names(options.get("columns")))
+        return _from_file(thing, content, options)
+    frame, name_column = _as_frame(thing), options.get("name_column")
+    if frame.empty:
+        raise InputError("the table needs at least one sample and one feature.")
+    table = records_of(frame, content)
+    if name_column is None and not has_default_index(frame):
+        return table
+    if name_column is not None and name_column == frame.index.name:
+        return table
+    return named(table, content, name_column, as_names(options.get("columns")), is_frame=True)
 
 
-def sample_names(table: "pd.DataFrame", options: TableOptions) -> list[str]:
-    return list(table.columns if options.get("transpose") else table.index)
+def _from_file(
+    source: Source, content: Content, options: TableOptions, *, spelt: bool = False
+) -> Records:
+    from phylohac.formats.tables.name_column import named
+    from phylohac.formats.tables.record_file import read_records
+
+    name_column = options.get("name_column")
+    table = read_records(source, content, name_column, spelt=spelt)
+    return named(table, content, name_column, as_names(options.get("columns")))
 
 
-def with_sample_names(
-    table: "pd.DataFrame", names: Sequence[str], options: TableOptions
-) -> "pd.DataFrame":
-    return table.set_axis(list(names), axis="columns" if options.get("transpose") else "index")
-
-
-def joined_tables(
-    table: "pd.DataFrame", more: "pd.DataFrame", options: TableOptions
-) -> "pd.DataFrame":
-    """The samples of both, for --add. They must have the same features, in any order."""
+def _as_frame(table: Data) -> "pd.DataFrame":
+    """The rows of an array are named 1, 2, 3..., like those of a file without names."""
     import pandas as pd
 
-    ours, theirs = (each.axes[0 if options.get("transpose") else 1] for each in (table, more))
-    if odd := list(ours.symmetric_difference(theirs)):
+    if isinstance(table, pd.DataFrame | pd.Series):
+        return pd.DataFrame(table)
+    if not isinstance(table, np.ndarray | list | tuple) or getattr(table, "ndim", 2) > 2:
+        raise InputError(
+            "--metric is for a DataFrame or an array with one row a sample, "
+            f"but this is a {type(table).__name__} that is neither."
+        )
+    return pd.DataFrame(table, index=pd.Index(numbered(len(table))))
+
+
+def sample_names(table: Records, options: TableOptions) -> list[str]:
+    return list(table.headings if options.get("transpose") else table.names)
+
+
+def with_sample_names(table: Records, names: Sequence[str], options: TableOptions) -> Records:
+    return (
+        replace(table, headings=names) if options.get("transpose") else replace(table, names=names)
+    )
+
+
+def joined_tables(table: Records, more: Records, options: TableOptions) -> Records:
+    """The samples of both, for --add. They must have the same features, in any order."""
+    if options.get("transpose"):
+        return joined_tables(table.transposed(), more.transposed(), {}).transposed()
+    ours, theirs = list(table.headings), list(more.headings)
+    if ours == theirs:
+        return table.stacked(more)
+    places = match_names(ours, theirs)
+    odd = [heading for heading, at in zip(ours, places, strict=True) if at < 0]
+    if odd := odd + [theirs[at] for at in np.setdiff1d(range(len(theirs)), places)]:
         raise InputError(f"--add needs the same features, but only one table has {listing(odd)}.")
-    return pd.concat([table, more], axis="columns" if options.get("transpose") else "index")
+    if len(set(ours)) < len(ours):
+        raise InputError("--add needs the columns in one order, as some of them share a heading.")
+    return table.stacked(more.columns(places))
 
 
-def checked_features(table: "pd.DataFrame", options: TableOptions) -> "pd.DataFrame":
+def checked_features(table: Records, options: TableOptions) -> "pd.DataFrame":
     """What `measurable` takes: one row a sample, and only what is measured."""
+    from phylohac.measure.features import features_of
+
     return features_of(
         table,
         str(options["metric"]),
@@ -64,31 +115,32 @@ def checked_features(table: "pd.DataFrame", options: TableOptions) -> "pd.DataFr
 
 
 def read_rows(file: Origin) -> list[list[str]]:
-    """Read a table as text, header and all, in rows of one length."""
-    from phylohac.formats.tables.records import text_rows
-    from phylohac.formats.tables.sheet import open_sheet
+    """A table as text, header and all, in rows of one length."""
+    from phylohac.formats.tables.record_file import read_records
 
-    with open_source(file) as source, open_sheet(source) as sheet:
-        return text_rows(sheet)
+    table = read_records(file, "text")
+    return [list(table.headings), *map(table.vocabulary.texts, table.codes)]
 
 
 def read_map(table: Any) -> dict[str, str]:
-    """Old names and new, from a mapping, a Series or a file of two columns."""
+    """Old names and new: a mapping, a Series, or the first two columns of a file or a DataFrame."""
+    if hasattr(table, "columns"):
+        records = text_records(table)
+        return _renames(list(map(records.vocabulary.texts, records.codes)))
     if isinstance(table, Mapping) or hasattr(table, "items"):
         return {str(old): str(new) for old, new in table.items()}
-    renames: dict[str, str] = {}
     with open_source(table) as source:
-        for number, row in enumerate(read_rows(source), 1):
-            if len(row) > 2 and any(row[2:]):
-                raise InputError(
-                    "--map needs two columns, the old name and the new, "
-                    f"but row {number:,} has {counted(len(row), 'column')}."
-                )
-            if len(row) < 2 or not row[1]:
-                continue  # A name with nothing beside it stays as it is.
-            old, new = row[:2]
-            if renames.setdefault(old, new) != new:
-                raise InputError(
-                    f"a taxon may have one new name, but {old} has {renames[old]} and {new}."
-                )
-    return renames
+        return _renames(read_rows(source))  # A header, if there is one, names no taxon.
+
+
+def _renames(rows: list[list[str]]) -> dict[str, str]:
+    if rows and len(rows[0]) < 2:
+        raise InputError("--map needs two columns, the old name and the new.")
+    renames: dict[str, tuple[str, str]] = {}
+    for old, new, *_ in rows:
+        if is_missing_text(new):
+            continue  # A name with nothing beside it stays as it is.
+        known = renames.setdefault(unicodedata.normalize("NFC", old), (old, new))[1]
+        if known != new:
+            raise InputError(f"a taxon may have one new name, but {old} has {known} and {new}.")
+    return dict(renames.values())

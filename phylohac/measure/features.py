@@ -1,25 +1,19 @@
 """From a table with one row a sample to the features that are measured."""
 
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phylohac.errors import InputError, UsageError, choose, note
-from phylohac.measure.cells import alleles, quantities
+from phylohac.formats.tables.records import Records
+from phylohac.measure.cells import quantities
 from phylohac.measure.coverage import check_min_coverage, covered
 from phylohac.measure.metrics import METRICS
-from phylohac.measure.rows import allele_codes
-from phylohac.model.names import (
-    NAME_HEADING,
-    as_names,
-    checked_names,
-    find_names,
-    kept_after,
-    match_names,
-    numbered,
-)
+from phylohac.measure.profiles import alleles
+from phylohac.model.names import checked_names, find_names, kept_after, match_names, numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,15 +22,15 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 def features_of(
-    table: Any,
+    table: Records,
     metric: str,
-    columns: Iterable[str] = (),
+    columns: Sequence[str] = (),
     transpose: bool = False,
     *,
-    exclude: Iterable[str] = (),
+    exclude: Sequence[str] = (),
     min_coverage: float | None = None,
 ) -> "pd.DataFrame":
-    """The checked features, one row a sample: floats, or categories for `alleles`.
+    """The checked features, one row a sample: floats, or the codes of `alleles`.
 
     `columns` names columns of the table as it stands or, under `transpose`, the rows that become
     its columns.
@@ -45,78 +39,49 @@ def features_of(
     if min_coverage is not None and numeric:
         raise UsageError("--min-coverage is for alignments and --metric alleles.")
     check_min_coverage(min_coverage)
-    wanted = list(as_names(columns))
-    table = _chosen(table, wanted, transpose)
-    if exclude:
-        axis: Literal[0, 1] = 1 if transpose else 0
-        table = table.take(kept_after(exclude, list(table.axes[axis])), axis)
-    if not numeric:
-        return _profiles(table.T if transpose else table, min_coverage)
-    features = quantities(table, all_needed=bool(wanted) and not transpose)
-    features = _without_total(features)
-    features = features.T if transpose else features
-    checked_names(features.index)
-    if _looks_like_distances(features):
+    is_distances = _is_distance_matrix(table)
+    if is_distances and not numeric:
+        raise InputError(
+            "this is a distance matrix, with the same names on both sides, and no table of "
+            "profiles.\nLeave out --metric to use the distances as they are."
+        )
+    if is_distances:
         note(
             "looks-like-distances",
             "this table looks like a distance matrix, but --metric makes its rows features.\n"
             "Leave out --metric to use the distances as they are.",
         )
+    table = _chosen(table, columns, transpose)
+    if exclude and transpose:
+        table = table.columns(kept_after(exclude, table.headings))
+    elif exclude:
+        table = table.rows(kept_after(exclude, table.names))
+    all_needed = bool(columns) and not transpose
+    if not numeric:
+        return _profiles(table.transposed() if transpose else table, all_needed, min_coverage)
+    features = _without_total(quantities(table, all_needed=all_needed))
+    features = features.T if transpose else features
+    _require_distinct(list(features.index))
     return features
 
 
-def with_names(table: Any, columns: Iterable[str]) -> "pd.DataFrame":
-    """The table as `features_of` takes it, with text on both axes."""
-    return _labelled(_as_frame(table), list(columns))
+def _require_distinct(names: Sequence[str]) -> None:
+    """An accent may be part of its letter or follow it, and the name is the same."""
+    checked_names(unicodedata.normalize("NFC", name) for name in names)
 
 
-def _as_frame(table: Any) -> "pd.DataFrame":
-    """The rows of an array are named 1, 2, 3..., like those of a file without names."""
-    import pandas as pd
-
-    if isinstance(table, pd.DataFrame | pd.Series):
-        return pd.DataFrame(table)
-    if not isinstance(table, np.ndarray | list | tuple) or getattr(table, "ndim", 2) > 2:
-        raise InputError(
-            "--metric is for a DataFrame or an array with one row a sample, "
-            f"but this is a {type(table).__name__} that is neither."
-        )
-    return pd.DataFrame(table, index=pd.Index(numbered(len(table))))
-
-
-def _looks_like_distances(features: "pd.DataFrame") -> bool:
-    if len(features) < 3 or set(features.index) != set(features.columns):
+def _is_distance_matrix(table: Records) -> bool:
+    """Whether it is symmetric under its own names. Default row and column numbers are no names."""
+    names, count = list(table.names), len(table.names)
+    if count < 2 or count != len(table.headings) or len(set(names)) < count:
         return False
-    return not features[features.index].to_numpy().diagonal().any()
-
-
-def _labelled(table: "pd.DataFrame", wanted: list[str]) -> "pd.DataFrame":
-    """Text on both axes. A table with no names of its own may have them in a column."""
-    import pandas as pd
-
-    if table.empty:
-        raise InputError("the table needs at least one sample and one feature.")
-    if (at := _column_of_names(table, wanted)) is not None:
-        names = pd.Index(table.iloc[:, at])
-        table = table.take(np.delete(range(table.shape[1]), at), 1).set_axis(names)
-    return table.set_axis(table.index.map(str)).set_axis(table.columns.map(str), axis=1)
-
-
-def _column_of_names(table: "pd.DataFrame", wanted: list[str]) -> int | None:
-    """A file's first column was judged as it was read; a frame's is judged here."""
-    import pandas as pd
-
-    is_frame = isinstance(table.index, pd.RangeIndex)
-    if not is_frame and tuple(table.index) != numbered(len(table)):
-        return None
-    for at, heading in enumerate(map(str, table.columns)):
-        is_first, is_headed = is_frame and at == 0, bool(NAME_HEADING.fullmatch(heading))
-        if heading in wanted or not (is_first or is_headed):
-            continue
-        column = table.iloc[:, at]
-        if column.is_unique and (pd.api.types.is_string_dtype(column) or (is_first and is_headed)):
-            return at
-    return None
+    if tuple(names) in (numbered(count), ("0", *numbered(count - 1))):
+        return False
+    if ((places := match_names(names, table.headings)) < 0).any():
+        return False
+    values = table.vocabulary.numbers[table.codes[:, places]]
+    is_known = ~np.isnan(values)
+    return bool((is_known | is_known.T).mean() >= 0.5 and not (values < values.T).any())
 
 
 def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":
@@ -130,19 +95,17 @@ def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":
     return features.iloc[:-1]
 
 
-def _chosen(table: "pd.DataFrame", wanted: list[str], transpose: bool) -> "pd.DataFrame":
+def _chosen(table: Records, wanted: Sequence[str], transpose: bool) -> Records:
     if not wanted:
         return table
-    if transpose and (match_names(wanted, list(table.columns)) < 0).all():
-        return table.iloc[find_names(wanted, list(table.index), "--columns")]
-    return table.iloc[:, find_names(wanted, list(table.columns), "--columns")]
+    if transpose and (match_names(wanted, table.headings) < 0).all():
+        return table.rows(find_names(wanted, table.names, "--columns"))
+    return table.columns(find_names(wanted, table.headings, "--columns"))
 
 
-def _profiles(table: "pd.DataFrame", min_coverage: float | None) -> "pd.DataFrame":
-    names = checked_names(table.index)
-    profiles = alleles(table.loc[:, [column.strip().upper() != "ST" for column in table.columns]])
-    if not (loci := profiles.shape[1]):
-        raise InputError("the table has no locus.")
-    known = np.count_nonzero(allele_codes(profiles) >= 0, axis=0)
-    kept = covered(names, known, loci, min_coverage, "loci", counts=True)
+def _profiles(table: Records, all_needed: bool, min_coverage: float | None) -> "pd.DataFrame":
+    _require_distinct(table.names)
+    profiles = alleles(table, all_needed=all_needed)
+    known = (profiles.to_numpy() >= 0).sum(axis=1, dtype=np.int32).astype(np.int64)
+    kept = covered(table.names, known, profiles.shape[1], min_coverage, "loci", counts=True)
     return profiles if kept.all() else profiles.loc[kept]

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
+# So many are turned from rows to columns at once, which keeps them in the cache.
+SAMPLES_A_PIECE = 64
+
 
 @dataclass(frozen=True, eq=False)
 class Features(Computed):
@@ -32,8 +35,8 @@ class Features(Computed):
     """For alleles, which may be missing."""
     table: "pd.DataFrame"
     """The features as they are measured, in the input's order."""
-    unscaled: "pd.DataFrame"
-    """The same before they were standardised."""
+    unscaled: "pd.DataFrame | None"
+    """The same before they were standardised. None for alleles, which have no means."""
 
     @property
     def terms(self) -> int:
@@ -72,10 +75,9 @@ def measurable(
         values = table.to_numpy().T[np.ix_(name_order(list(table.columns)), order)]
         basis = counted(len(values), "feature")
     else:
-        codes = allele_codes(table)[:, order]
-        values, called = np.where(codes < 0, np.nan, codes), codes >= 0
-        loci = int(called.any(axis=1).sum())
-        overlap = overlap_of(called.sum(axis=0), loci, options.get("min_coverage"))
+        values, called = _alleles_by_locus(table.to_numpy(), order), table.to_numpy() >= 0
+        loci = int(called.any(axis=0).sum())
+        overlap = overlap_of(called.sum(axis=1)[order], loci, options.get("min_coverage"))
         basis = counted(len(values), "locus", "loci")
     if metric.name == "correlation":
         values = _centred_to_unit_length(values, [names[at] for at in order.tolist()])
@@ -84,13 +86,17 @@ def measurable(
     basis = f"{counted(len(names), 'sample')} from {basis}"
     units = Units(metric.unit, metric.title, basis=basis, counts=not metric.numeric)
     layers, fill = np.ascontiguousarray(values)[:, None], checked_fill(options.get("fill"))
-    names = labelled(names, labels)
-    return Features(names, order, units, fill, metric, layers, overlap, table, features)
+    names, unscaled = labelled(names, labels), features if metric.numeric else None
+    return Features(names, order, units, fill, metric, layers, overlap, table, unscaled)
 
 
-def allele_codes(profiles: "pd.DataFrame") -> Ints:
-    """One row a locus, with -1 where it was not called."""
-    return np.array([locus.array.codes for _, locus in profiles.items()])
+def _alleles_by_locus(codes: Ints, order: Ints) -> Floats:
+    """One row a locus and the samples in `order`, with NaN where it was not called."""
+    values = np.empty(codes.shape[::-1])
+    for start in range(0, len(order), SAMPLES_A_PIECE):
+        piece = codes[order[start : start + SAMPLES_A_PIECE]].T
+        values[:, start : start + SAMPLES_A_PIECE] = np.where(piece < 0, np.nan, piece)
+    return values
 
 
 def standardized(features: "pd.DataFrame") -> "pd.DataFrame":

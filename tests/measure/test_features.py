@@ -15,9 +15,9 @@ from tests.support import DATASETS, expected
 IN_SCIPY = {"euclidean": "euclidean", "manhattan": "cityblock", "correlation": "correlation"}
 PROFILES = """\
 FILE\tST\tl1\tl2\tl3\tl4\tl5\tl6
-a\t1\t1\tINF-7\t3\t01\tabc\t2
-b\t2\t1\t7\tLNF\t1\tabd\t5
-c\t3\t2\t8\t0\t-\tabc\t
+a\t1\t1\tINF-7\t3\t01\t86f7e437fc\t2
+b\t2\t1\t7\tLNF\t1\t86f7e437fd\t5
+c\t3\t2\t8\t0\t-\t86f7e437fc\t
 d\t4\tNIPHEM\t7\t4\t1\tPLOT5\t2
 """
 
@@ -56,7 +56,7 @@ def test_agrees_with_r(metric, scaling):
 @pytest.mark.parametrize("metric", METRICS)
 def test_same_bytes_for_any_order_threads_and_form(metric):
     table, numeric = random_table(20, 40), METRICS[metric].numeric
-    table = table if numeric else table.round()
+    table = table if numeric else table.round() + 2
     with forcing(compiled=False), running(threads=1):
         first = measured(table, metric, standardize=numeric)
     shuffled = table.sample(frac=1, random_state=1).T.sample(frac=1, random_state=2)
@@ -75,7 +75,7 @@ def test_large_offsets_and_copies_lose_nothing():
 def test_text_column_is_left_out_and_the_table_is_unchanged():
     table = table_of("name x kind y\na 0 cat 0\nb 3 dog 4")
     before = table.copy()
-    with pytest.warns(ph.Note, match="left out 1 column without numbers: kind"):
+    with pytest.warns(ph.Note, match="left out 1 column without measurements: kind"):
         assert measured(table)["a", "b"] == 5
     assert table.equals(before)
 
@@ -129,10 +129,10 @@ def test_bad_usage(options):
         measured(random_table(3, 3), **options)
 
 
-def test_alleles_are_compared_as_text(each_form):
+def test_alleles_are_numbers_or_hashes(each_form):
     matrix = ph.distances(StringIO(PROFILES), metric="alleles", min_coverage=0)
     assert (matrix.names, matrix.units.name) == (("a", "b", "c", "d"), "alleles")
-    assert matrix.to_condensed().tolist() == [3, 2, 2, 3, 1, 1]
+    assert matrix.to_condensed().tolist() == [2, 2, 1, 3, 1, 1]
 
 
 def test_alleles_that_pandas_read_as_numbers():

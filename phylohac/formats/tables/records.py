@@ -1,224 +1,234 @@
-"""Tables with one row a sample: features, allele profiles, metadata and lists of names."""
+"""A table with one row a sample, as cells. A file and a DataFrame both become one."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from phylohac.errors import InputError, counted, note
-from phylohac.formats.tables.cells import Block, Dialect, Row
-from phylohac.formats.tables.layout import Remarks
-from phylohac.formats.tables.sheet import BLANKS, COMMA, TAB, Sheet
+from phylohac.errors import InputError
+from phylohac.formats.numbers import format_number
 from phylohac.formats.tables.spellings import is_ambiguous, not_a_number, number_of
-from phylohac.model.names import NAME_HEADING, match_names, numbered
-from phylohac.runtime.arrays import Ints
+from phylohac.model.names import match_names
+from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.memory import require_memory
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Codes: TypeAlias = NDArray[np.int32]
+Content: TypeAlias = Literal["numbers", "alleles", "text"]
+"""What a table is read for: features, allele profiles, or metadata and new names."""
 
-def text_rows(sheet: Sheet) -> list[list[str]]:
-    """The rows below any title, all as long as the longest."""
-    dialect = _dialect(sheet)
-    sample = list(sheet.sample(dialect).rows())
-    if not sample:
-        return []
-    sample = sample[_top(sample) :]
-    margin = min(row.indent for row in sample)
-    rows = [row.texts(margin) for row in sheet.rows(dialect) if row.line >= sample[0].line]
-    if _is_a_cell_short(sample) and _lacks_corner(sample):
-        rows[0].insert(0, "")
-    width = max(map(len, rows))
-    return [row + [""] * (width - len(row)) for row in rows]
+EXACT_BELOW = 2**53
+MOST_CELLS = 2**31 - 1
+CELLS_A_PIECE = 2**16
 
 
-def data_frame(sheet: Sheet, features: Sequence[str], as_text: bool) -> "pd.DataFrame":
-    """Columns of numbers are floats, and in others the text is kept. `features` are never names."""
+class Vocabulary:
+    """What a table's cells hold, so that each distinct cell is judged once.
+
+    A code from 0 up stands for a plain number, which needs no text. A code from -1 down stands for
+    a cell as it is spelt, and -1 is the empty cell.
+    """
+
+    def __init__(self, decimal_comma: bool = False) -> None:
+        self.decimal_comma = decimal_comma
+        self._code_of = {"": -1}
+        self._plain: list[Floats] = [np.empty(0)]
+        self._plain_count = 0
+
+    def add_numbers(self, numbers: Floats) -> Codes:
+        """A code for each; NaN is the empty cell. Equal numbers need not share a code."""
+        import pandas as pd
+
+        if len(pd.unique(numbers[:1000])) > 900:  # Measurements seldom repeat.
+            places, distinct = np.where(np.isnan(numbers), -1, np.arange(len(numbers))), numbers
+        else:
+            places, distinct = pd.factorize(numbers, size_hint=4096)
+        codes = np.arange(self._plain_count, self._plain_count + len(distinct) + 1, dtype=np.int32)
+        codes[-1] = -1
+        self._plain.append(distinct)
+        self._plain_count += len(distinct)
+        return codes.take(places)
+
+    def add_texts(self, texts: Iterable[str]) -> Codes:
+        known = self._code_of
+        return np.array([known.setdefault(text, ~len(known)) for text in texts], np.int32)
+
+    @cached_property
+    def plain(self) -> Floats:
+        return np.concatenate(self._plain)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """In the order that lets a negative code index them."""
+        return list(self._code_of)[::-1]
+
+    @cached_property
+    def _spelt_numbers(self) -> list[float | None]:
+        return [number_of(text, self.decimal_comma) for text in self.spellings]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """For each code its number, or NaN."""
+        return np.concatenate([self.plain, np.array(self._spelt_numbers, dtype=float)])
+
+    @cached_property
+    def is_text(self) -> Bools:
+        """For each code, whether it is neither a number nor a mark for a missing one."""
+        texts = [number is None for number in self._spelt_numbers]
+        return np.concatenate([np.zeros(len(self.plain), np.bool_), texts])
+
+    def texts(self, codes: Codes) -> list[str]:
+        return [
+            self.spellings[code] if code < 0 else format_number(self.plain[code])
+            for code in codes.tolist()
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    headings: Sequence[str]
+    names: Sequence[str]
+    """Of the rows. They are numbered until a column is found to name them."""
+    codes: Codes
+    vocabulary: Vocabulary
+    names_heading: str = ""
+
+    def texts(self, column: int) -> list[str]:
+        return self.vocabulary.texts(self.codes[:, column])
+
+    def rows(self, kept: Ints) -> Self:
+        return replace(self, names=[self.names[at] for at in kept.tolist()], codes=self.codes[kept])
+
+    def columns(self, kept: Ints) -> Self:
+        is_run = len(kept) and (np.diff(kept) == 1).all()
+        codes = self.codes[:, kept[0] : kept[-1] + 1] if is_run else self.codes.take(kept, axis=1)
+        return replace(self, headings=[self.headings[at] for at in kept.tolist()], codes=codes)
+
+    def transposed(self) -> Self:
+        return replace(self, headings=self.names, names=self.headings, codes=self.codes.T)
+
+    def stacked(self, more: "Records") -> Self:
+        """The rows of both tables, whose columns are in one order."""
+        both = Vocabulary(self.vocabulary.decimal_comma or more.vocabulary.decimal_comma)
+        parts = []
+        for table in self, more:
+            old = table.vocabulary
+            new = np.concatenate([both.add_numbers(old.plain), both.add_texts(old.spellings)])
+            parts.append(new[table.codes])
+        names = [*self.names, *more.names]
+        return replace(self, names=names, codes=np.concatenate(parts), vocabulary=both)
+
+    def look_up(self, by_code: NDArray[Any]) -> NDArray[Any]:
+        """`by_code[codes]`, in pieces that stay in the cache, which is several times quicker."""
+        found = np.empty(self.codes.shape, by_code.dtype)
+        step = 1 + CELLS_A_PIECE // max(1, self.codes.shape[1])
+        for top in range(0, len(found), step):
+            found[top : top + step] = by_code.take(self.codes[top : top + step])
+        return found
+
+    def numbers(self) -> tuple[Floats, Bools]:
+        """Each cell's number or NaN, and which cells are text."""
+        self.require_unambiguous(self.vocabulary.is_text)
+        return self.look_up(self.vocabulary.numbers), self.look_up(self.vocabulary.is_text)
+
+    def require_unambiguous(self, is_unread: Bools) -> None:
+        """Refuse a cell such as 1,234, among the codes that were not read as numbers."""
+        spellings = self.vocabulary.spellings
+        is_unclear = np.zeros_like(is_unread)
+        is_unclear[-len(spellings) :] = list(map(is_ambiguous, spellings))
+        is_unclear &= is_unread
+        if is_unclear.any() and len(cells := np.argwhere(self.look_up(is_unclear))):
+            row, column = cells[0].tolist()
+            what = f"{self.headings[column]} of {self.names[row]}"
+            raise InputError(not_a_number(spellings[self.codes[row, column]], what))
+
+    def to_frame(self, *, as_text: bool) -> "pd.DataFrame":
+        """Every cell as it is written, or else floats in each column that holds no text."""
+        import pandas as pd
+
+        if as_text:
+            cells = np.array(self.vocabulary.texts(self.codes.ravel()), dtype=object)
+            frame = pd.DataFrame(cells.reshape(self.codes.shape), dtype=object)
+        else:
+            numbers, is_text = self.numbers()
+            frame = pd.DataFrame(numbers)
+            for at in np.flatnonzero(is_text.any(axis=0)).tolist():
+                texts = pd.Series(self.texts(at), dtype=object)
+                frame[at] = texts.mask(np.isnan(numbers[:, at]) & ~is_text[:, at])
+        index = pd.Index(self.names, name=self.names_heading or None)
+        return frame.set_axis(index).set_axis(list(self.headings), axis=1)
+
+
+def require_room_for(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"a table may have {MOST_CELLS:,} cells, but this has more.")
+    require_memory(16 * cells, f"a table of {cells:,} cells or more", "Use a smaller one.")
+
+
+def has_default_index(frame: "pd.DataFrame") -> bool:
+    """Whether its rows are only counted, as `read_csv` leaves them, and so have no names yet."""
     import pandas as pd
 
-    dialect = _dialect(sheet)
-    sample = list(sheet.sample(dialect).rows())
-    if not sample:
-        raise InputError("the file holds no table.")
-    top = _top(sample)
-    header = _header(sample[top:])
-    width = len(header) if header else max(row.width for row in sample[top:])
-    margin = min((row.indent for row in sample[top + bool(header) :]), default=0)
-    margin = min(margin, sample[top].indent, width - 1)
-    headings = (header or [""] * margin + [f"V{at + 1}" for at in range(width - margin)])[margin:]
-    leading, parts, count = [], [], 0
-    for block, firsts in _whole_rows(sheet, dialect, top + bool(header), width):
-        cells = firsts[:, None] + np.arange(margin, width)
-        leading.append(_texts(block, cells[:, :2]))
-        parts.append(
-            pd.DataFrame(_texts(block, cells), dtype=object) if as_text else _values(block, cells)
-        )
-        count += cells.size
-        require_memory(16 * count, f"a table of more than {count:,} cells", "Use a smaller one.")
-    if not count:
-        raise InputError("the table has a header but no rows.")
-    frame = pd.concat(parts, ignore_index=True).set_axis(headings, axis=1)
-    return _named(frame, np.concatenate(leading), features, dialect)
+    return isinstance(frame.index, pd.RangeIndex) and frame.index.name is None
 
 
-def _dialect(sheet: Sheet) -> Dialect:
-    """The separator that is in most rows and frees most numbers. Blanks are the last resort."""
-    best, most = None, -1
-    for dialect in sheet.dialects():
-        block = sheet.sample(dialect)
-        if dialect.merged or 2 * np.count_nonzero(block.stops - block.firsts > 1) <= len(block):
+def records_of(frame: "pd.DataFrame", content: Content) -> Records:
+    """The cells of a DataFrame, whose rows are named by its index."""
+    require_room_for(frame.size)
+    vocabulary, codes = Vocabulary(), np.empty(frame.shape, np.int32)
+    kinds = "biuf" if content == "numbers" else "iuf"
+    is_plain = np.array([dtype.kind in kinds for dtype in frame.dtypes], np.bool_)
+    numbers = frame.iloc[:, is_plain].to_numpy(np.float64, na_value=np.nan)
+    codes[:, is_plain] = vocabulary.add_numbers(numbers.ravel()).reshape(numbers.shape)
+    is_plain[is_plain] = ~(np.abs(numbers) >= EXACT_BELOW).any(axis=0)
+    for at in np.flatnonzero(~is_plain).tolist():
+        try:
+            places, distinct = frame.iloc[:, at].factorize()
+        except TypeError:  # Cells such as lists cannot be hashed.
+            places, distinct = frame.iloc[:, at].map(str).factorize()
+        codes[:, at] = vocabulary.add_texts([*map(_text, distinct.tolist()), ""])[places]
+    headings, names = list(map(str, frame.columns)), list(map(str, frame.index))
+    return without_repeated_headers(Records(headings, names, codes, vocabulary))
+
+
+def text_records(frame: "pd.DataFrame") -> Records:
+    """A DataFrame as a file of metadata would hold it, with the names in the first column."""
+    if not has_default_index(frame) or frame.shape[1] == 1:
+        frame = frame.set_axis(list(map(str, frame.index)))
+        frame = frame.reset_index(names="", allow_duplicates=True)
+    return records_of(frame, "text")
+
+
+def _text(cell: Any) -> str:
+    # One gap makes pandas hold whole numbers as floats, and 3.0 is no way to name a ward.
+    return format_number(cell) if isinstance(cell, float) else str(cell)
+
+
+def without_repeated_headers(records: Records) -> Records:
+    """Files that were joined with `cat` repeat their header, and must agree in it."""
+    headings = list(records.headings)
+    if len(headings) < 2:
+        return records
+    repeats, first = [], headings[0].replace("Unnamed: 0", "")
+    for row in np.flatnonzero(records.codes[:, 0] < 0).tolist():
+        if records.vocabulary.spellings[records.codes[row, 0]].lstrip("\ufeff") != first:
             continue
-        if dialect.separators == TAB.separators:
-            return dialect
-        if dialect == COMMA and _has_only_decimal_commas(sheet):
-            continue
-        if (numbers := int(np.count_nonzero(~np.isnan(block.values)))) > most:
-            best, most = dialect, numbers
-    return best or sheet.with_decimal_mark(BLANKS)
-
-
-def _has_only_decimal_commas(sheet: Sheet) -> bool:
-    block = sheet.sample(BLANKS)
-    spaced = bool((block.filled - block.firsts > 1).all())
-    return spaced and not re.search(rb"(?<![0-9]),|,(?![0-9])|,[0-9]+[,.]", block.text)
-
-
-def _top(sample: Sequence[Row]) -> int:
-    """The first row that is as wide as the table, or is a header that lacks its corner."""
-    usual = Counter(row.width - row.indent for row in sample[::-1]).most_common(1)[0][0]
-    for at, row in enumerate(sample[:-1]):
-        width, below = row.width - row.indent, sample[at + 1]
-        headed_below = _is_all_text(below) and not all(map(_is_all_text, sample[at + 2 :]))
-        if headed_below and row.is_prose and below.width >= usual - 1:
-            continue
-        if width >= min(usual, 2) and (width >= usual - 1 or not row.block.dialect.merged):
-            return at
-        if not row.is_prose or row.indent:
-            return at
-    return 0
-
-
-def _is_all_text(row: Row) -> bool:
-    return row.width > 1 and bool(row.is_text[row.indent :].all())
-
-
-def _header(rows: Sequence[Row]) -> list[str] | None:
-    head = rows[0]
-    if _is_a_cell_short(rows):
-        last = f"V{head.width}"
-        return ["", *head.texts()] if _lacks_corner(rows) else [*head.texts(), last]
-    margin = min(row.indent for row in rows)
-    words = int(head.is_text[margin + 1 :].sum())
-    if 2 * words >= head.width - margin - 1 or NAME_HEADING.fullmatch(head.cell(margin)):
-        return head.texts()
-    values = head.numbers(margin + 1)[0]
-    if len(values) > 1 and (np.diff(values) > 0).all() and not (values % 1).any():
-        note(
-            "numeric-header",
-            f"line {head.line} holds only numbers, so it is read as a sample. "
-            "If it is a header, write 'name' in its first cell.",
-        )
-    return None
-
-
-def _is_a_cell_short(rows: Sequence[Row]) -> bool:
-    """Whether the rows have a cell more than the header, though some may leave it empty."""
-    wanted, below = rows[0].width + 1, rows[1:4]
-    has_room = all(row.width <= wanted <= row.size for row in below)
-    return has_room and any(row.width == wanted for row in below)
-
-
-def _lacks_corner(rows: Sequence[Row]) -> bool:
-    """Whether a short header lacks its first heading, as R writes it, and not its last."""
-    head, first = rows[0], rows[1]
-    if head.size >= first.size or head.indent > first.indent:
-        return False
-    is_quoted = all(row.as_written.startswith('"') for row in (head, first))
-    counts = all(row.cell(0) == str(at) for at, row in enumerate(rows[1:4], 1))
-    heading = head.cell(head.indent)
-    if NAME_HEADING.fullmatch(heading) and not (counts and first.is_text[1]):
-        raise InputError(
-            f"the header is a cell short, so {heading[:40]!r} could head the first column or the "
-            "second.\nGive every column a heading.",
-            line=head.line,
-        )
-    if not is_quoted:
-        note(
-            "short-header",
-            f"the header is a cell short, so {heading[:40]!r} is taken to head the second column, "
-            "as R writes it.",
-        )
-    return True
-
-
-def _whole_rows(
-    sheet: Sheet, dialect: Dialect, body: int, width: int
-) -> Iterator[tuple[Block, Ints]]:
-    """Each block, with the first cell of each of its samples."""
-    remarks = Remarks()
-    for block in sheet.blocks(dialect):
-        filled, stops = block.filled - block.firsts, block.stops - block.firsts
-        fits = (filled <= width) & ((filled if dialect.merged else stops) >= width)
-        fits &= (filled > 1) | (width == 1)
-        fits[:body] = False
-        for row in map(block.row, (np.flatnonzero(~fits[body:]) + body).tolist()):
-            is_text = row.width == row.after_text and len(row.as_written.split()) > 1
-            if not (row.is_marked or (row.is_prose and is_text)):
-                raise InputError(
-                    f"every row needs {counted(width, 'cell')}, but {row.cell(0)[:40]} has "
-                    f"{row.width:,}.\nWrite NA for a missing value, and put a name that holds the "
-                    "separator in quotes.",
-                    line=row.line,
-                )
-            remarks.add(row)
-        if len(rows := np.flatnonzero(fits)):
-            remarks.require_none(before=block.line_of(rows[-1]))
-            yield block, block.firsts[rows].astype(np.int64)
-        body = 0
-    remarks.tell()
-
-
-def _texts(block: Block, cells: Ints) -> Any:
-    codes, texts = block.labels(cells.ravel())
-    return np.array(texts, dtype=object)[codes].reshape(cells.shape)
-
-
-def _values(block: Block, cells: Ints) -> "pd.DataFrame":
-    import pandas as pd
-
-    values, odd = block.numbers(cells.ravel())
-    frame = pd.DataFrame(values.reshape(cells.shape))
-    rows, columns = np.divmod(odd, cells.shape[1])
-    for column in np.unique(columns).tolist():
-        where = rows[columns == column]
-        mixed = frame[column].to_numpy(dtype=object, copy=True)
-        mixed[where] = texts = _texts(block, cells[where, column])
-        if column and (unclear := next(filter(is_ambiguous, texts), None)):
-            raise InputError(not_a_number(unclear, f"a value in column {column + 1}"))
-        frame[column] = pd.Series(mixed, dtype=object)
-    return frame
-
-
-def _named(
-    frame: "pd.DataFrame", leading: Any, features: Sequence[str], dialect: Dialect
-) -> "pd.DataFrame":
-    """Index by the first column if it holds names, or by the second after pandas' row numbers."""
-    headings = list(frame.columns)
-
-    def holds_names(column: int) -> bool:
-        texts = leading[:, column].tolist()
-        if column in match_names(features, headings) or len(set(texts)) < len(texts):
-            return False
-        numbers = [number_of(text, dialect.decimal_comma) for text in texts]
-        return None in numbers or not any(number and number % 1 > 0 for number in numbers)
-
-    if len(headings) < 2 or not holds_names(0):
-        return frame.set_axis(list(numbered(len(frame))))
-    counts = not headings[0] and all(text.isdigit() for text in leading[:, 0])
-    words = counts and all(number_of(text, False) is None for text in leading[:, 1])
-    column = int(words and len(headings) > 2 and holds_names(1))
-    named = frame.iloc[:, column + 1 :].set_axis(leading[:, column].tolist())
-    return named.rename_axis(headings[column] or None)
+        cells = records.vocabulary.texts(records.codes[row, 1:])
+        if cells == headings[1:]:
+            repeats.append(row)
+        elif (records.codes[row, 1:] < -1).any() and (
+            match_names(cells, headings) >= 0
+        ).mean() > 0.5:
+            pairs = zip(cells, headings[1:], strict=True)
+            cell, heading = next(pair for pair in pairs if pair[0] != pair[1])
+            raise InputError(
+                f"joined tables need the same columns in the same order, but row {row + 1:,} is a "
+                f"second header, with {cell[:40]!r} under {heading[:40]!r}.\n"
+                "Put their columns in one order."
+            )
+    return records.rows(np.delete(np.arange(len(records.names)), repeats)) if repeats else records

@@ -10,14 +10,21 @@ import numpy as np
 from phylohac.errors import InputError
 from phylohac.runtime.arrays import Floats
 
-MISSING = frozenset(
-    ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "nd", "n/c", "?", "*", "."]
-)
+MISSING = {
+    **dict.fromkeys(["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?"], True),
+    **dict.fromkeys(["none", "nd", "n/c", "*", ".", "-"], False),
+}
+"""Each mark for a missing value, and whether it is one among text too: ND may be North Dakota."""
 
 _PLAIN = re.compile(r"[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity)")
 _GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2}([ ',.])[0-9]{3}(?:\2[0-9]{3})*)([.,][0-9]+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _COMMA_FRACTION = re.compile(r"[+-]?[0-9]*,[0-9]+(e[+-]?[0-9]+)?%?", re.IGNORECASE)
+
+
+def is_missing_text(cell: str) -> bool:
+    """Whether a cell in a column of text marks a missing value."""
+    return MISSING.get(cell.strip().lower(), False)
 
 
 def number_of(cell: str, decimal_comma: bool) -> float | None:
