@@ -3,18 +3,18 @@
 import logging
 import zlib
 from collections.abc import Callable, Container
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 AnyFunction = Callable[..., Any]
 
+_log = logging.getLogger("phylohac")
 _registered: set[AnyFunction] = set()
 
 
@@ -31,26 +31,61 @@ def compile_kernel(function: AnyFunction, kernels: Container[AnyFunction]) -> An
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
     )
     twin.__qualname__ = f"{function.__qualname__}_{stamp:08x}"
-    dispatcher: Any = numba.njit(
-        twin, nogil=True, error_model="numpy", _nrt=not hasattr(function, "borrows")
-    )
+    options = {"nogil": True, "error_model": "numpy"}
+    if hasattr(function, "borrows"):
+        options |= _without_reference_counts()
+    dispatcher: AnyFunction
     try:
-        dispatcher._cache = _QuickCache(twin)
+        dispatcher = numba.njit(twin, cache=True, **options)
     except RuntimeError:
-        logging.getLogger("phylohac").info("no writable folder to keep compiled code in")
-    return dispatcher  # type: ignore[no-any-return]
+        _log.info("no writable folder to keep compiled code in")
+        dispatcher = numba.njit(twin, **options)
+    else:
+        with suppress(AttributeError):
+            dispatcher._cache = _ForgivingCache(dispatcher._cache)  # type: ignore[attr-defined]
+    return dispatcher
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache first imports all that compiling needs, which takes a quarter of a second.
+# What follows uses Numba's private names. If a release drops one, that costs only speed.
 
-    Compiled code needs only the memory manager.
-    """
+
+def _without_reference_counts() -> dict[str, bool]:
+    with suppress(ImportError):
+        from numba.core.cpu import CPUTargetOptions
+
+        if hasattr(CPUTargetOptions, "_nrt"):
+            return {"_nrt": False}
+    return {}
+
+
+class _ForgivingCache:
+    """Numba's cache, except that a file that cannot be read or written means compiling again."""
+
+    def __init__(self, cache: Any) -> None:
+        self._cache = cache
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._cache, name)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+        # The public way first imports all that compiling needs, which takes a quarter of a second.
+        # Compiled code needs only the memory manager.
+        with suppress(Exception):
+            from numba.core.runtime import rtsys
+
+            rtsys.initialize(context)
+            return self._cache._load_overload(signature, context)
+        with suppress(Exception):  # Unpickling a damaged file can raise anything.
+            return self._cache.load_overload(signature, context)
+        with suppress(Exception):
+            self._cache.flush()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            self._cache.save_overload(signature, compiled)
+        except Exception:
+            _log.info("the compiled code could not be kept, so the next run compiles again")
 
 
 def _reachable(function: AnyFunction, kernels: Container[AnyFunction]) -> set[AnyFunction]:
@@ -71,7 +106,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Numba sends this event only when the cache had nothing to load."""
 
     def on_start(self, _: object) -> None:
-        logging.getLogger("phylohac").info("compiling for large inputs; later runs skip this")
+        _log.info("compiling for large inputs; later runs skip this")
 
     def on_end(self, _: object) -> None:
         pass

@@ -62,3 +62,36 @@ def test_no_writable_folder_is_needed(program, tmp_path):
     ended = program(1e9, XDG_CACHE_HOME=str(blocked), HOME=str(blocked))
     assert ended.stdout == "2 True\n"
     assert "no writable folder" in ended.stderr
+
+
+@pytest.mark.parametrize("extension", ["nbi", "nbc"])
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_damaged_cache_is_compiled_again_once(program, tmp_path, extension, kept):
+    program(1e9)
+    (file,) = tmp_path.glob(f"__pycache__/*.{extension}")
+    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    again = program(1e9)
+    assert (again.stdout, "compiling" in again.stderr) == ("2 True\n", True)
+    assert "compiling" not in program(1e9).stderr
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(program, tmp_path):
+    program(1e9)
+    (file,) = tmp_path.glob("__pycache__/*.nbc")
+    file.unlink()
+    file.mkdir()
+    ended = program(1e9)
+    assert (ended.stdout, "could not be kept" in ended.stderr) == ("2 True\n", True)
+
+
+def test_a_renamed_private_method_of_numba_costs_only_speed(program, tmp_path):
+    renaming = (
+        "from numba.core.caching import Cache\n"
+        "Cache.load_overload = lambda self, *given, load=Cache._load_overload: "
+        "(given[1].refresh(), load(self, *given))[1]\n"
+        "del Cache._load_overload\n"
+    )
+    (tmp_path / "program.py").write_text(renaming + PROGRAM)
+    program(1e9)
+    again = program(1e9)
+    assert (again.stdout, "compiling" in again.stderr) == ("2 True\n", False)
