@@ -1,11 +1,13 @@
 """The one error boundary: notes and errors become a few lines on stderr, and an exit status."""
 
+import errno
 import logging
 import os
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 import typer
 
@@ -38,7 +40,7 @@ def reporting(quiet: bool) -> Iterator[None]:
             yield
         sys.stdout.flush()
     except BrokenPipeError:
-        _abandon_stdout()
+        _abandon(sys.stdout)
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     except InputError as error:
@@ -47,7 +49,11 @@ def reporting(quiet: bool) -> Iterator[None]:
         ) from None
     except OSError as error:
         if error.filename is None:
-            _abandon_stdout()
+            _abandon(sys.stdout)
+            if error.errno == errno.EBADF:
+                raise _failure(
+                    "standard output is closed.\nName a file with -o.", BAD_DATA
+                ) from None
         place = f"{error.filename}: " if error.filename else ""
         raise _failure(f"{place}{(error.strerror or str(error)).lower()}.", BAD_DATA) from None
     except MemoryError:
@@ -62,10 +68,14 @@ def _failure(message: str, status: int) -> typer.Exit:
 
 
 def _say(kind: str, message: str) -> None:
-    print(f"{kind}: " + "\n  ".join(map(printable, message.split("\n"))), file=sys.stderr)
+    """If nobody reads the notes any more, the results must still be written."""
+    try:
+        print(f"{kind}: " + "\n  ".join(map(printable, message.split("\n"))), file=sys.stderr)
+    except OSError:
+        _abandon(sys.stderr)
 
 
-def _abandon_stdout() -> None:
-    """Python flushes stdout as it exits, which would fail a second time."""
-    if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+def _abandon(stream: TextIO) -> None:
+    """Python flushes the standard streams as it exits, which would fail a second time."""
+    if stream in (sys.__stdout__, sys.__stderr__):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

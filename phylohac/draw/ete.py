@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from phylohac.draw.backend import import_matplotlib
 from phylohac.draw.groups import Marks
 from phylohac.draw.layout import Layout, printable, round_number, support_labels
 from phylohac.errors import InputError
@@ -57,6 +58,7 @@ def render(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
 
 def _draw(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
     """`Tree.render` in its steps, because the picture's size must be known before it is saved."""
+    import_matplotlib()
     from matplotlib import get_data_path
     from PyQt5.QtGui import QFontDatabase
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from phylohac.draw.backend import import_matplotlib
 from phylohac.draw.layout import round_number
 from phylohac.errors import note
 from phylohac.formats.palette import COLOURS, NEUTRAL, colour_of
@@ -143,6 +144,7 @@ def _periods(title: str, values: Sequence[str]) -> Groups | None:
 
 def _graded(title: str, bins: Floats, label: Callable[[int], str]) -> Groups:
     """Numbered bins, with NaN for none, from dark to light."""
+    import_matplotlib()
     from matplotlib import colormaps, colors
 
     first, last = int(np.nanmin(bins)), int(np.nanmax(bins))

@@ -12,6 +12,8 @@ from phylohac.errors import InputError, UsageError
 
 Destination: TypeAlias = str | os.PathLike[str] | TextIO
 
+MOST_LINKS = 40
+
 
 @contextmanager
 def replacing(destination: str | os.PathLike[str]) -> Iterator[Path]:
@@ -19,6 +21,10 @@ def replacing(destination: str | os.PathLike[str]) -> Iterator[Path]:
     path = Path(destination)
     if path.exists() and not path.is_file():  # A device or a pipe cannot be replaced.
         yield path
+        return
+    if (descriptor := _descriptor_named(path)) is not None:
+        with _copied_to(descriptor, path.suffix) as draft:
+            yield draft
         return
     path = path.resolve()
     draft = path.with_name(f".phylohac-{os.urandom(6).hex()}{path.suffix}")
@@ -34,6 +40,28 @@ def replacing(destination: str | os.PathLike[str]) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _descriptor_named(path: Path) -> int | None:
+    """The number of the open file that /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(MOST_LINKS):
+        if path.name.isdigit() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+@contextmanager
+def _copied_to(descriptor: int, suffix: str) -> Iterator[Path]:
+    """The shell may have opened a log to append to. Opening it again by name would erase it."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="phylohac-") as folder:
+        yield (draft := Path(folder, f"draft{suffix}"))
+        with draft.open("rb") as whole, open(descriptor, "wb", closefd=False) as file:
+            shutil.copyfileobj(whole, file)
 
 
 @contextmanager
@@ -56,10 +84,9 @@ def require_writable(destination: str | os.PathLike[str], *inputs: object) -> No
     path = Path(destination)
     if path.is_dir():
         raise InputError("the output must be a file, but this is a folder.", str(path))
-    if path.is_file():
-        if any(_is_same_file(path, source) for source in inputs):
-            raise InputError("this is an input, so it is not replaced.\nName another.", str(path))
-    elif path.exists():
+    if path.is_file() and any(_is_same_file(path, source) for source in inputs):
+        raise InputError("this is an input, so it is not replaced.\nName another.", str(path))
+    if (path.exists() and not path.is_file()) or _descriptor_named(path) is not None:
         return
     folder = path.resolve().parent
     if not folder.is_dir():
@@ -73,7 +100,8 @@ def require_separate(destinations: Iterable[Destination | None], inputs: Sequenc
     paths = [Path(each) for each in destinations if isinstance(each, str | os.PathLike)]
     for path in paths:
         require_writable(path, *inputs)
-    files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
+    replaced = (path for path in paths if path.is_file() or not path.exists())
+    files = [path.resolve() for path in replaced if _descriptor_named(path) is None]
     if twice := next((file for file in files if files.count(file) > 1), None):
         raise UsageError(f"results each need a file of their own, but two would be {twice.name}.")
 
@@ -83,4 +111,6 @@ def _is_same_file(path: Path, source: object) -> bool:
         if isinstance(source, str | os.PathLike):
             status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
             return os.path.samestat(path.stat(), status)
+        if hasattr(source, "fileno"):
+            return os.path.samestat(path.stat(), os.fstat(source.fileno()))
     return False
