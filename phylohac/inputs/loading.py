@@ -208,7 +208,7 @@ def _ready(
     if isinstance(content, DistanceMatrix):
         if options.get("values") != "similarity":
             return content.subset(kept_after(excluded, content.names)) if excluded else content
-        content = raw_from_array(content.to_condensed(), content.names)
+        content = raw_from_array(content, None)
     if isinstance(content, RawDistances):
         return DistanceMatrix.from_raw(content, options)
     labels = thing.axes[-1 if "transpose" in options else 0] if hasattr(thing, "axes") else ()

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 
 from phylohac.errors import counted
 from phylohac.model.condensed import ROWS_A_BLOCK, fill_rows, fill_tile, frozen, pair_index, take
-from phylohac.model.names import checked_names, find_names, inverse, name_order
+from phylohac.model.names import checked_names, find_names, inverse, name_order, numbered
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tidying.tidy import check_matrix_options, tidy
@@ -22,6 +22,8 @@ from phylohac.runtime.memory import require_memory
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_TAXA_PRINTED = 12
+
 
 class DistanceMatrix:
     """Finite, non-negative, symmetric distances between named taxa.
@@ -29,7 +31,8 @@ class DistanceMatrix:
     Parameters
     ----------
     values
-        A square array, a condensed one as SciPy's `pdist` gives, or a DataFrame. It is copied.
+        A square array, a condensed one as SciPy's `pdist` gives, a DataFrame, or a matrix of
+        scikit-bio or Biopython. It is copied.
     names
         One for each row. By default a DataFrame's index, or 1, 2, 3...
     values_are, triangle, symmetrize, fill, exclude, no_negative
@@ -44,6 +47,22 @@ class DistanceMatrix:
         why no result depends on the order of rows.
     order, rank
         Taxon p of `packed` is `names[order[p]]`, and `names[i]` is taxon `rank[i]` of `packed`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import phylohac as ph
+    >>> matrix = ph.DistanceMatrix([2, 6, 6.5], ["Homo", "Pan", "Pongo"])
+    >>> matrix
+    <DistanceMatrix of 3 taxa>
+                1    2    3
+     1 Homo     0
+     2 Pan      2    0
+     3 Pongo    6  6.5    0
+    >>> matrix["Pan", "Pongo"], "Pan" in matrix, matrix["Pan"].tolist()
+    (6.5, True, [2.0, 0.0, 6.5])
+    >>> np.asarray(matrix[["Pongo", "Homo"]]).tolist()
+    [[0.0, 6.0], [6.0, 0.0]]
     """
 
     names: tuple[str, ...]
@@ -101,17 +120,55 @@ class DistanceMatrix:
     def __len__(self) -> int:
         return len(self.names)
 
-    def __getitem__(self, pair: tuple[str, str]) -> float:
-        i, j = (
-            self._rank_of[name]
-            if name in self._rank_of
-            else int(self.rank[find_names([name], self.names, "the pair")[0]])
-            for name in pair
-        )
-        return 0.0 if i == j else float(self.packed[pair_index(len(self), i, j)])
+    def __contains__(self, name: object) -> bool:
+        return name in self._rank_of
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    @overload
+    def __getitem__(self, key: str) -> "pd.Series[float]": ...
+    @overload
+    def __getitem__(self, key: tuple[str, str]) -> float: ...
+    @overload
+    def __getitem__(self, key: list[str]) -> "DistanceMatrix": ...
+    def __getitem__(self, key: str | tuple[str, str] | list[str]) -> Any:
+        """A taxon's distances to all, the distance of a pair, or the matrix of a list of taxa."""
+        if isinstance(key, list):
+            return self.subset(find_names(key, self.names, "the list"))
+        if isinstance(key, tuple):
+            i, j = map(self._place_of, key)
+            return 0.0 if i == j else float(self.packed[pair_index(len(self), i, j)])
+        import pandas as pd
+
+        row = self.tile(np.array([self._place_of(key)]), range(len(self)))[0]
+        return pd.Series(row[self.rank], list(self.names), name=key)
+
+    def _place_of(self, name: str) -> int:
+        if name in self._rank_of:
+            return self._rank_of[name]
+        return int(self.rank[find_names([name], self.names, "the index")[0]])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        if copy is False:
+            raise ValueError("only half of the square is stored, so the array must be a copy.")
+        return np.asarray(self.to_numpy(), dtype)
 
     def __repr__(self) -> str:
-        return f"<DistanceMatrix of {counted(len(self), 'taxon', 'taxa')}>"
+        units = f", in {self.units.name}" if self.units.name else ""
+        title = f"<DistanceMatrix of {counted(len(self), 'taxon', 'taxa')}{units}>"
+        return f"{title}\n{self._as_text()}" if len(self) <= MOST_TAXA_PRINTED else title
+
+    def _as_text(self) -> str:
+        """The lower triangle. Columns go by number, since names would make them too wide."""
+        rows = [[f"{value:.4g}" for value in row[: at + 1]] for at, row in enumerate(self.rows())]
+        labels = [f"{number:>2} {name}" for number, name in enumerate(self.names, 1)]
+        margin, width = max(map(len, labels)), max(len(cell) for row in rows for cell in row) + 2
+        lines = zip(["", *labels], [numbered(len(self)), *rows], strict=True)
+        return "\n".join(
+            label.ljust(margin) + "".join(cell.rjust(width) for cell in cells)
+            for label, cells in lines
+        )
 
     def subset(self, kept: Ints) -> "DistanceMatrix":
         """The matrix of the taxa at these indices of `names`."""

@@ -140,3 +140,36 @@ def test_a_report_names_what_an_earlier_one_left(run):
     again = run("report", DATASETS / "cities.tsv", "-m", "single", "-o", "out")
     assert "still holds nj.nwk, nj.xml and clusters.tsv" in again.stderr
     assert Path("out/nj.nwk").exists()
+
+
+def test_other_libraries_matrices_are_taken():
+    from Bio.Phylo.TreeConstruction import DistanceMatrix as BiopythonMatrix
+    from skbio import DistanceMatrix as SkbioMatrix
+
+    ours = ph.read_distances(PRIMATES)
+    square, names = np.asarray(ours), list(ours.names)
+    lower = [row[: at + 1] for at, row in enumerate(square.tolist())]
+    for theirs in SkbioMatrix(square, names), BiopythonMatrix(names, lower), ours:
+        assert ph.DistanceMatrix(theirs).to_dataframe().equals(ours.to_dataframe())
+        assert ph.to_newick(ph.build_tree(theirs, "nj")) == ph.to_newick(ph.build_tree(ours, "nj"))
+
+
+def test_a_stored_matrix_may_hold_similarities():
+    identities = ph.DistanceMatrix([0.9, 0.5, 0.25], ["a", "b", "c"])
+    assert ph.distances(identities, values="similarity")["b", "c"] == 0.75
+
+
+def test_k2p_is_k80():
+    one, other = (ph.distances(ph.example("primates-simulated"), model=m) for m in ("K2P", "k80"))
+    assert one.packed.tobytes() == other.packed.tobytes()
+
+
+def test_with_several_inputs_a_note_names_the_file(run):
+    inputs = DATASETS / "primates_simulated.fasta", PRIMATES
+    assert "primates_simulated.fasta: using K80" in run("compare", *inputs, "-m", "nj").stderr
+
+
+def test_a_note_points_at_the_caller_s_line():
+    with pytest.warns(ph.Note) as notes:
+        ph.distances(DATASETS / "primates_simulated.fasta")
+    assert notes[0].filename == __file__

@@ -22,18 +22,34 @@ def raw_from_array(thing: Any, names: Iterable[object] | None) -> RawDistances:
     rows = columns = None
     if hasattr(thing, "columns") and hasattr(thing, "index"):
         thing, rows, columns = _parts_of_frame(thing)
+    elif hasattr(thing, "ids") and hasattr(thing, "data"):  # scikit-bio's
+        thing, rows = thing.data, list(map(str, thing.ids))
+    elif hasattr(thing, "to_condensed"):  # Ours
+        thing, rows = thing.to_condensed(), list(thing.names)
+    elif hasattr(thing, "names") and hasattr(thing, "matrix"):  # Biopython's
+        return _named(_from_lower_triangle(thing.matrix), thing.names if names is None else names)
     array = _numbers(thing, rows, columns)
     raw = _from_condensed(array) if array.ndim == 1 else _from_square(array)
     raw.names = rows or columns
     if rows and columns:
         raw = align_columns(raw, columns)
-    if names is not None:
-        raw.names = list(map(str, names))
-        if len(raw.names) != raw.n:
-            raise InputError(
-                f"the matrix has {counted(raw.n, 'taxon', 'taxa')}, "
-                f"but it was given {counted(len(raw.names), 'name')}."
-            )
+    return raw if names is None else _named(raw, names)
+
+
+def _named(raw: RawDistances, names: Iterable[object]) -> RawDistances:
+    raw.names = list(map(str, names))
+    if len(raw.names) != raw.n:
+        raise InputError(
+            f"the matrix has {counted(raw.n, 'taxon', 'taxa')}, "
+            f"but it was given {counted(len(raw.names), 'name')}."
+        )
+    return raw
+
+
+def _from_lower_triangle(rows: list[list[float]]) -> RawDistances:
+    raw = RawDistances(len(rows))
+    for i, row in enumerate(rows):
+        raw.set_row(i, row)
     return raw
 
 
