@@ -1,12 +1,13 @@
 """Poor samples."""
 
 import re
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
 import phylohac as ph
-from tests.measure.alignments import measured, related
+from tests.measure.alignments import measured, prepared, related
 from tests.support import CORPUS, needs_corpus
 
 GOOD = related(5, 200)
@@ -56,3 +57,21 @@ def test_woodmouse():
     with_poor = ph.Alignment((*mice.names, "degraded"), np.vstack([mice.letters, poor]))
     with pytest.raises(ph.InputError, match="degraded"):
         ph.distances(with_poor, model="snps")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_pair_that_shares_under_half_the_median_sample_s_sites_has_no_count(seed):
+    rng = np.random.default_rng(seed)
+    known = np.abs(np.arange(100) - rng.integers(100, size=(9, 1))) > rng.integers(25, size=(9, 1))
+    letters = np.where(known, rng.choice([*"AC"], known.shape), "N")
+    sequences = {f"t{at}": "".join(row) for at, row in enumerate(letters)}
+    counts = ((letters[:, None] != letters) & known[:, None] & known).sum(axis=2)
+    too_few = known.astype(int) @ known.T < np.median(known.sum(axis=1)) / 2
+    assert (measured(sequences, model="snps", min_coverage=0).to_numpy() == counts).all()
+    filled = np.where(too_few, 999, counts)
+    assert (
+        prepared(sequences, model="snps", fill=999).tile(np.arange(9), range(9)) == filled
+    ).all()
+    refused = pytest.raises(ph.InputError, match="less than half")
+    with refused if too_few.any() else nullcontext():
+        assert (measured(sequences, model="snps").to_numpy() == counts).all()

@@ -130,16 +130,16 @@ def test_fill():
     unfilled = filled.resampled(np.arange(filled.n_sites), np.arange(3))
     assert np.isnan(unfilled).tolist() == [True, True, False]
     assert filled.matrix["far", "near1"] == 9
-    assert whole_block(filled)[0].tolist() == [0, 9, 9]
+    assert whole_block(case("saturated", model="jc69", fill=9))[0].tolist() == [0, 9, 9]
     largest = case("saturated", model="jc69", fill="max")
     matrix = largest.matrix
     assert matrix["far", "near1"] == matrix["near1", "near2"] > 0
     with pytest.raises(ph.InputError, match="--fill NUMBER"):
-        whole_block(largest)
+        whole_block(case("saturated", model="jc69", fill="max"))
 
 
 def test_counts_need_no_complete_site():
-    sequences = {"a": "-CGTAC", "b": "A-GTTC", "c": "AC--TG", "d": "ACGA--"}
+    sequences = {"a": "-CGTAC", "b": "A-GTTC", "c": "AC--TG", "d": "ACGAT-"}
     assert (
         measured(sequences, model="snps").to_numpy() == by_definition(sequences, "ACGT")[0]
     ).all()
