@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from phylohac.formats.interop import as_alignment, as_tree, as_trees, is_tree
 from phylohac.formats.reading import FileContent, read_any
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.source import open_source
+from phylohac.formats.tables.records import Records
 from phylohac.inputs.tables import joined_tables, named_table, sample_names, with_sample_names
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
@@ -23,10 +24,7 @@ from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
 from phylohac.options import Data, InputOptions
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Content: TypeAlias = "FileContent | DistanceMatrix | pd.DataFrame"
+Content: TypeAlias = FileContent | DistanceMatrix | Records
 
 
 class Brought(NamedTuple):

@@ -12,12 +12,6 @@ from phylohac.runtime.arrays import Ints
 
 MAX_NAME_LENGTH = 10_000
 MAX_NAMES = 10_000_000
-NAME_HEADING = re.compile(
-    r"#.*|(.*[ _.])?(names?|ids?|samples?|species|taxon|taxa|strain|isolate|file|gene|otu|site)"
-    r"|unnamed: 0|",
-    re.IGNORECASE,
-)
-"""What a table may call its column of names."""
 
 _DIGITS = re.compile(r"([0-9]+)")
 _OPEN_TREE_SUFFIX = re.compile(r"_ott[0-9]+$")
