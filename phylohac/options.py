@@ -294,7 +294,8 @@ class PlotOptions(TreeOptions, FigureOptions, total=False):
     ]
 
 
-class ReportOptions(TreeOptions, _Colours, _Zeros, total=False):
+class ReportOptions(BootstrapOptions, _Colours, total=False):
+    bootstrap: Annotated[int | None, Option("Add support from N resampled alignments.", "N")]
     reference: Reference
     method: Methods
     k: ClusterCount
