@@ -167,7 +167,8 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     order = np.searchsorted(in_input, rows)
     sites = sites_to_count(planes, found, np.arange(alignment.n_sites), model, options)
     basis = f"{counted(len(names), 'sequence')} from an alignment of "
-    units = replace(units, basis=basis + counted(alignment.n_sites, "site"))
+    compared = found.complete.sum() if options.get("deletion") == "complete" else alignment.n_sites
+    units = replace(units, sites=int(compared), basis=basis + counted(alignment.n_sites, "site"))
     fill = checked_fill(options.get("fill"))
     # These go to a cluster's workers, so they hold no open file and no function.
     kept_options = only(options, ModelOptions)

@@ -15,6 +15,8 @@ class Units:
     """Whether they are per-site distances from an alignment for which no model was named."""
     counts: bool = False
     """Whether they count the sites or loci that differ."""
+    sites: int | None = None
+    """How many sites of an alignment were compared, at most."""
     basis: str = ""
     """What they were computed among: '12 sequences from an alignment of 898 sites'."""
 

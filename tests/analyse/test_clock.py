@@ -6,7 +6,7 @@ import pytest
 import phylohac as ph
 from phylohac.analyse.check.clock import note_no_clock
 from phylohac.errors import muted, recorded
-from tests.analyse.matrices import points, shuffled
+from tests.analyse.matrices import points
 from tests.support import DATASETS
 
 
@@ -43,11 +43,11 @@ def test_a_clock_with_sampling_noise_gets_no_note(tmp_path, n, sites, depth):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_uneven_rates_get_the_same_note_in_any_row_order(tmp_path, seed):
-    matrix = simulated(tmp_path / "dna.fasta", 60, 3000, 0.1, 1.0, seed)
+    matrix = simulated(tmp_path / "dna.fasta", 60, 3000, 0.1, 0.7, seed)
     [(code, text)] = notes_on(matrix)
     assert code == "no-clock"
     assert "-m nj" in text
-    assert notes_on(shuffled(matrix)) == [(code, text)]
+    assert notes_on(matrix.subset(np.arange(60)[::-1])) == [(code, text)]
     assert ph.check(matrix).method == "nj"
     assert not notes_on(matrix, "single")
 

@@ -67,4 +67,6 @@ def _one_change(sample: DistanceMatrix) -> float:
     above_zero = sample.packed[sample.packed > 0]
     if (above_zero == above_zero.round()).all():
         return 1.0
+    if sample.units.sites:
+        return 1 / sample.units.sites
     return min(float(above_zero.min()), 1 / FEWEST_SITES_ASSUMED)
