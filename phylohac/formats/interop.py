@@ -61,7 +61,9 @@ def as_trees(things: Any) -> list[Tree]:
 
 def is_tree(thing: Any) -> bool:
     """Whether it is a tree object of ours, of ete3 or of Biopython."""
-    return isinstance(thing, Tree) or type(thing).__module__.startswith(("ete3.", "Bio.Phylo."))
+    module = type(thing).__module__  # Bio.Phylo has a matrix of distances too.
+    is_biopython = module.startswith("Bio.Phylo.") and hasattr(thing, "root")
+    return isinstance(thing, Tree) or is_biopython or module.startswith("ete3.")
 
 
 def _as_linkage(thing: Any) -> Floats | None:
