@@ -3,7 +3,11 @@
 An alignment has its letters after each label, whole or interleaved, and a dot repeats the first
 sequence. Distances have all the labels first, then a triangle without its diagonal. Comments stand
 in brackets, and a caption may follow the distances. A group in braces after a label is no
-part of the name.
+part of the name. The text export of distances is the same without `#mega`:
+
+    [1] #Homo
+    [2] #Pan
+    [2]  0.100
 
 Biopython has no parser for this format.
 """
@@ -32,6 +36,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _CAPTION = re.compile(r"[A-Za-z]{4,}\W+[A-Za-z]{2}")
+_ROW_NUMBER = re.compile(r"\s*\[ *([0-9]{1,9}) *\]")
 _GROUP = re.compile(r"_?\{[^{}]*\}$")
 
 
@@ -43,9 +48,9 @@ class _Taxon(NamedTuple):
     """The lines up to the next label."""
 
 
-def _parse(source: Source) -> tuple[dict[str, str], list[_Taxon]]:
+def _parse(text: str) -> tuple[dict[str, str], list[_Taxon]]:
     """The settings of the Format statement, by lower-case name, and the labelled lines."""
-    text, settings = source.read(), dict[str, str]()
+    settings: dict[str, str] = {}
     require_memory(4 * len(text) + 200 * text.count("\n"), "reading this MEGA file")
 
     def set_aside(found: re.Match[str]) -> str:
@@ -79,7 +84,7 @@ def _check_count(settings: dict[str, str], names: tuple[str, ...], found: int, w
 
 
 def read_alignment(source: Source) -> Alignment:
-    settings, taxa = _parse(source)
+    settings, taxa = _parse(source.read())
     match = settings.get("identical", settings.get("matchchar", "."))
     declared = settings.get("missing", ""), settings.get("indel", ""), match
     symbols = symbol_table([(".", "-"), *zip(declared, "?-.", strict=True)])
@@ -102,11 +107,11 @@ def _pieces(taxa: list[_Taxon], symbols: dict[int, str]) -> Iterator[Piece]:
 
 
 def read_distances(source: Source) -> RawDistances:
-    settings, taxa = _parse(source)
+    settings, taxa = _parse(whole := source.read())
     n = len(taxa)
     _check_count(settings, ("ntaxa", "nseqs"), n, "taxa")
     below = (line for taxon in taxa for line in taxon.below)
-    lines = list(takewhile(lambda line: not _CAPTION.match(line[1]), below))
+    lines = _joined(list(takewhile(lambda line: not _CAPTION.match(line[1]), below)), whole)
     counts = [len(text.split()) for _, text in lines]
     if sum(counts) != n * (n - 1) // 2:
         raise InputError(
@@ -123,6 +128,17 @@ def read_distances(source: Source) -> RawDistances:
             raw.set_row(row, list(islice(values, triangle.length(row, n))), triangle.start(row))
             advance(triangle.length(row, n))
     return raw
+
+
+def _joined(lines: list[tuple[int, str]], whole: str) -> list[tuple[int, str]]:
+    """Wide matrices come in blocks of columns. Lines that start with the same `[3]` are one row."""
+    as_written = whole.split("\n")
+    rows: dict[int, list[tuple[int, str]]] = {}
+    for line in lines:
+        if not (number := _ROW_NUMBER.match(as_written[line[0] - 1])):
+            return lines
+        rows.setdefault(int(number[1]), []).append(line)
+    return [(row[0][0], " ".join(text for _, text in row)) for _, row in sorted(rows.items())]
 
 
 def _triangle(settings: dict[str, str], counts: list[int], n: int) -> Shape:

@@ -7,6 +7,7 @@ from io import StringIO
 from typing import Any, Literal, TextIO, TypeAlias
 
 from phylohac.errors import InputError, choose
+from phylohac.formats.signatures import is_vcf
 from phylohac.formats.source import Source
 
 Kind: TypeAlias = Literal["distances", "alignment", "trees"]
@@ -66,6 +67,8 @@ FORMATS = (
     ),
     Format("mega", "distances", "signatures:is_mega_distances", "mega:read_distances"),
     Format("mega", "alignment", "signatures:is_mega_alignment", "mega:read_alignment"),
+    Format("emboss", "distances", "signatures:is_emboss_distances", "tables.emboss:read"),
+    Format("plink", "distances", "signatures:is_plink_distances", "tables.plink:read"),
     Format(
         "phyloxml",
         "trees",
@@ -136,6 +139,11 @@ def recognise(
     source: Source, input_format: str | None = None, kinds: Collection[Kind] = tuple(KINDS)
 ) -> Format:
     """The format to read. Of several kinds in one file, the first in `kinds` is taken."""
+    if is_vcf(source):
+        raise InputError(
+            "this is a VCF file of variants, which phylohac does not read.\n"
+            "Make an alignment of it, or distances with plink --vcf FILE --distance."
+        )
     if input_format is None:
         candidates, fallbacks = list(FORMATS), readable()["tsv"]
     else:

@@ -1,4 +1,4 @@
-"""How the formats of trees and alignments are known from the start of a file.
+"""How a format is known from the start of a file. tables/programs.py knows the lists of pairs.
 
 Each may stand below a few lines of title. None of these may take a table for its own.
 """
@@ -61,8 +61,8 @@ def _is_mega(source: Source) -> bool:
 
 def is_mega_distances(source: Source) -> bool:
     """The data type says so or, where there is none, a line holds nothing but numbers."""
-    if not _is_mega(source):
-        return False
+    if not _is_mega(source):  # The text export numbers its taxa, and then its rows.
+        return _has_line(source, r"\[ *1\] +#") and _has_line(source, r"\[ *2\] +#")
     if stated := re.search(r"(?i)\bDataType\s*=\s*(\w+)", source.head):
         return stated[1].lower().startswith("dist")
     return bool(re.search(r"(?m)^(?:\[[ 0-9]*\])?[ \t]*+[0-9]*+\.[0-9][0-9. \t]*+$", source.head))
@@ -70,6 +70,20 @@ def is_mega_distances(source: Source) -> bool:
 
 def is_mega_alignment(source: Source) -> bool:
     return _is_mega(source) and not is_mega_distances(source)
+
+
+def is_emboss_distances(source: Source) -> bool:
+    return bool(re.match(r"\s*Distance Matrix\s*\n-{15}\s*\n\s*U(?:ncorrected|sing)", source.head))
+
+
+def is_plink_distances(source: Source) -> bool:
+    """Nothing but numbers, beside a file of the same name and `.id`."""
+    only_numbers = re.fullmatch(r"(?:[-+0-9.eE\s]|nan)+(?:na?)?", source.head[:1000])
+    return bool(only_numbers and source.companion(".id"))
+
+
+def is_vcf(source: Source) -> bool:
+    return _has_line(source, r'"?##fileformat=VCF|#CHROM\sPOS\sID\sREF\sALT')
 
 
 def is_fasta(source: Source) -> bool:

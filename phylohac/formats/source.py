@@ -85,6 +85,11 @@ class Source:
         with self._stored.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
+    def companion(self, suffix: str) -> Path | None:
+        """The file beside this one whose name has `suffix` added, in place of any `.gz`."""
+        path = self._stored.with_name(self._stored.name.removesuffix(".gz") + suffix)
+        return path if path.is_file() else None
+
     def share_read(self) -> float:
         """How far the newest stream has come, from 0 to 1."""
         return self._newest.share_read()
@@ -213,10 +218,9 @@ def _encoding_of(start: bytes) -> str:
     if len(start) == HEAD_BYTES:  # End after two ASCII bytes, so that no character is split.
         whole = re.match(rb"(?s:..)*[\x00-\x7f]{2}", start[-4096:])
         start = start[:-4096] + (whole[0] if whole else b"")
-    # Data is heavy with punctuation, which the default threshold takes for a wrong decoding.
-    matches = from_bytes(start, cp_isolation=ENCODINGS, threshold=1e9)
-    # Names are no language, so the library's own ranking can put garbled UTF-8 first.
-    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    # Names are no language. Given more than a character of it to judge, the library can prefer
+    # garbled UTF-8; this way its answer is the first encoding in which every byte is valid.
+    best = from_bytes(start, steps=1, chunk_size=1, threshold=1e9, cp_isolation=ENCODINGS).best()
     if best is None or "\0" in str(best):
         raise InputError(SAVE_AS_UTF8)
     return "utf_8_sig" if best.encoding == "utf_8" else best.encoding

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import phylohac as ph
-from phylohac.errors import recorded
+from phylohac.errors import doubts_among, recorded
 from tests.formats.small_tables import is_writing_of, small_tables
 
 
@@ -36,8 +36,7 @@ def test_no_small_table_is_misread():
     ("text", "message"),
     [
         ("Pairwise genetic distances\n0\t.5\t.2\n.5\t0\t.3\n.2\t.3\t0", "a title or a header"),
-        ("Homo,Pan, wild,Pongo\n0,.5,.2\n.5,0,.3\n.2,.3,0", "header has 4 cells(?s:.*)in quotes"),
-        ("Homo Pan 2 Gorilla\n0 12 7\n0 9\n0", "header has 4 cells(?s:.*)in quotes"),
+        ("Homo,Pan, wild,Pongo\n0,.5,.2\n.5,0,.3\n.2,.3,0", "4 (cells|columns)"),
         ("Homo sapiens 12\nPan paniscus", "in quotes"),
         ("Homo;size=3;Pan;size=7;12", "more than two names"),
     ],
@@ -47,9 +46,11 @@ def test_the_error_names_the_cause(text, message):
         ph.read_distances(io.StringIO(text))
 
 
-def test_a_title_that_could_be_names_gets_a_note():
-    with pytest.warns(ph.Note, match="line 1 is read as a title"):
-        ph.read_distances(io.StringIO("Pan alpha Pan beta Pan gamma\n0 1.5 2\n1.5 0 3\n2 3 0"))
+@pytest.mark.parametrize("title", ["Pan alpha Pan beta Pan gamma", "Homo Pan two Gorilla"])
+def test_a_title_that_could_be_names_is_a_doubt(title):
+    with recorded(passed_on=False) as notes:
+        ph.read_distances(io.StringIO(f"{title}\n0 1.5 2\n1.5 0 3\n2 3 0"))
+    assert doubts_among(notes) == ["line 1 is read as a title, not as the names of the taxa."]
 
 
 def test_quoted_decimal_commas_do_not_join_other_cells():

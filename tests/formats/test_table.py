@@ -174,8 +174,8 @@ def test_the_half_that_is_not_read_may_hold_text(other):
     [
         ("4,,,\na\nb,1\nc,2,3", "line 1: this line declares 4 taxa, but the table has 3"),
         ("2\na;0;1;2\nb;1;0;3\nc;2;3;0", "line 1: this line declares 2 taxa"),
-        (",a,b,c,group\na,0,1,2,x\nb,1,0,3,x\nc,2,3,0,y", "Column 5 holds text, 'x'"),
-        (",group,a,b,c\na,x,0,1,2\nb,x,1,0,3\nc,y,2,3,0", "Column 2 holds text, 'x'"),
+        (",a,b,c,group\na,0,1,2,x\nb,1,0,3,x\nc,2,3,0,y", "No row is named group"),
+        (",group,a,b,c\na,x,0,1,2\nb,x,1,0,3\nc,y,2,3,0", "No row is named group"),
         (",a,b,c,Total\na,0,1,2,3\nb,1,0,3,4\nc,2,3,0,5", "No row is named Total"),
         (",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\nTotal,3,4,5", "line 5(?s:.*)extra row is 'Total'"),
         ("a,0,4,2\nb,4,0,3\nc,2,3,0\nTotal,6,7,5", "extra row(?s:.*)a total"),

@@ -94,7 +94,9 @@ class Block:
         if not len(odd):
             return values, odd
         codes, texts = self.labels(chosen)
-        found = [number_of(text, self.dialect.decimal_comma) for text in texts]
+        # The decimal mark of the other cells cannot also set off thousands, as in 1.010.750.
+        comma = self.dialect.decimal_comma
+        found = [None if x.count(".,"[comma]) > 1 else number_of(x, comma) for x in texts]
         values = values.copy()
         values[odd] = np.array(found, dtype=float)[codes]
         return values, odd[np.array([number is None for number in found])[codes]]

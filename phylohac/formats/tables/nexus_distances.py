@@ -20,28 +20,30 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.progress import stage
 
-Row = tuple[int, str | None, list[str], int]
+_RowPart = tuple[int, str | None, list[str], int]
 """A row's number, its label, some or all of its values, and its line."""
 
 
 def read(source: Source) -> RawDistances:
-    layout = _Layout(first_block(source, ("distances",), "distances"))
-    with stage("Reading", sum(len(layout.columns(row)) for row in range(layout.n))) as advance:
-        return _table(layout, advance)
+    declared = _Declaration(first_block(source, ("distances",), "distances"))
+    with stage("Reading", sum(len(declared.columns(row)) for row in range(declared.n))) as advance:
+        return _table(declared, advance)
 
 
-def _table(layout: "_Layout", advance: Callable[[float], None]) -> RawDistances:
-    n = layout.n
+def _table(declared: "_Declaration", advance: Callable[[float], None]) -> RawDistances:
+    n = declared.n
     raw = RawDistances(n, values="distance")
     names: dict[int, str] = {}
     filled = [0] * n
-    for row, name, words, line in layout.interleaved() if layout.interleave else layout.wrapped():
-        columns = layout.columns(row)[filled[row] :]
+    for row, name, words, line in (
+        declared.interleaved() if declared.interleave else declared.wrapped()
+    ):
+        columns = declared.columns(row)[filled[row] :]
         if len(words) > len(columns):
-            raise layout.misfit(f"row {row + 1} has too many values", line)
-        values = numbers_of(words, layout.missing, line)
+            raise declared.misfit(f"row {row + 1} has too many values", line)
+        values = numbers_of(words, declared.missing, line)
         start = columns.start
-        if layout.triangle == "both" and not layout.diagonal:
+        if declared.triangle == "both" and not declared.diagonal:
             raw.set_row(row, values[: max(row - start, 0)], start, line)
             values, start = values[max(row - start, 0) :], max(start, row) + 1
         raw.set_row(row, values, start, line)
@@ -49,13 +51,13 @@ def _table(layout: "_Layout", advance: Callable[[float], None]) -> RawDistances:
         advance(len(words))
         if name is not None:
             names[row] = name
-    if short := [row for row in range(n) if filled[row] < len(layout.columns(row))]:
-        raise layout.misfit(f"row {short[0] + 1} has too few values", layout.matrix.line)
-    raw.names = layout.names(names)
+    if short := [row for row in range(n) if filled[row] < len(declared.columns(row))]:
+        raise declared.misfit(f"row {short[0] + 1} has too few values", declared.matrix.line)
+    raw.names = declared.names(names)
     return raw
 
 
-class _Layout:
+class _Declaration:
     def __init__(self, block: Block) -> None:
         settings = block.settings("format")
         self.matrix, self.taxa = block.command("matrix"), block.taxa
@@ -81,7 +83,7 @@ class _Layout:
         start = self.shape.start(row)
         return range(start, start + self.shape.length(row, self.n))
 
-    def wrapped(self) -> Iterator[Row]:
+    def wrapped(self) -> Iterator[_RowPart]:
         """Line breaks mean nothing: each row takes as many words as its layout gives it."""
         line = self.matrix.line
 
@@ -98,7 +100,7 @@ class _Layout:
         if next(stream, None):
             raise self.misfit("more follows the last row", line)
 
-    def interleaved(self) -> Iterator[Row]:
+    def interleaved(self) -> Iterator[_RowPart]:
         """A line holds the next values of one row. Rows that are complete may be left out."""
         rows: dict[str, int] = {}
         if not self.labelled:
@@ -114,7 +116,10 @@ class _Layout:
             return self.taxa or None
         if len(labels) < self.n:
             raise self.misfit("there is not one label for each", self.matrix.line)
-        return list(labels.values())
+        # A number stands for the taxon at that place in the TAXA block, unless it is a name there.
+        known = set(self.taxa)
+        by_number = {str(at): name for at, name in enumerate(self.taxa, 1) if str(at) not in known}
+        return [by_number.get(label, label) for label in labels.values()]
 
     def misfit(self, problem: str, line: int) -> InputError:
         return InputError(

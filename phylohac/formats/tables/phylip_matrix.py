@@ -1,12 +1,17 @@
 """PHYLIP distance matrices, and their likes from IQ-TREE, Mash, skani and fastANI.
 
 The first line counts the taxa. Each row is a name and its values, over any number of lines. A name
-is the words before the values, all that precedes a tab, or the first ten characters. Nothing says
-which, nor whether rows are whole or half, so each way is tried until one fits the entire file.
+is the words before the values, all that precedes a tab or two blanks, or the first ten characters.
+Nothing says which, nor whether rows are whole or half, so each is tried until one fits the file.
+
+    3
+    Homo
+    Pan     0.1
 """
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import TextIO
 
@@ -15,6 +20,7 @@ import numpy as np
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.numbers import write_square
 from phylohac.formats.signatures import is_paml
+from phylohac.formats.phylip_names import NAME_WIDTH, NameSplitter, at_gap, at_width
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.layout import Remarks
@@ -26,7 +32,6 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats
 
-NAME_WIDTH = 10
 SATURATED = -1.0  # What dnadist and protdist write for an infinite distance.
 
 _WORDS = Dialect(" \t", merged=True, quotes=False)
@@ -80,7 +85,8 @@ def _is_other_table(n: int, first: list[str], second: list[str]) -> bool:
     )
     lone_taxon = n > 1 and first is second and first == [str(n), "0"]
     no_lone_row = n == 1 and len(first) > 1 and number_of(first[1], True) != 0
-    return nameless or growing or lone_taxon or no_lone_row
+    one_column = first is not second and len(first) == len(second) == 1
+    return nameless or growing or lone_taxon or no_lone_row or one_column
 
 
 def _is_numeric(words: list[str]) -> bool:
@@ -92,7 +98,8 @@ def read(source: Source) -> RawDistances:
         dialect = sheet.with_decimal_mark(_WORDS)
         failures: list[_MisfitError] = []
         unlikely = None
-        for naming, shape in product((_by_words, _by_tab, _by_width), SHAPES):
+        namings: list[Naming] = [_by_words, *(partial(_by_splitter, x) for x in (at_gap, at_width))]
+        for naming, shape in product(namings, SHAPES):
             try:
                 raw = _read_as(_Lines(sheet, dialect), naming, shape)
             except _MisfitError as failure:
@@ -219,16 +226,8 @@ def _by_words(row: Row) -> tuple[str, Floats]:
     return row.block.text[start:end].decode("utf-8"), values[words - 1 :]
 
 
-def _by_tab(row: Row) -> tuple[str, Floats]:
-    return _split_at(row, len(row.as_written.partition("\t")[0]))
-
-
-def _by_width(row: Row) -> tuple[str, Floats]:
-    return _split_at(row, NAME_WIDTH)
-
-
-def _split_at(row: Row, column: int) -> tuple[str, Floats]:
-    name, rest = row.as_written[:column].strip(), row.as_written[column:]
+def _by_splitter(split: NameSplitter, row: Row) -> tuple[str, Floats]:
+    name, rest = split(row.as_written)
     block = Block(row.block.dialect, f"name {rest}\n".encode())
     values, texts = block.row(0).numbers(1)
     return ("" if len(texts) else name), values

@@ -55,7 +55,11 @@ class Sheet:
 
     def with_decimal_mark(self, dialect: Dialect) -> Dialect:
         """Commas are decimal if one can be nothing else, or if semicolons separate the cells."""
-        if dialect == SEMICOLON and _points_may_group(self.sample(dialect)):
+        if (
+            ";" in dialect.separators
+            and ";" in self._sample
+            and _points_may_group(self.sample(dialect))
+        ):
             return dialect._replace(decimal_comma=True)
         if "," not in self._sample or ("," in dialect.separators and '"' not in self._sample):
             return dialect

@@ -1,9 +1,11 @@
 """Distances in delimited text: a square, a triangle or a list, with names or without.
 
-Every dialect and layout is tried on the first rows, and the one that explains them best is read.
-Where several do equally well each is read, and those that make a valid matrix must agree.
+A reading fits if it accounts for each of the first rows and keeps the rules of its kind. The first
+separator under which any fits is taken, with the fewest lines of title. Where several fit, those
+that give a valid matrix must agree.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,39 +13,36 @@ from typing import TextIO, TypeAlias
 
 import numpy as np
 
-from phylohac.errors import InputError, muted
+from phylohac.errors import InputError, muted, note
 from phylohac.formats.numbers import write_square
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Dialect, Row
 from phylohac.formats.tables.delimited import format_cell
-from phylohac.formats.tables.layout import Fit, Remarks
-from phylohac.formats.tables.list_layout import ListLayout, list_layouts
-from phylohac.formats.tables.matrix_layout import MatrixLayout, matrix_layouts
-from phylohac.formats.tables.sheet import MIXTURES, Sheet, open_sheet
+from phylohac.formats.tables.layout import Remarks, is_remark, tell_of_titles
+from phylohac.formats.tables.list_rules import check_list, list_layouts
+from phylohac.formats.tables.matrix_layout import MatrixLayout
+from phylohac.formats.tables.matrix_rules import check_matrix, matrix_layouts
+from phylohac.formats.tables.pair_list import ListLayout
+from phylohac.formats.tables.sheet import Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tidying.similarity import diagonal_top
 from phylohac.options import MatrixOptions
 
-Layout: TypeAlias = MatrixLayout | ListLayout
-Finder: TypeAlias = Callable[[Dialect, Sequence[Row], int], Iterable[Layout]]
+TableLayout: TypeAlias = MatrixLayout | ListLayout
+Finder: TypeAlias = Callable[[Dialect, Sequence[Row], int], Iterable[TableLayout]]
 
 
 def read(
     source: Source, finders: Sequence[Finder] = (matrix_layouts, list_layouts)
 ) -> RawDistances:
     with open_sheet(source) as sheet:
-        fits = _best_layouts(sheet, finders)
-        if not fits:
-            raise InputError(
-                "expected a table of distances, an alignment or a tree,\n"
-                f"but the file begins with {source.head.lstrip()[:40]!r}."
-            )
-        remarks = Remarks()
-        layout = _agreed(sheet, [layout for layout, _ in fits])
+        layout, remarks = _agreed(sheet, _fitting(sheet, finders, source.head)), Remarks()
         raw = layout.read(sheet, remarks)
-    if doubt := next(fit.doubt for other, fit in fits if other is layout):
-        raise InputError(doubt.message, line=doubt.line)
+    titles = list(sheet.sample(layout.dialect).rows())[: layout.body - bool(layout.header)]
+    if titles and isinstance(layout, MatrixLayout) and not layout.header:
+        _heed_title(titles[-1], raw)
+    tell_of_titles(titles)
     remarks.tell()
     return raw
 
@@ -52,46 +51,77 @@ read_matrix = partial(read, finders=[matrix_layouts])
 read_list = partial(read, finders=[list_layouts])
 
 
-def _best_layouts(sheet: Sheet, finders: Sequence[Finder]) -> list[tuple[Layout, Fit]]:
-    """Those that fit best, all in one dialect. None explains a file that holds no number."""
-    best: list[tuple[Layout, Fit]] = []
-    best_fit = None
+def _fitting(sheet: Sheet, finders: Sequence[Finder], head: str) -> list[TableLayout]:
+    """The readings that fit. One whose rows repeat its header's names has no rival."""
+    misfits: list[tuple[TableLayout, list[Row], InputError]] = []
+    for dialect, sample, top in _starts(sheet):
+        fitting: list[TableLayout] = []
+        for layout in (layout for finder in finders for layout in finder(dialect, sample, top)):
+            try:
+                if isinstance(layout, ListLayout):
+                    check_list(layout, sample)
+                elif check_matrix(layout, sample, sheet.is_all_sampled):
+                    return [layout]
+            except InputError as error:
+                misfits.append((layout, sample, error.with_traceback(None)))
+            else:
+                fitting.append(layout)
+        if fitting:
+            return fitting
+    raise _closest(misfits, head)
+
+
+def _starts(sheet: Sheet) -> Iterator[tuple[Dialect, list[Row], int]]:
+    """Each way to cut the first rows, with each row that has only titles or a count above it."""
     for dialect in sheet.dialects():
-        if dialect.separators in MIXTURES and best and _fits_but_for_a_title(*best[0]):
-            break  # A mixture of separators can make a header of any title.
         sample = list(sheet.sample(dialect).rows())
         if all(row.is_text[row.indent :].all() for row in sample):
             continue
-        for layout, fit in _fits(dialect, sample, sheet.is_all_sampled, finders):
-            if best_fit is None or fit.cost < best_fit.cost:
-                best, best_fit = [(layout, fit)], fit
-            elif fit.cost == best_fit.cost and dialect == best[0][0].dialect:
-                best.append((layout, fit))
-        if best_fit and best_fit.is_clean and 4 * best_fit.skipped < len(sample):
-            break
-    return best
+        for top, row in enumerate(sample):
+            yield dialect, sample, top
+            if not (is_remark(row) or _count_in(row) or not re.search(r"\w", row.as_written)):
+                break
 
 
-def _fits_but_for_a_title(layout: Layout, fit: Fit) -> bool:
-    return fit.is_clean and fit.skipped == layout.body - bool(layout.header) <= 1
+def _closest(misfits: list[tuple[TableLayout, list[Row], InputError]], head: str) -> InputError:
+    """Nothing is read now. The reading under which most rows have their form says what is wrong."""
+    counts = [layout.rows_in_form(sample) for layout, sample, _ in misfits]
+    if any(counts):
+        return misfits[counts.index(max(counts))][2]
+    if re.fullmatch(r"\s*([-+0-9.eE]+\s*\n){3}[-+0-9.eE\n]*", head[:1000]):
+        return InputError(
+            "one value a line shows neither the taxa nor the order of their pairs.\n"
+            "Write a square, a triangle or a list of pairs."
+        )
+    return InputError(
+        "expected a table of distances, an alignment or a tree,\n"
+        f"but the file begins with {head.lstrip()[:40]!r}."
+    )
 
 
-def _fits(
-    dialect: Dialect, sample: list[Row], is_all: bool, finders: Sequence[Finder]
-) -> Iterator[tuple[Layout, Fit]]:
-    lowest = np.inf
-    for top, row in enumerate(sample):
-        for finder in finders:
-            for layout in finder(dialect, sample, top):
-                yield layout, (fit := layout.fit(sample, is_all))
-                lowest = min(lowest, fit.cost[0])
-        if not row.is_prose or lowest < top + 1:
-            return
+def _count_in(row: Row) -> str:
+    """A lone whole number is PHYLIP's count of the taxa, as a spreadsheet saves it."""
+    cell = row.cell(row.indent)
+    return cell if row.width - row.indent == 1 and cell.isdecimal() else ""
 
 
-def _agreed(sheet: Sheet, layouts: list[Layout]) -> Layout:
+def _heed_title(title: Row, raw: RawDistances) -> None:
+    """The line above a matrix that has no header may count its taxa, or seem to name them."""
+    if (count := _count_in(title)) and count.lstrip("0") != str(raw.n):
+        raise InputError(
+            f"this line declares {count[:40]} taxa, but the table has {raw.n:,}.\n"
+            "Check that the file is whole, or start a title with #.",
+            line=title.line,
+        )
+    words = re.findall(r"[^\s,;|]+", title.as_written)
+    could_name = not title.is_marked and len(words) >= max(raw.n, 2)
+    if could_name and not any(map(str.isalpha, "".join(raw.names or ()))):
+        note("title", f"line {title.line} is read as a title, not as the names of the taxa.")
+
+
+def _agreed(sheet: Sheet, layouts: list[TableLayout]) -> TableLayout:
     """The layout to read. If none gives a valid matrix, the first says what is wrong."""
-    valid: list[tuple[Layout, DistanceMatrix]] = []
+    valid: list[tuple[TableLayout, DistanceMatrix]] = []
     for layout in layouts if len(layouts) > 1 else []:
         with suppress(InputError), muted():
             raw = layout.read(sheet, Remarks())

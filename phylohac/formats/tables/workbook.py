@@ -1,4 +1,4 @@
-"""Workbooks. The first sheet that holds a table is copied to TSV, and read as any table is."""
+"""Workbooks. The first visible sheet that holds a table is copied to TSV, and read as that."""
 
 import csv
 import re
@@ -17,21 +17,22 @@ _CELL = re.compile(rb"<(?:\w+:)?c [^>]*?\br=.([A-Z]{1,3})([0-9]{1,9})[^>]*[^/>]>
 def copy_first_table(workbook: Path, copy: Path) -> None:
     name, rows, sheet_count = _first_table(workbook)
     if sheet_count > 1:
-        note("sheet", f"read the sheet {name!r}, the first that holds a table.", routine=True)
+        note("sheet", f"read the sheet {name!r}, the first visible table.", routine=True)
     with copy.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, "excel-tab").writerows([_text(cell) for cell in row] for row in rows)
 
 
 def _first_table(workbook: Path) -> tuple[str, list[list[Any]], int]:
     """Text alone is a table only if no sheet has one with numbers: it may be a cover sheet."""
-    from python_calamine import load_workbook
+    from python_calamine import SheetVisibleEnum, load_workbook
 
     try:
         _require_room(workbook)
         with workbook.open("rb") as file:
             book = load_workbook(file)
         found = None
-        for name in book.sheet_names:
+        names = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
+        for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
             wide = [row for row in rows if len(row) - row.count("") > 1]
@@ -47,7 +48,7 @@ def _first_table(workbook: Path) -> tuple[str, list[list[Any]], int]:
             "Save it as .xlsx or CSV; if it is a zip archive, unpack it."
         ) from error
     if found is None:
-        raise InputError("no sheet of this workbook holds a table.")
+        raise InputError("no sheet of this workbook holds a table, unless it is hidden.")
     return found
 
 

@@ -14,7 +14,7 @@ Meaning: TypeAlias = Literal["distance", "similarity"]
 Faults: TypeAlias = dict[str, InputError]
 
 
-class Half:
+class Triangle:
     """The cells on one side of the diagonal, row by row. Memory is taken as rows arrive."""
 
     def __init__(self, n: int, upper: bool) -> None:
@@ -68,6 +68,8 @@ class RawDistances:
         May be set once the rows are read. Without them the taxa are numbered.
     values
         What the format itself says that the numbers are, if it does.
+    unclear
+        Why the numbers could be similarities, where the file hints at it without saying so.
     lines
         The line on which each row starts, if the reader knows, for error messages.
     faults
@@ -82,11 +84,12 @@ class RawDistances:
     ) -> None:
         require_room(n)
         self.n, self.names, self.values = n, names, values
-        self.upper, self.lower = Half(n, upper=True), Half(n, upper=False)
+        self.upper, self.lower = Triangle(n, upper=True), Triangle(n, upper=False)
         self.diagonal = np.full(n, np.nan)
         self.lines: dict[int, int] = {}
         self.faults: Faults = {}
         self.is_list = False
+        self.unclear = ""
 
     def set_row(self, i: int, values: ArrayLike, start: int = 0, line: int | None = None) -> None:
         """Set cells of row i from column `start` on. They must not run past column n - 1."""
@@ -139,7 +142,7 @@ class RawDistances:
     def rearranged(self, rows: Ints, columns: Ints, names: Sequence[str]) -> Self:
         """The table of these rows and columns; -1 stands for an empty one."""
         table = type(self)(len(rows), names, self.values)
-        table.is_list, table.faults = self.is_list, self.faults
+        table.is_list, table.unclear, table.faults = self.is_list, self.unclear, self.faults
         for at, i in enumerate(rows.tolist()):
             if i >= 0:
                 table.set_row(at, np.append(self.row(i), np.nan)[columns], line=self.lines.get(i))

@@ -23,6 +23,8 @@ def similarity_top(raw: RawDistances, stated: str | None) -> float | None:
         return None
     top = diagonal_top(raw)
     if meaning is None:
+        if raw.unclear:
+            raise _unclear(raw.unclear)
         if top:
             raise _unclear(f"the diagonal is all {top:g}")
         if np.isnan(raw.diagonal).all() and (top := _range_top(raw)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, note
 from phylohac.model.condensed import empty_condensed, frozen, pair_at, row_spans, row_start
-from phylohac.model.tidying.raw import Half, RawDistances
+from phylohac.model.tidying.raw import RawDistances, Triangle
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks, stream_tasks
@@ -51,7 +51,7 @@ def keep_one_half(raw: RawDistances, triangle: str | None) -> None:
             other.clear()
 
 
-def _is_blank(half: Half) -> bool:
+def _is_blank(half: Triangle) -> bool:
     return not any((np.abs(row) > 0).any() for row in half.rows())
 
 
