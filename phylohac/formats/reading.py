@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import TypeAlias
 
+from phylohac.errors import UsageError
 from phylohac.formats.registry import KINDS, Kind, recognise
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
@@ -17,5 +18,11 @@ def read_any(
     source: Source, options: MatrixOptions, kinds: Collection[Kind] = tuple(KINDS)
 ) -> FileContent:
     """What a file holds. Of several kinds in one file, the first in `kinds` is read."""
-    content: FileContent = recognise(source, options.get("input_format"), kinds).read(source)
+    entry = recognise(source, options.get("input_format"), kinds)
+    content: FileContent = entry.read(source, options)
+    if "columns" in options and isinstance(content, RawDistances) and not content.is_list:
+        raise UsageError(
+            f"--columns is for a list of pairs or a feature table, but {source.name} is a matrix.\n"
+            "Leave it out, or give --metric."
+        )
     return content

@@ -9,6 +9,7 @@ from typing import Any, Literal, TextIO, TypeAlias
 from phylohac.errors import InputError, choose
 from phylohac.formats.signatures import is_vcf
 from phylohac.formats.source import Source
+from phylohac.options import MatrixOptions
 
 Kind: TypeAlias = Literal["distances", "alignment", "trees"]
 
@@ -33,8 +34,10 @@ class Format:
     def recognises(self, source: Source) -> bool:
         return bool(self.recogniser and _function(self.recogniser)(source))
 
-    def read(self, source: Source) -> Any:
-        return _function(self.reader)(source)
+    def read(self, source: Source, options: MatrixOptions) -> Any:
+        """What has no signature is delimited text, and the options help to tell its layout."""
+        read = _function(self.reader)
+        return read(source) if self.recogniser else read(source, options)
 
     def write(self, data: Any, file: TextIO) -> None:
         _function(self.writer)(data, file)
@@ -67,8 +70,8 @@ FORMATS = (
     ),
     Format("mega", "distances", "signatures:is_mega_distances", "mega:read_distances"),
     Format("mega", "alignment", "signatures:is_mega_alignment", "mega:read_alignment"),
-    Format("emboss", "distances", "signatures:is_emboss_distances", "tables.emboss:read"),
-    Format("plink", "distances", "signatures:is_plink_distances", "tables.plink:read"),
+    Format("matrix", "distances", "signatures:is_emboss_distances", "tables.emboss:read"),
+    Format("matrix", "distances", "signatures:is_plink_distances", "tables.plink:read"),
     Format(
         "phyloxml",
         "trees",
@@ -149,7 +152,7 @@ def recognise(
     else:
         candidates = fallbacks = choose(readable(), input_format, "input format")
     first = next((entry for entry in candidates if entry.recognises(source)), None)
-    found = fallbacks
+    found = [entry for entry in fallbacks if not entry.recogniser] or fallbacks
     if first:
         kin = readable()[first.name]
         found = [entry for entry in kin if entry is first or entry.recognises(source)]

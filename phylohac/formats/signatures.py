@@ -79,7 +79,7 @@ def is_emboss_distances(source: Source) -> bool:
 def is_plink_distances(source: Source) -> bool:
     """Nothing but numbers, beside a file of the same name and `.id`."""
     only_numbers = re.fullmatch(r"(?:[-+0-9.eE\s]|nan)+(?:na?)?", source.head[:1000])
-    return bool(only_numbers and source.companion(".id"))
+    return bool(only_numbers and source.companion(".id").is_file())
 
 
 def is_vcf(source: Source) -> bool:

@@ -85,10 +85,9 @@ class Source:
         with self._stored.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def companion(self, suffix: str) -> Path | None:
-        """The file beside this one whose name has `suffix` added, in place of any `.gz`."""
-        path = self._stored.with_name(self._stored.name.removesuffix(".gz") + suffix)
-        return path if path.is_file() else None
+    def companion(self, suffix: str) -> Path:
+        """This file's path with `suffix` added, in place of any `.gz`. It may not exist."""
+        return self._stored.with_name(self._stored.name.removesuffix(".gz") + suffix)
 
     def share_read(self) -> float:
         """How far the newest stream has come, from 0 to 1."""

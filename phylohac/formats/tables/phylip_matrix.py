@@ -19,8 +19,8 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.numbers import write_square
-from phylohac.formats.signatures import is_paml
 from phylohac.formats.phylip_names import NAME_WIDTH, NameSplitter, at_gap, at_width
+from phylohac.formats.signatures import is_paml
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.layout import Remarks

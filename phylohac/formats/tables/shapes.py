@@ -28,11 +28,12 @@ class Shape(NamedTuple):
 
 SQUARE = Shape("a square matrix", True, True, True)
 LOWER = Shape("a lower triangle", True, False, False)
+LOWER_WITH_DIAGONAL = Shape("a lower triangle with its diagonal", True, True, False)
 UPPER = Shape("an upper triangle", False, False, True)
 SHAPES = (
     SQUARE,
     LOWER,
-    Shape("a lower triangle with its diagonal", True, True, False),
+    LOWER_WITH_DIAGONAL,
     UPPER,
     Shape("an upper triangle with its diagonal", False, True, True),
 )

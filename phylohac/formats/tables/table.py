@@ -7,13 +7,12 @@ that give a valid matrix must agree.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TextIO, TypeAlias
 
 import numpy as np
 
-from phylohac.errors import InputError, muted, note
+from phylohac.errors import InputError, UsageError, muted, note
 from phylohac.formats.numbers import write_square
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Dialect, Row
@@ -25,6 +24,7 @@ from phylohac.formats.tables.matrix_rules import check_matrix, matrix_layouts
 from phylohac.formats.tables.pair_list import ListLayout
 from phylohac.formats.tables.sheet import Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import as_names
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tidying.similarity import diagonal_top
 from phylohac.options import MatrixOptions
@@ -34,10 +34,18 @@ Finder: TypeAlias = Callable[[Dialect, Sequence[Row], int], Iterable[TableLayout
 
 
 def read(
-    source: Source, finders: Sequence[Finder] = (matrix_layouts, list_layouts)
+    source: Source, options: MatrixOptions, *, matrices: bool = True, lists: bool = True
 ) -> RawDistances:
+    if len(wanted := as_names(options.get("columns"))) > 1:
+        raise UsageError(
+            "a list of pairs has one column of values, but --columns names more.\n"
+            "Name one, or give --metric for a feature table."
+        )
+    finders: list[Finder] = [matrix_layouts] if matrices else []
+    if lists:
+        finders.append(partial(list_layouts, wanted=wanted[0] if wanted else None))
     with open_sheet(source) as sheet:
-        layout, remarks = _agreed(sheet, _fitting(sheet, finders, source.head)), Remarks()
+        layout, remarks = _agreed(sheet, _fitting(sheet, finders, source.head), options), Remarks()
         raw = layout.read(sheet, remarks)
     titles = list(sheet.sample(layout.dialect).rows())[: layout.body - bool(layout.header)]
     if titles and isinstance(layout, MatrixLayout) and not layout.header:
@@ -47,8 +55,8 @@ def read(
     return raw
 
 
-read_matrix = partial(read, finders=[matrix_layouts])
-read_list = partial(read, finders=[list_layouts])
+read_matrix = partial(read, lists=False)
+read_list = partial(read, matrices=False)
 
 
 def _fitting(sheet: Sheet, finders: Sequence[Finder], head: str) -> list[TableLayout]:
@@ -119,14 +127,11 @@ def _heed_title(title: Row, raw: RawDistances) -> None:
         note("title", f"line {title.line} is read as a title, not as the names of the taxa.")
 
 
-def _agreed(sheet: Sheet, layouts: list[TableLayout]) -> TableLayout:
-    """The layout to read. If none gives a valid matrix, the first says what is wrong."""
-    valid: list[tuple[TableLayout, DistanceMatrix]] = []
-    for layout in layouts if len(layouts) > 1 else []:
-        with suppress(InputError), muted():
-            raw = layout.read(sheet, Remarks())
-            options = MatrixOptions(values="similarity" if diagonal_top(raw) else "distance")
-            valid.append((layout, DistanceMatrix.from_raw(raw, options)))
+def _agreed(sheet: Sheet, layouts: list[TableLayout], options: MatrixOptions) -> TableLayout:
+    """The layout to read. One that needs no repair comes first; if none is valid, the first."""
+    if len(layouts) == 1:
+        return layouts[0]
+    valid = list(_valid(sheet, layouts, {})) or list(_valid(sheet, layouts, options))
     if not valid:
         return layouts[0]
     (layout, matrix), *others = valid
@@ -141,6 +146,20 @@ def _agreed(sheet: Sheet, layouts: list[TableLayout]) -> TableLayout:
                 f"this table could be {layout.describe()},\nor {other.describe()}.\n{remedy}."
             )
     return layout
+
+
+def _valid(
+    sheet: Sheet, layouts: list[TableLayout], options: MatrixOptions
+) -> Iterator[tuple[TableLayout, DistanceMatrix]]:
+    for layout in layouts:
+        try:
+            with muted():
+                raw = layout.read(sheet, Remarks())
+                raw.values = "similarity" if diagonal_top(raw) else "distance"
+                matrix = DistanceMatrix.from_raw(raw, options)
+        except InputError:
+            continue
+        yield layout, matrix
 
 
 def _write(matrix: DistanceMatrix, file: TextIO, separator: str) -> None:

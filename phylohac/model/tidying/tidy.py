@@ -31,6 +31,9 @@ Tidied: TypeAlias = tuple[Floats, tuple[str, ...], Ints, Units]
 
 VALUES_A_TASK = 2**21
 LARGEST_DISTANCE = 1e100  # Squares and their sums must stay finite.
+FILL_OR_EXCLUDE = (
+    "Give them a distance with --fill NUMBER or --fill max, or drop taxa with --exclude."
+)
 
 
 def check_matrix_options(options: MatrixOptions) -> None:
@@ -72,7 +75,8 @@ def tidy(raw: RawDistances, options: MatrixOptions) -> Tidied:
         to_distances(values, sorted_names, top)
     if not _is_clean(values):
         _require_in_range(values, sorted_names, options.get("no_negative", False))
-        fill_missing(values, sorted_names, options.get("fill"))
+        remedy = _for_close_pairs(values) if raw.is_list else FILL_OR_EXCLUDE
+        fill_missing(values, sorted_names, options.get("fill"), remedy=remedy)
     return frozen(values), names, order, Units(similarity_top=top)
 
 
@@ -83,12 +87,22 @@ def _combiner(symmetrize: str | None, top: float | None) -> Combiner | None:
     return COMBINERS.get(symmetrize or ("mean" if top else ""))
 
 
+def _for_close_pairs(values: Floats) -> str:
+    """Programs leave distant pairs out of a list. Its largest value would make them close too."""
+    largest = values.max(where=np.isfinite(values), initial=0.0)
+    return (
+        f"The list may hold only the close pairs, up to {largest:g}.\n"
+        "Give the rest a distance well above that with --fill NUMBER, or drop taxa with --exclude."
+    )
+
+
 def fill_missing(
     packed: Floats,
     sorted_names: Sequence[str],
     fill: Fill,
     what: str = "missing or infinite",
     hint: str = "",
+    remedy: str = FILL_OR_EXCLUDE,
 ) -> None:
     """Give each NaN or infinite pair the value `fill`, in place, or raise if there is none.
 
@@ -100,9 +114,6 @@ def fill_missing(
     amount = f"{counted(count, 'pair')} {'is' if count == 1 else 'are'} {what}"
     value = checked_fill(fill)
     if value is None:
-        remedy = (
-            "Give them a distance with --fill NUMBER or --fill max, or drop taxa with --exclude."
-        )
         rule = f"every pair needs a distance, but {amount}: {_describe(gaps, sorted_names, count)}"
         raise InputError("\n".join(filter(None, [rule, hint, remedy])))
     if value == "max":
