@@ -27,7 +27,7 @@ Progress: TypeAlias = bool | Callable[[str, float, float], None]
 
 MethodName: TypeAlias = Literal[
     "upgma", "wpgma", "single", "complete", "ward", "centroid", "median", "joint-between-within",
-    "nj", "bionj", "diana",
+    "nj", "bionj", "bme", "diana",
 ]  # fmt: skip
 ModelName: TypeAlias = Literal[
     "snps", "p", "jc69", "k80", "f81", "f84", "t92", "tn93", "logdet", "paralinear",

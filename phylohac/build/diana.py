@@ -12,7 +12,7 @@ import numpy as np
 from phylohac.build.merges import tree_from_merges
 from phylohac.build.tie_note import note_tie
 from phylohac.model.condensed import pair_count, row_spans, row_start
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.distances import Distances
 from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
@@ -44,13 +44,13 @@ class Division(NamedTuple):
     tied: bool
 
 
-def diana(matrix: DistanceMatrix) -> Tree:
+def diana(distances: Distances) -> Tree:
     """The rooted tree of splits, in which a cluster's height is its diameter.
 
     Ties go to the first taxon by name. The matrix is not copied. The time is the sum, over the
     splits, of the cluster's size times the splinter group's: quadratic on all usual data.
     """
-    n, values = len(matrix), matrix.packed
+    n, values = len(distances), distances.matrix.packed
     children, height = np.empty((n - 1, 2), dtype=np.int64), np.zeros(2 * n - 1)
     shaped, number = False, 2 * n - 2
     with stage("Dividing clusters", pair_count(n)) as advance:
@@ -75,7 +75,7 @@ def diana(matrix: DistanceMatrix) -> Tree:
         height[node] = max(height[node], height[left], height[right])
     order = np.argsort(height, kind="stable")
     left, right = inverse(order)[children[order[n:] - n]].T
-    return tree_from_merges(matrix, left, right, height[order[n:]])
+    return tree_from_merges(distances, left, right, height[order[n:]])
 
 
 def _split(values: Floats, n: int, cluster: Cluster, last_wins: bool) -> Division:

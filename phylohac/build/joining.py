@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.build.joining_search import Floors, best_pair, lower_floors, unknown_floors
+from phylohac.build.merges import unrooted_tree
 from phylohac.build.tie_note import note_tie
 from phylohac.model.condensed import (
     empty_condensed,
@@ -15,7 +16,7 @@ from phylohac.model.condensed import (
     row_spans,
     row_start,
 )
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
@@ -39,29 +40,38 @@ class JoiningTable(NamedTuple):
     """BIONJ's variance of a pair is its distance plus both nodes' excess, so needs no matrix."""
 
 
-def neighbour_joining(matrix: DistanceMatrix, bionj: bool = False) -> Tree:
+def neighbour_joining(distances: Distances, bionj: bool = False) -> Tree:
     """The unrooted NJ or BIONJ tree, with any negative lengths kept.
 
     Ties go to the first pair by name, but identical taxa join each other before anything else
     joins one of them. It takes one copy of the matrix, and about quadratic time.
     """
-    n = len(matrix)
+    parent, length, tied = joined_branches(distances.matrix.packed, distances.order, bionj)
+    if tied:
+        note_tie()
+    return unrooted_tree(distances, parent, length)
+
+
+def joined_branches(values: Floats, tips: Ints, bionj: bool = False) -> tuple[Ints, Floats, bool]:
+    """Each node's parent and length, and whether a tie shaped them.
+
+    Taxon p of the condensed `values` is node `tips[p]`. Inner nodes are numbered as they are made.
+    """
+    n = len(tips)
     nodes = n + max(n - 2, 1) if n > 1 else 1
     parent, length = np.full(nodes, nodes - 1), np.full(nodes, np.nan)
     parent[-1] = -1
     if n == 2:
-        length[:2] = matrix.packed[0] / 2
-    elif n > 2 and _join_all(matrix, bionj, parent, length):
-        note_tie()
-    return Tree(matrix.names, parent, length, False, tip_key=matrix.rank, units=matrix.units)
+        length[:2] = values[0] / 2
+    return parent, length, n > 2 and _join_all(values, tips, bionj, parent, length)
 
 
-def _join_all(matrix: DistanceMatrix, bionj: bool, parent: Ints, length: Floats) -> bool:
+def _join_all(values: Floats, tips: Ints, bionj: bool, parent: Ints, length: Floats) -> bool:
     """Fill in the branches, and say whether a tie shaped them."""
-    n = live = len(matrix)
+    n = live = len(tips)
     join_some, tied = prepared(_join_some, 15 * n * n), False
     with stage("Joining neighbours", pair_count(n) - 3) as advance:
-        start = JoiningTable(matrix.packed, matrix.order, np.zeros(n), np.zeros(n))
+        start = JoiningTable(values, tips, np.zeros(n), np.zeros(n))
         table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)
         noise = NOISE * float(table.total.max()) / (n - 2)
         finished = False
@@ -140,7 +150,7 @@ def _join_some(
         parent[node[j]], length[node[j]] = joined, (gap - lean) / 2
         node[i] = joined
         live -= 1
-        _replace_pair(total, i, j, from_i, from_j, share, shift)
+        replace_pair(total, i, j, from_i, from_j, share, shift)
         _write_row(values, i, from_i)
         lower_floors(values, u, floors, _renew(u, total, live, i), i, from_i)
         reads += (rows_read // 4 + 20) * width
@@ -222,7 +232,7 @@ def _identical(u: Floats, one: Floats, other: Floats, noise: float) -> bool:
 
 
 @kernel
-def _replace_pair(
+def replace_pair(
     total: Floats, i: int, j: int, from_i: Floats, from_j: Floats, share: float, shift: float
 ) -> None:
     """Turn `from_i` into the new node's distances, and bring the totals up to date."""

@@ -1,26 +1,16 @@
 """A sequence of merges, and the tree that it makes."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.model.distances import Distances
+from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
-from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
 
 NOISE = 2.0**-38
 """The relative difference up to which two distances are the same but for rounding."""
-
-
-class Taxa(Protocol):
-    """A matrix, or sequences that stand in for one."""
-
-    @property
-    def names(self) -> tuple[str, ...]: ...
-    @property
-    def order(self) -> Ints: ...
-    @property
-    def units(self) -> Units: ...
 
 
 class Merges(NamedTuple):
@@ -36,7 +26,19 @@ def no_merges(n: int) -> Merges:
     return Merges(np.full(2 * n - 1, -1), np.zeros(2 * n - 1), np.zeros(2 * n - 1))
 
 
-def tree_from_merges(taxa: Taxa, left: Ints, right: Ints, height: Floats) -> Tree:
+def unrooted_tree(taxa: Distances, parent: Ints, length: Floats) -> Tree:
+    """The tree with these branches, whose tips stand in the input's order."""
+    return Tree.unchecked(
+        names=taxa.names,
+        parent=parent,
+        length=length,
+        rooted=False,
+        tip_key=inverse(taxa.order),
+        units=taxa.units,
+    )
+
+
+def tree_from_merges(taxa: Distances, left: Ints, right: Ints, height: Floats) -> Tree:
     """The tree in which merge i joins two nodes into node n + i, as in SciPy."""
     n = len(taxa.names)
     merges = no_merges(n)
@@ -46,21 +48,21 @@ def tree_from_merges(taxa: Taxa, left: Ints, right: Ints, height: Floats) -> Tre
 
 
 def linkage_tree(
-    taxa: Taxa, parent: Ints, height: Floats, height_max: Floats | None = None
+    taxa: Distances, parent: Ints, height: Floats, height_max: Floats | None = None
 ) -> Tree:
     """The tree whose nodes stand half their merge distance above the tips."""
     n = len(taxa.names)
-    rank = np.argsort(taxa.order)
+    rank = inverse(taxa.order)
     parent = np.concatenate([parent[rank], parent[n:]])
     # Rounding can leave a merge a hair below an earlier one that it equals.
     highest = np.maximum.accumulate(height)
     height = np.where(highest - height <= NOISE * highest, highest, height)
     length = (height[parent] - height) / 2
     length[-1] = np.nan
-    return Tree(
-        taxa.names,
-        parent,
-        length,
+    return Tree.unchecked(
+        names=taxa.names,
+        parent=parent,
+        length=length,
         rooted=True,
         tip_key=rank,
         height=height,

@@ -9,13 +9,12 @@ import numpy as np
 from phylohac.build.diana import diana
 from phylohac.build.joining import neighbour_joining
 from phylohac.build.linkage.formulas import LARGEST, NO_DIGITS, SMALLEST, Linkage
-from phylohac.build.linkage.trees import linkage_from_matrix, linkage_from_tiles
+from phylohac.build.linkage.trees import agglomerative_tree
+from phylohac.build.minimum_evolution.trees import minimum_evolution
 from phylohac.errors import UsageError, choose, counted, note
-from phylohac.model.distances import Distances, is_matrix_free
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
 from phylohac.options import BuildOptions
-from phylohac.runtime.settings import current
 
 MOST_DIGITS = 15
 
@@ -24,7 +23,7 @@ MOST_DIGITS = 15
 class Method:
     name: str
     title: str
-    algorithm: Linkage | Callable[[DistanceMatrix], Tree]
+    algorithm: Linkage | Callable[[Distances], Tree]
     aliases: tuple[str, ...] = ()
 
     @property
@@ -58,6 +57,7 @@ METHODS = {
         ),
         Method("nj", "neighbour joining", neighbour_joining),
         Method("bionj", "BIONJ", partial(neighbour_joining, bionj=True)),
+        Method("bme", "balanced minimum evolution", minimum_evolution, ("fastme",)),
         Method("diana", "divisive clustering (DIANA)", diana),
     )
 }
@@ -80,37 +80,35 @@ def method_named(name: str) -> Method:
     return _ALIASES.get(str(name).lower()) or choose(METHODS, name, "method")
 
 
+def linkage_with(linkage: Linkage, options: BuildOptions) -> Linkage:
+    digits = options.get("digits")
+    return linkage._replace(
+        squared=linkage.squared and not options.get("unsquared"),
+        merge_ties=options.get("ties") == "merge",
+        digits=NO_DIGITS if digits is None else int(digits),
+    )
+
+
 def build(distances: Distances, method: str, options: BuildOptions | None = None) -> Tree:
-    """The tree of these distances. Some linkages need no matrix of very many taxa."""
+    """The tree of these distances. Some linkages, and bme, need no matrix of very many taxa."""
     options = options or {}
     check_build_options(options)
-    unsquared, merge_ties = options.get("unsquared"), options.get("ties") == "merge"
-    digits = options.get("digits")
     chosen = method_named(method)
-    if unsquared and not getattr(chosen.algorithm, "centred", False):
+    if options.get("unsquared") and not getattr(chosen.algorithm, "centred", False):
         note(
             "idle-option",
             f"--unsquared changes nothing for {chosen.name}, which never squares.",
             routine=True,
         )
     if isinstance(chosen.algorithm, Linkage):
-        linkage = chosen.algorithm._replace(
-            squared=chosen.algorithm.squared and not unsquared,
-            merge_ties=merge_ties,
-            digits=NO_DIGITS if digits is None else int(digits),
-        )
-        on_cluster = current().scheduler and linkage.total == SMALLEST and not distances.is_stored
-        if (is_matrix_free(distances) or on_cluster) and not (linkage.centred or merge_ties):
-            tree = linkage_from_tiles(linkage, distances)
-        else:
-            tree = linkage_from_matrix(linkage, distances.matrix)
+        tree = agglomerative_tree(linkage_with(chosen.algorithm, options), distances)
     else:
-        if merge_ties:
+        if options.get("ties") == "merge":
             note(
                 "idle-option",
                 f"--ties merge is for the linkages; {chosen.name} breaks ties by name.",
             )
-        tree = chosen.algorithm(distances.matrix)
+        tree = chosen.algorithm(distances)
     length = _settled_lengths(tree, chosen, options)
     return tree.changed(length=length, name=chosen.name, method=chosen.name, units=distances.units)
 

@@ -63,11 +63,11 @@ def run_r(code: str) -> str:
 
 def measure(work: Callable[[], Any]) -> Measurement:
     """The best time of several runs, and the memory that one of them adds to the process."""
-    seconds, peak, answer = _watched(work)
+    seconds, peak, answer = watched(work)
     if seconds > SECONDS_FOR_ONE_RUN:
         return Measurement(seconds, peak, answer)
     # The first run may have compiled, and watching the memory takes a little time.
-    again, peak, _ = _watched(work)
+    again, peak, _ = watched(work)
     deadline = time.perf_counter() + SECONDS_OF_REPEATS
     times = [seconds, again, _timed(work)[0]]
     while len(times) < MOST_RUNS and time.perf_counter() < deadline:
@@ -81,7 +81,7 @@ def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return answer if isinstance(answer, SelfTimed) else (time.perf_counter() - started, answer)
 
 
-def _watched(work: Callable[[], Any]) -> Measurement:
+def watched(work: Callable[[], Any]) -> Measurement:
     process, finished = psutil.Process(), threading.Event()
 
     def resident() -> int:

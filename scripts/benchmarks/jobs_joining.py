@@ -26,6 +26,16 @@ def timed_in_r(setup: str, work: str, show: str) -> SelfTimed:
     return SelfTimed(float(seconds), answer)
 
 
+def dist_in_r(matrix: ph.DistanceMatrix, setup: Setup) -> str:
+    """The R code that makes `d` this matrix."""
+    file = setup.folder / "distances"
+    matrix.packed.tofile(file)
+    return (
+        f'd <- structure(readBin("{file.as_posix()}", "double", {len(matrix.packed)}), '
+        f'Size = {len(matrix)}L, class = "dist")'
+    )
+
+
 def joining(shape: str, setup: Setup) -> Contest:
     import anjl
 
@@ -80,11 +90,9 @@ def large_divisive(setup: Setup) -> Contest:
 
 def diana_in_r(shape: str, n: int, setup: Setup) -> tuple[ph.DistanceMatrix, tuple[str, str, str]]:
     """A matrix, and the R code that reads it, divides it and prints the heights."""
-    values, file = SHAPES[shape](n, np.random.default_rng(setup.seed)), setup.folder / "distances"
-    values.tofile(file)
-    return ph.DistanceMatrix(values, taxon_names(n)), (
-        f'library(cluster); d <- structure(readBin("{file.as_posix()}", "double", {len(values)}), '
-        f'Size = {n}L, class = "dist")',
+    matrix = ph.DistanceMatrix(SHAPES[shape](n, np.random.default_rng(setup.seed)), taxon_names(n))
+    return matrix, (
+        f"library(cluster); {dist_in_r(matrix, setup)}",
         "found <- diana(d, diss = TRUE, keep.diss = FALSE)",
         'cat(format(sort(found$height), digits = 17), sep = " ")',
     )

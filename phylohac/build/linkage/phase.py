@@ -133,7 +133,7 @@ def list_candidates(phase: Phase, x: int) -> tuple[int, int, int]:
                 is_listed[y], partners[count] = True, y
                 count += 1
         member = clusters.next_member[member]
-    reads = _fill_totals(linkage, matrix, clusters, rows, x, partners[:count], keys)
+    reads = fill_totals(linkage, matrix, clusters, rows, x, partners[:count], keys)
     for at in range(count):
         y = partners[at]
         keys[at] = denoised(pair_key(linkage, keys[at], mass[x], mass[y], within[x], within[y]))
@@ -154,7 +154,7 @@ def merge_group(phase: Phase, group: Ints, merges: Merges, node: int) -> float:
         part = factor * mass[x] / new_mass
         new_within += factor * factor * within[x]
         variance += part * clusters.variance[x]
-        _fill_totals(linkage, matrix, clusters, rows, x, group[:at], totals)
+        fill_totals(linkage, matrix, clusters, rows, x, group[:at], totals)
         for earlier in range(at):
             y, total = group[earlier], totals[earlier]
             key = pair_key(linkage, total, mass[x], mass[y], within[x], within[y])
@@ -176,7 +176,7 @@ def merge_group(phase: Phase, group: Ints, merges: Merges, node: int) -> float:
 
 
 @kernel
-def _fill_totals(
+def fill_totals(
     linkage: Linkage,
     matrix: ClusterMatrix,
     clusters: GrowingClusters,

@@ -1,8 +1,5 @@
 """Single linkage, whose merges are the edges of the minimum spanning tree in order."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from phylohac.build.linkage.spanning import (
@@ -15,6 +12,7 @@ from phylohac.build.linkage.spanning import (
 from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.build.merges import NOISE, Merges, no_merges
 from phylohac.model.condensed import frozen
+from phylohac.model.distances import Distances
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
@@ -30,15 +28,14 @@ def single_linkage(values: Floats, n: int) -> tuple[Merges, bool]:
     return _merges_along(spanning_forest(pairs), n)
 
 
-def single_linkage_by_tiles(
-    block: Callable[[Any, Ints, range], Floats], data: object, n: int
-) -> tuple[Merges, bool]:
-    """The same from `block(data, rows, columns)`: an edge of the tree is in its tile's forest."""
+def single_linkage_by_tiles(distances: Distances) -> tuple[Merges, bool]:
+    """The same with no matrix: an edge of the tree is in its tile's forest."""
+    n = len(distances)
     starts = range(0, n, TILE)
     tiles = [(row, column) for row in starts for column in starts if row <= column]
     forests: list[Edges] = []
     with stage("Clustering", len(tiles)) as advance:
-        for forest in stream_tasks(_tile_forest, tiles, shared=(block, data, n), remote=True):
+        for forest in stream_tasks(_tile_forest, tiles, shared=(distances,), remote=True):
             forests.append(forest)
             if len(forests) > 2 * len(starts):
                 forests = [lightest_forest(joined(*forests), n)]
@@ -46,11 +43,9 @@ def single_linkage_by_tiles(
     return _merges_along(joined(*forests), n)
 
 
-def _tile_forest(
-    block: Callable[[Any, Ints, range], Floats], data: object, n: int, corner: tuple[int, int]
-) -> Edges:
-    rows, columns = (np.arange(start, min(start + TILE, n)) for start in corner)
-    bits = frozen(block(data, rows, range(columns[0], columns[-1] + 1)).ravel()).view(np.int64)
+def _tile_forest(distances: Distances, corner: tuple[int, int]) -> Edges:
+    rows, columns = (np.arange(start, min(start + TILE, len(distances))) for start in corner)
+    bits = frozen(distances.tile(rows, range(columns[0], columns[-1] + 1)).ravel()).view(np.int64)
     local = np.arange(len(rows))
     if corner[0] == corner[1]:
         taxa, start, first = rows, local * (len(rows) + 1) + 1, local + 1

@@ -7,27 +7,34 @@ from phylohac.build.linkage.chain import RowReader, follow_chains
 from phylohac.build.linkage.cluster_matrix import matrix_of_taxa
 from phylohac.build.linkage.formulas import SMALLEST, Linkage
 from phylohac.build.linkage.single import single_linkage, single_linkage_by_tiles
-from phylohac.build.merges import Merges, Taxa, linkage_tree, no_merges
+from phylohac.build.merges import Merges, linkage_tree, no_merges
 from phylohac.build.tie_note import note_tie
-from phylohac.model.distances import Distances
-from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.settings import current
 
 
-def linkage_from_matrix(linkage: Linkage, matrix: DistanceMatrix) -> Tree:
-    if linkage.total == SMALLEST and not linkage.merge_ties:
-        return _tree(linkage, matrix, *single_linkage(matrix.packed, len(matrix)))
-    return _tree(linkage, matrix, *agglomerate(linkage, matrix.packed, len(matrix)))
+def agglomerative_tree(linkage: Linkage, distances: Distances) -> Tree:
+    is_single = linkage.total == SMALLEST and not linkage.merge_ties
+    on_cluster = is_single and current().scheduler and not distances.is_stored
+    if (is_matrix_free(distances) or on_cluster) and not (linkage.centred or linkage.merge_ties):
+        merges, tied = _from_tiles(linkage, distances)
+    elif is_single:
+        merges, tied = single_linkage(distances.matrix.packed, len(distances))
+    else:
+        merges, tied = agglomerate(linkage, distances.matrix.packed, len(distances))
+    if tied:
+        note_tie()
+    band = merges.height_max if linkage.merge_ties else None
+    return linkage_tree(distances, merges.parent, merges.height, band)
 
 
-def linkage_from_tiles(linkage: Linkage, distances: Distances) -> Tree:
+def _from_tiles(linkage: Linkage, distances: Distances) -> tuple[Merges, bool]:
     """Each distance is computed once, when it is needed, and none is kept."""
     n = len(distances)
     if linkage.total == SMALLEST:
-        return _tree(
-            linkage, distances, *single_linkage_by_tiles(type(distances).tile, distances, n)
-        )
+        return single_linkage_by_tiles(distances)
 
     def among(kept: Ints) -> RowReader:
         remaining = distances.take(kept)
@@ -39,11 +46,4 @@ def linkage_from_tiles(linkage: Linkage, distances: Distances) -> Tree:
 
     merges = no_merges(n)
     tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), among, merges)
-    return _tree(linkage, distances, merges, tied)
-
-
-def _tree(linkage: Linkage, taxa: Taxa, merges: Merges, tied: bool) -> Tree:
-    if tied:
-        note_tie()
-    band = merges.height_max if linkage.merge_ties else None
-    return linkage_tree(taxa, merges.parent, merges.height, band)
+    return merges, tied

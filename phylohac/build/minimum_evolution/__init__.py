@@ -1,0 +1,1 @@
+"""Balanced minimum evolution (Desper and Gascuel 2002)."""
