@@ -30,7 +30,7 @@ _QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|{COMMENT}")
 _WORD = re.compile(rf"{QUOTED}|\S+")
 _SETTING = re.compile(r"""((?:no\s+)?\w+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""", re.IGNORECASE)
 
-_parsed: "WeakKeyDictionary[Source, list[Block]]" = WeakKeyDictionary()
+_parsed: "WeakKeyDictionary[Source, list[NexusBlock]]" = WeakKeyDictionary()
 
 
 class Command(NamedTuple):
@@ -55,7 +55,7 @@ class Command(NamedTuple):
 
 
 @dataclass
-class Block:
+class NexusBlock:
     name: str
     """In lower case."""
     line: int
@@ -107,21 +107,21 @@ def spelling(name: str) -> str:
     return name.casefold().replace("_", " ")
 
 
-def blocks_of(source: Source) -> list[Block]:
+def blocks_of(source: Source) -> list[NexusBlock]:
     """Recognition and reading both need the blocks, so they are kept while the source lives."""
     if source not in _parsed:
         _parsed[source] = _blocks(source.read())
     return _parsed[source]
 
 
-def _blocks(text: str) -> list[Block]:
+def _blocks(text: str) -> list[NexusBlock]:
     require_memory(4 * len(text) + 200 * text.count(";"), "reading this NEXUS file")
-    blocks: list[Block] = []
+    blocks: list[NexusBlock] = []
     taxa: list[str] = []
     inside = False
     for command in _commands(text):
         if command.keyword == "begin":
-            blocks.append(Block(command.plain.strip().lower(), command.line, taxa))
+            blocks.append(NexusBlock(command.plain.strip().lower(), command.line, taxa))
             inside = True
         elif command.keyword in ("end", "endblock"):
             inside = False
@@ -143,7 +143,7 @@ def _commands(text: str) -> Iterator[Command]:
         yield Command(found[1].lower(), found[2], line)
 
 
-def first_block(source: Source, names: Sequence[str], holding: str) -> Block:
+def first_block(source: Source, names: Sequence[str], holding: str) -> NexusBlock:
     """The first block that has one of these names, with a note if there are more."""
     blocks = [block for block in blocks_of(source) if block.name in names]
     if not blocks:

@@ -17,7 +17,7 @@ import numpy as np
 from phylohac.errors import InputError, counted, note
 from phylohac.formats.alignments.interleaved import Piece, alignment_of, symbol_table
 from phylohac.formats.alignments.nexus_sites import excluded_sites
-from phylohac.formats.nexus import Block, blocks_of, first_block, is_on, spelling, unquoted
+from phylohac.formats.nexus import NexusBlock, blocks_of, first_block, is_on, spelling, unquoted
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment, declared_alphabet
 
@@ -88,7 +88,7 @@ def _spelt_as_at_first(pieces: Iterator[Piece], n: int) -> Iterator[Piece]:
 
 
 class _Rows:
-    def __init__(self, block: Block, settings: dict[str, str]) -> None:
+    def __init__(self, block: NexusBlock, settings: dict[str, str]) -> None:
         self.matrix = block.command("matrix")
         self.labelled = is_on(settings, "labels", True)
         if not (self.labelled or block.taxa):

@@ -12,7 +12,7 @@ from itertools import takewhile
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.nexus import QUOTED, Block, Command, spelling, unquoted
+from phylohac.formats.nexus import QUOTED, Command, NexusBlock, spelling, unquoted
 from phylohac.runtime.arrays import Bools
 
 _DEFINITION = re.compile(
@@ -24,7 +24,7 @@ _ITEM = re.compile(
 )
 
 
-def excluded_sites(block: Block, blocks: Sequence[Block], sites: int) -> Bools:
+def excluded_sites(block: NexusBlock, blocks: Sequence[NexusBlock], sites: int) -> Bools:
     """The sets that count are those between this block and the next matrix, or that name it."""
     later = blocks[next(at for at, other in enumerate(blocks) if other is block) + 1 :]
     before_next = len(list(takewhile(lambda x: x.name not in ("data", "characters"), later)))
@@ -54,7 +54,7 @@ def excluded_sites(block: Block, blocks: Sequence[Block], sites: int) -> Bools:
     return excluded
 
 
-def _title(block: Block) -> str:
+def _title(block: NexusBlock) -> str:
     titles = (command.plain.strip() for command in block.commands if command.keyword == "title")
     return spelling(unquoted(next(titles, "")))
 

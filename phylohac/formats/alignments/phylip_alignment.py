@@ -11,18 +11,19 @@ Biopython's parsers must be told the variant, and none reads wrapped relaxed row
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from phylohac.errors import InputError, counted, note
 from phylohac.formats.alignments.interleaved import letters_at, numbered_lines
+from phylohac.formats.phylip_names import NameSplitter, at_blank, at_gap, at_width
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
 
 Lines = list[tuple[int, str]]
-Splitter = Callable[[str], tuple[str, str]]
 
+_SPLITTERS = at_blank, at_width, at_gap
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})((?:[ \t]+[A-Za-z]{1,2})*)\s*")
 _SITE_NUMBER = re.compile(r"(?<=[A-Za-z?*.-])\s+[0-9]+\s*$")
 
@@ -135,7 +136,7 @@ def _fitting(rows: Iterator[tuple[int, _Row]], sites: int) -> Iterator[_Row]:
         yield row
 
 
-def _sequential(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[tuple[int, _Row]]:
+def _sequential(body: Lines, n: int, sites: int, split: NameSplitter) -> Iterator[tuple[int, _Row]]:
     at = 0
     for found in range(n):
         if at == len(body):
@@ -150,7 +151,9 @@ def _sequential(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[tu
         )
 
 
-def _wrapped_row(body: Lines, at: int, stop: int, sites: int, split: Splitter) -> tuple[_Row, int]:
+def _wrapped_row(
+    body: Lines, at: int, stop: int, sites: int, split: NameSplitter
+) -> tuple[_Row, int]:
     """The sequence that starts at this line, and the line after it."""
     name, text = split(body[at][1])
     letters = bytearray(_letters(text, name, body[at][0]))
@@ -167,7 +170,9 @@ def _letters(text: str, name: str, line: int) -> bytes:
     )
 
 
-def _interleaved(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[tuple[int, _Row]]:
+def _interleaved(
+    body: Lines, n: int, sites: int, split: NameSplitter
+) -> Iterator[tuple[int, _Row]]:
     blocks = [line for line in body[n:] if not line[1].strip().isdigit()]
     for row, (first_line, line) in enumerate(body[:n]):
         name, text = split(line)
@@ -176,20 +181,3 @@ def _interleaved(body: Lines, n: int, sites: int, split: Splitter) -> Iterator[t
         named = all(split(other)[0] == name for _, other in later)
         parts = [_letters(split(other)[1] if named else other, name, at) for at, other in later]
         yield first_line, _Row(name, b"".join([_letters(text, name, first_line), *parts]))
-
-
-def _relaxed(line: str) -> tuple[str, str]:
-    name, *rest = line.split(None, 1)
-    return name, "".join(rest)
-
-
-def _strict(line: str) -> tuple[str, str]:
-    return line[:10].strip(), line[10:]
-
-
-def _paml(line: str) -> tuple[str, str]:
-    name, *rest = re.split(r"  |\t", line.strip(), maxsplit=1)
-    return name, "".join(rest)
-
-
-_SPLITTERS = _relaxed, _strict, _paml

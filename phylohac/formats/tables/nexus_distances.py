@@ -9,7 +9,14 @@ from itertools import chain, islice
 from typing import TextIO
 
 from phylohac.errors import InputError, counted
-from phylohac.formats.nexus import NEEDS_QUOTES, Block, first_block, is_on, unquoted, write_taxa
+from phylohac.formats.nexus import (
+    NEEDS_QUOTES,
+    NexusBlock,
+    first_block,
+    is_on,
+    unquoted,
+    write_taxa,
+)
 from phylohac.formats.numbers import format_numbers
 from phylohac.formats.source import Source
 from phylohac.formats.tables.shapes import Shape
@@ -58,7 +65,7 @@ def _table(declared: "_Declaration", advance: Callable[[float], None]) -> RawDis
 
 
 class _Declaration:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: NexusBlock) -> None:
         settings = block.settings("format")
         self.matrix, self.taxa = block.command("matrix"), block.taxa
         self.triangle = settings.get("triangle", "lower").lower()

@@ -13,7 +13,7 @@ from phylohac.formats.nexus import (
     COMMENT,
     NEEDS_QUOTES,
     QUOTED,
-    Block,
+    NexusBlock,
     blocks_of,
     unquoted,
     write_taxa,
@@ -37,7 +37,7 @@ def read(source: Source) -> list[Tree]:
     return trees
 
 
-def _trees_of(block: Block) -> list[Tree]:
+def _trees_of(block: NexusBlock) -> list[Tree]:
     """The trees go to the Newick reader together, each on the line where the file has it."""
     commands = [command for command in block.commands if command.keyword in ("tree", "utree")]
     names, parts, line = [], [], 1
@@ -55,7 +55,7 @@ def _trees_of(block: Block) -> list[Tree]:
     return [tree.changed(name=name) for tree, name in zip(trees, names, strict=True)]
 
 
-def _translation(block: Block) -> dict[str, str]:
+def _translation(block: NexusBlock) -> dict[str, str]:
     """A label is looked for among the table's keys, then the taxa's names, then their numbers."""
     table = {str(number): name for number, name in enumerate(block.taxa, 1)}
     table |= {name: name for name in block.taxa}
