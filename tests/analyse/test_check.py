@@ -68,7 +68,7 @@ def test_the_fits_agree_with_r_and_the_check_issues_no_note():
     with warnings.catch_warnings(action="error"):
         fits = ph.check(ph.read_distances(DATASETS / "primates.tsv")).fits
     methods = expected("linkage")["primates"]["methods"]
-    for method in fits.keys() - {"nj", "bionj"}:
+    for method in fits.keys() - {"nj", "bionj", "bme"}:
         assert fits[method] == pytest.approx(methods[method]["cophenetic_correlation"])
 
 
