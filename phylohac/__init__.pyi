@@ -5,6 +5,7 @@ from .model.matrix import DistanceMatrix as DistanceMatrix
 from .model.tree import Tree as Tree
 from .workflow.bootstrap import bootstrap as bootstrap
 from .workflow.build_tree import build_tree as build_tree
+from .workflow.build_tree import tree_steps as tree_steps
 from .workflow.check import check as check
 from .workflow.check import cophenetic as cophenetic
 from .workflow.check import cophenetic_correlation as cophenetic_correlation

@@ -3,11 +3,12 @@
 from typing import Unpack
 
 from phylohac.analyse.check.clock import note_no_clock
+from phylohac.build.methods import DEFAULT_METHOD
 from phylohac.errors import located
 from phylohac.inputs.loading import load
 from phylohac.inputs.trees import check_request, rerooted, tree_from
 from phylohac.model.tree import Tree
-from phylohac.options import Data, Method, RootedTreeOptions
+from phylohac.options import Data, Method, RootedTreeOptions, TreeOptions
 from phylohac.runtime.calls import public
 
 
@@ -41,3 +42,32 @@ def build_tree(data: Data, method: Method = None, **options: Unpack[RootedTreeOp
         if method is None and not loaded.holds_trees:
             note_no_clock(tree, loaded.distances)
         return rerooted(tree, options)
+
+
+@public
+def tree_steps(data: Data, method: Method = None, **options: Unpack[TreeOptions]) -> str:
+    """How a linkage or neighbour joining builds its tree, step by step, for up to 30 taxa.
+
+    Parameters
+    ----------
+    data, method
+        As for `build_tree`.
+
+    Returns
+    -------
+    str
+        Each matrix in turn with its closest pair marked, the merge, and one new distance worked
+        out in numbers. The merges are those of `build_tree`.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> "Step 1" in ph.tree_steps(ph.example("five-taxa"), "wpgma")
+    True
+    """
+    from phylohac.draw.steps import steps_text
+
+    check_request(method, options)
+    loaded = load(data, options)
+    with located(loaded.name):
+        return steps_text(loaded.distances, method or DEFAULT_METHOD, options)

@@ -6,21 +6,32 @@ import phylohac as ph
 from phylohac.cli.options import (
     InputPath,
     OutputPath,
-    TreeFormatName,
     destination,
     format_name,
+    format_option,
 )
 from phylohac.errors import UsageError, flag_for
 from phylohac.formats.extensions import TREE_FORMATS
-from phylohac.options import BootstrapOptions, Method, RootedTreeOptions, SupportOptions
+from phylohac.formats.output import writing
+from phylohac.formats.registry import Format
+from phylohac.options import (
+    BootstrapOptions,
+    Method,
+    RootedTreeOptions,
+    RootOptions,
+    SupportOptions,
+    TreeOptions,
+)
 from phylohac.runtime.calls import only
+
+FORMATS = TREE_FORMATS | {"steps": Format("steps", "trees")}
 
 
 def tree(
     source: InputPath,
     method: Method = None,
     output: OutputPath = None,
-    format: TreeFormatName = None,
+    format: Annotated[str | None, format_option(FORMATS, "newick")] = None,
     bootstrap: Annotated[
         int, typer.Option(metavar="N", min=0, help="Add support from N resampled alignments.")
     ] = 0,
@@ -35,9 +46,16 @@ def tree(
     if not bootstrap and (idle := only(options, SupportOptions)):
         raise UsageError(f"{flag_for(next(iter(idle)))} needs --bootstrap N.")
     target = destination(output, [source], options)
-    chosen = format_name(TREE_FORMATS, target, format, "newick")
+    chosen = format_name(FORMATS, target, format, "newick")
     if bootstrap and chosen == "merges":
         raise UsageError("a merge table has no place for support: choose another --format.")
+    if chosen == "steps":
+        if bootstrap or only(options, RootOptions):
+            raise UsageError("--format steps shows the merges, which take no support and no root.")
+        steps = ph.tree_steps(source, method, **only(options, TreeOptions))
+        with writing(target) as file:
+            file.write(steps)
+        return
     if bootstrap:
         built = ph.bootstrap(source, method, bootstrap, **options)
     else:
