@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from phylohac.errors import InputError
 from phylohac.formats.tables.cells import Dialect, Row
-from phylohac.formats.tables.layout import (
+from phylohac.formats.tables.pair_columns import pair_columns
+from phylohac.formats.tables.pair_list import ListLayout
+from phylohac.formats.tables.remarks import (
     Remarks,
     require_alike_header,
     require_no_remarks,
     require_one_separator,
-    require_plain_commas,
+    require_plain_separators,
     require_title,
     title_or_header,
 )
-from phylohac.formats.tables.pair_columns import pair_columns
-from phylohac.formats.tables.pair_list import ListLayout
 from phylohac.formats.tables.spellings import not_a_number
 
 MOST_COLUMNS = 100
@@ -72,7 +72,7 @@ def check_list(layout: ListLayout, sample: list[Row]) -> None:
         raise InputError("the table has a header but no rows.")
     head = sample[layout.body - bool(layout.header) : layout.body]
     titles = sample[: layout.body - len(head)]
-    require_plain_commas(rows[:4])
+    require_plain_separators(head + rows if layout.dialect.merged else rows)
     _check_numbers_as_names(layout, rows, pairs)
     _check_cut_names(layout, rows)
     for title in titles:
@@ -98,11 +98,13 @@ def _check_numbers_as_names(
     1 3 0.2
     2 3 0.3
     """
-    if any(row.is_text[layout.chosen.names[1]] for row in rows) or layout.chosen.meaning:
+    is_header = len(rows) > 2 and rows[0].after_text and not any(x.after_text for x in rows[1:])
+    has_words = any(row.is_text[layout.chosen.names[1]] for row in rows)
+    if (has_words and not is_header) or layout.chosen.meaning:
         return
     ones, others = ({pair[side] for pair in pairs} for side in (0, 1))
     recurs = len(ones) < len(pairs) or not ones.isdisjoint(others)
-    if not recurs or len(layout.chosen.candidates) > 1:
+    if is_header or not recurs or len(layout.chosen.candidates) > 1:
         raise InputError(
             "this is not square, as a matrix is, nor has it two columns of names, as a list has.\n"
             "A distance matrix has as many rows as columns. For a feature table, give --metric.",

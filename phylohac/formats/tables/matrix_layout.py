@@ -15,7 +15,7 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, listing
 from phylohac.formats.tables.cells import Dialect, Row
-from phylohac.formats.tables.layout import Remarks, is_remark
+from phylohac.formats.tables.remarks import Remarks, is_remark
 from phylohac.formats.tables.shapes import LOWER, SQUARE, UPPER, Shape
 from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
@@ -123,7 +123,7 @@ class MatrixLayout:
         return sum(
             self._has_length(i, row)
             and 2 * len(words := self._words(i, row)) < max(1, row.width - self.first)
-            and (0 not in words or bool(self.header))
+            and (0 not in words or row.cell(self.first - 1) in (self.header or ()))
             for i, row in enumerate(sample[self.body :][: self.n or None], self.first_row)
         )
 
@@ -156,7 +156,8 @@ class MatrixLayout:
         if row.is_marked or is_over:
             return is_remark(row)
         if self.n or self.header:
-            may_end = i >= (self.n or len(self.header or ())) - self._may_lack_last_row
+            is_last_empty = self._may_lack_last_row or (self.shape is SQUARE and not self.named)
+            may_end = i >= (self.n or len(self.header or ())) - is_last_empty
         else:  # One word may be a row that was cut short after its name.
             may_end = len(row.as_written.split()) > 1
         return may_end and is_remark(row) and (not is_whole or bool(row.is_text.all()))

@@ -7,18 +7,18 @@ import numpy as np
 
 from phylohac.errors import InputError
 from phylohac.formats.tables.cells import Dialect, Row
-from phylohac.formats.tables.layout import (
+from phylohac.formats.tables.matrix_layout import MatrixLayout, TaxonRow
+from phylohac.formats.tables.remarks import (
     QUOTE_NAMES,
     Remarks,
     require_alike_header,
     require_no_remarks,
     require_one_separator,
-    require_plain_commas,
+    require_plain_separators,
     require_title,
     shown,
     title_or_header,
 )
-from phylohac.formats.tables.matrix_layout import MatrixLayout, TaxonRow
 from phylohac.formats.tables.shapes import SHAPES, SQUARE, looks_diagonal
 from phylohac.model.tidying.columns import columns_of, is_numbering
 from phylohac.runtime.arrays import Floats
@@ -85,8 +85,11 @@ def check_matrix(layout: MatrixLayout, sample: list[Row], is_whole: bool) -> boo
         layout.completed([""] * layout.first_row + names, has_lower)
     is_confirmed = _repeats_header(layout, names) and (len(names) > 1 or len(sample) == 2)
     rows = [row for row in sample if row.line in {taxon.line for taxon in taxa}]
+    for row in sample[layout.body :]:
+        if row not in rows and not row.is_marked and row.cell(row.indent) in (layout.header or ()):
+            raise InputError(f"the row of {shown(row)} does not fit the table.", line=row.line)
     if not is_confirmed:
-        require_plain_commas(sample[layout.body - bool(layout.header) : layout.body] + rows[:4])
+        require_plain_separators(sample[layout.body - bool(layout.header) : layout.body] + rows)
         _check_numbers_as_names(layout, sample, rows, taxa)
         _check_lone_header(layout, sample, rows)
         _check_titles(layout, sample[: layout.body - bool(layout.header)], rows, names)
@@ -169,7 +172,10 @@ def _check_numbers_as_names(
     head = sample[layout.body - 1]
     is_names = []
     if layout.named and not any(row.is_text[: layout.first].any() for row in rows):
-        is_names.append(_are_serial(np.array([row.value(layout.first - 1) for row in rows])))
+        numbers = np.array([row.value(layout.first - 1) for row in rows])
+        # Under a header of other names they can only count the rows.
+        is_headed = layout.header and not is_numbering(layout.header)
+        is_names.append(_count_up(numbers) if is_headed else _are_serial(numbers))
     if layout.header and head.after_text <= head.width - len(layout.header):
         numbers = head.numbers(head.width - len(layout.header))[0]
         # After a word they are that taxon's values, unless they only count the columns.

@@ -15,8 +15,8 @@ from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.numbers import format_numbers
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.delimited import format_cell
-from phylohac.formats.tables.layout import Remarks, is_remark
 from phylohac.formats.tables.pair_columns import PairColumns
+from phylohac.formats.tables.remarks import Remarks, is_remark
 from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room, row_after
@@ -137,7 +137,7 @@ class ListLayout:
         if row.is_marked or (self.header and row.texts() == self.header[-row.width :]):
             return
         one, other = (row.cell(column) for column in self.chosen.names)
-        fills = row.width == self._width and not self.dialect.merged
+        fills = row.width == self._width and " " not in self.dialect.separators
         cell = row.cell(self.chosen.candidates[0])
         if is_remark(row) and not (fills or one in taxa or other in taxa):
             remarks.add(row)

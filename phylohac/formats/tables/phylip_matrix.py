@@ -23,7 +23,7 @@ from phylohac.formats.phylip_names import NAME_WIDTH, NameSplitter, at_gap, at_w
 from phylohac.formats.signatures import is_paml
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
-from phylohac.formats.tables.layout import Remarks
+from phylohac.formats.tables.remarks import Remarks
 from phylohac.formats.tables.shapes import SHAPES, Shape, looks_diagonal
 from phylohac.formats.tables.sheet import Sheet, open_sheet
 from phylohac.formats.tables.spellings import not_a_number, number_of

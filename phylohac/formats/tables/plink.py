@@ -12,8 +12,8 @@ from pathlib import Path
 
 from phylohac.errors import InputError
 from phylohac.formats.source import Source, open_source
-from phylohac.formats.tables.layout import Remarks
 from phylohac.formats.tables.matrix_layout import MatrixLayout
+from phylohac.formats.tables.remarks import Remarks
 from phylohac.formats.tables.shapes import LOWER, LOWER_WITH_DIAGONAL, SQUARE
 from phylohac.formats.tables.sheet import BLANKS, open_sheet
 from phylohac.model.tidying.raw import RawDistances

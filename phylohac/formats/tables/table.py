@@ -17,11 +17,11 @@ from phylohac.formats.numbers import write_square
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Dialect, Row
 from phylohac.formats.tables.delimited import format_cell
-from phylohac.formats.tables.layout import Remarks, is_remark, tell_of_titles
 from phylohac.formats.tables.list_rules import check_list, list_layouts
 from phylohac.formats.tables.matrix_layout import MatrixLayout
 from phylohac.formats.tables.matrix_rules import check_matrix, matrix_layouts
 from phylohac.formats.tables.pair_list import ListLayout
+from phylohac.formats.tables.remarks import Remarks, is_remark, tell_of_titles
 from phylohac.formats.tables.sheet import Sheet, open_sheet
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names

@@ -39,10 +39,12 @@ def _unquoted(rows: Sequence[Row]) -> str:
     return "\n".join(_QUOTED.sub("name", row.as_written[:1000].strip()) for row in rows)
 
 
-def require_plain_commas(rows: Sequence[Row]) -> None:
-    """Beside other separators, commas cut cells only if one cannot be a decimal mark."""
-    marks = separators_in(rows)
-    is_cut = "," in marks and "," in rows[0].block.dialect.separators
+def require_plain_separators(rows: Sequence[Row]) -> None:
+    """Blanks cut cells only if the table has some; so do commas, if one cannot be decimal."""
+    marks, separators = separators_in(rows), rows[0].block.dialect.separators
+    if " " in separators and marks and " " not in marks:
+        raise InputError("blanks do not separate the cells of this table.", line=rows[0].line)
+    is_cut = "," in marks and "," in separators
     if is_cut and len(marks) > 1 and not _SEPARATING_COMMA.search(_unquoted(rows)):
         raise InputError(
             "the commas of this table could be decimal marks or separators.\n"

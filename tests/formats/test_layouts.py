@@ -1,0 +1,123 @@
+"""Seeded draws of each layout: what is written is what is read, and a file equals its DataFrame."""
+
+import csv
+import io
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import phylohac as ph
+from phylohac.errors import doubts_among, recorded
+from tests.formats.test_table import SHAPES
+
+AWKWARD = ["Homo sapiens", "Paris, FR", "a;size=3", 'say "x"', "gi|12|", "é_1", "NA", "1e3", "001"]
+NAMINGS = {
+    "words": [f"taxon_{letter}" for letter in "abcdefghi"],
+    "numbers": ["101", "57", "230", "412", "88", "3", "0", "1", "2019"],
+    "dotted": [f"562.{number}" for number in range(11, 20)],
+    "awkward": AWKWARD,
+}
+TITLES = ["", "Table 1\n", "# made by hand\n", "Distances between some of our samples\n\n"]
+FOOTNOTES = ["", "\nSource: the first survey of the year\n"]
+FILL = 999
+
+
+@st.composite
+def frames(draw, namings=tuple(NAMINGS), gaps=True):
+    """A symmetric DataFrame of 4 to 9 taxa, in which one pair may be missing."""
+    names = draw(st.permutations(NAMINGS[draw(st.sampled_from(namings))]))
+    names = names[: draw(st.integers(4, len(names)))]
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    values = rng.integers(2, 40, (len(names), len(names))) / draw(st.sampled_from([1, 128]))
+    values = np.triu(values, 1)
+    if gaps and draw(st.booleans()):
+        values[tuple(sorted(rng.choice(len(names), 2, replace=False)))] = np.nan
+    return pd.DataFrame(values + values.T, names, names)
+
+
+@st.composite
+def saved(draw, rows):
+    """The rows as delimited text, with a title and a footnote or without."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=draw(st.sampled_from("\t,;|"))).writerows(rows)
+    return draw(st.sampled_from(TITLES)) + text.getvalue() + draw(st.sampled_from(FOOTNOTES))
+
+
+def cells(frame, shape):
+    rows = [["NA" if value != value else str(value) for value in row] for row in frame.values]
+    return [SHAPES[shape](row, i) for i, row in enumerate(rows)]
+
+
+def assert_read_as(file, frame):
+    with recorded(passed_on=False) as notes:
+        matrix = ph.read_distances(io.StringIO(file) if isinstance(file, str) else file, fill=FILL)
+        from_frame = ph.distances(frame, fill=FILL)
+    assert all("--fill" in doubt for doubt in doubts_among(notes))
+    assert matrix.names == from_frame.names == tuple(frame.index)
+    assert matrix.to_numpy().tolist() == from_frame.to_numpy().tolist()
+    assert matrix.to_numpy().tolist() == frame.fillna(FILL).values.tolist()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@settings(max_examples=25)
+@given(frame=frames(), corner=st.sampled_from([[""], ["Taxon"], []]), data=st.data())
+def test_a_matrix_with_both_sets_of_names(shape, frame, corner, data):
+    rows = [[name, *row] for name, row in zip(frame.index, cells(frame, shape), strict=True)]
+    assert_read_as(data.draw(saved([[*corner, *frame.columns], *rows])), frame)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@settings(max_examples=20)
+@given(frame=frames(["words", "awkward"]), in_header=st.booleans(), data=st.data())
+def test_a_matrix_with_one_set_of_names(shape, frame, in_header, data):
+    if in_header:
+        rows = [frame.columns, *filter(any, cells(frame, shape))]
+    else:
+        rows = [[name, *row] for name, row in zip(frame.index, cells(frame, shape), strict=True)]
+    assert_read_as(data.draw(saved(rows)), frame)
+
+
+@given(frame=frames(), twice=st.booleans(), headed=st.booleans(), data=st.data())
+def test_a_list(frame, twice, headed, data):
+    rows = [[a, b, str(frame.loc[a, b])] for a, b in combinations(frame.index, 2)]
+    rows += [[b, a, value] for a, b, value in rows] * twice
+    if headed:
+        rows = [["one", "other", "sites", "distance"], *([a, b, 500, x] for a, b, x in rows)]
+    assert_read_as(data.draw(saved(rows)), frame)
+
+
+@given(frame=frames(["words", "numbers", "dotted"]), width=st.integers(1, 9))
+def test_mega_in_blocks_of_columns(frame, width):
+    lines = ["#mega", "!Format DataType=Distance;", *(f"#{name}" for name in frame.index)]
+    for start in range(0, len(frame), width):
+        for i, row in enumerate(cells(frame, "lower")[start:], start + 1):
+            lines.append(f"[{i:2}] " + " ".join(row[start : start + width]))
+    assert_read_as("\n".join(lines), frame)
+
+
+@given(frame=frames(["words", "numbers", "dotted"]))
+def test_emboss(frame):
+    text = "Distance Matrix\n---------------\n\nUsing the Kimura correction method\n\n"
+    text += "".join(f"\t{at + 1:5}" for at in range(len(frame))) + "\n"
+    for i, row in enumerate(cells(frame, "upper with diagonal")):
+        text += "\t" * (i + 1) + "\t".join(row) + f"\t\t{frame.index[i]} {i + 1}\n"
+    assert_read_as(text, frame)
+    with pytest.raises(ph.InputError, match="Check that the file is whole"):
+        ph.read_distances(io.StringIO(text.rstrip().rpartition("\n")[0]))
+
+
+@pytest.mark.parametrize("shape", ["square", "lower", "lower with zeros"])
+@settings(max_examples=10)
+@given(frame=frames(["words", "numbers"], gaps=False))
+def test_plink(shape, frame, tmp_path):
+    rows = filter(None, cells(frame, shape))
+    (tmp_path / "plink.dist").write_text("".join("\t".join(row) + "\n" for row in rows))
+    (ids := tmp_path / "plink.dist.id").write_text("".join(f"f\t{x}\n" for x in frame.index))
+    assert_read_as(tmp_path / "plink.dist", frame)
+    ids.write_text(ids.read_text() + "f\tstranger\n")
+    with pytest.raises(ph.InputError, match=r"samples in plink\.dist\.id"):
+        ph.read_distances(tmp_path / "plink.dist")
