@@ -42,6 +42,8 @@ from .workflow.read import read_table as read_table
 from .workflow.read import read_tree as read_tree
 from .workflow.read import read_trees as read_trees
 from .workflow.report import report as report
+from .workflow.spanning import spanning_tree as spanning_tree
+from .workflow.spanning import write_spanning_tree as write_spanning_tree
 from .workflow.write import to_newick as to_newick
 from .workflow.write import to_phyloxml as to_phyloxml
 from .workflow.write import write_distances as write_distances

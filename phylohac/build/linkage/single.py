@@ -12,7 +12,7 @@ from phylohac.build.linkage.spanning import (
 from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.build.merges import NOISE, Merges, no_merges
 from phylohac.model.condensed import frozen
-from phylohac.model.distances import Distances
+from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
@@ -23,13 +23,30 @@ TILE = 2048
 
 def single_linkage(values: Floats, n: int) -> tuple[Merges, bool]:
     """The merges of a condensed matrix in name order, and whether a tie shaped them."""
-    rows = np.arange(n)
-    pairs = Pairs(values.view(np.int64), rows * (2 * n - rows - 1) // 2, rows + 1, n)
-    return _merges_along(spanning_forest(pairs), n)
+    return _merges_along(_edges_of_matrix(values, n), n)
 
 
 def single_linkage_by_tiles(distances: Distances) -> tuple[Merges, bool]:
-    """The same with no matrix: an edge of the tree is in its tile's forest."""
+    """The same with no matrix."""
+    return _merges_along(_edges_of_tiles(distances), len(distances))
+
+
+def minimum_spanning_tree(distances: Distances) -> Edges:
+    """Its edges between places in name order, by distance and then by those places."""
+    n = len(distances)
+    if is_matrix_free(distances):
+        return lightest_forest(_edges_of_tiles(distances), n)
+    return lightest_forest(_edges_of_matrix(distances.matrix.packed, n), n)
+
+
+def _edges_of_matrix(values: Floats, n: int) -> Edges:
+    rows = np.arange(n)
+    pairs = Pairs(values.view(np.int64), rows * (2 * n - rows - 1) // 2, rows + 1, n)
+    return spanning_forest(pairs)
+
+
+def _edges_of_tiles(distances: Distances) -> Edges:
+    """Some that include the tree's: an edge of the tree is in its tile's forest."""
     n = len(distances)
     starts = range(0, n, TILE)
     tiles = [(row, column) for row in starts for column in starts if row <= column]
@@ -40,7 +57,7 @@ def single_linkage_by_tiles(distances: Distances) -> tuple[Merges, bool]:
             if len(forests) > 2 * len(starts):
                 forests = [lightest_forest(joined(*forests), n)]
             advance(1)
-    return _merges_along(joined(*forests), n)
+    return joined(*forests)
 
 
 def _tile_forest(distances: Distances, corner: tuple[int, int]) -> Edges:

@@ -16,6 +16,7 @@ from phylohac.formats.output import writing
 from phylohac.formats.registry import Format
 from phylohac.options import (
     BootstrapOptions,
+    DistanceOptions,
     Method,
     RootedTreeOptions,
     RootOptions,
@@ -24,7 +25,7 @@ from phylohac.options import (
 )
 from phylohac.runtime.calls import only
 
-FORMATS = TREE_FORMATS | {"steps": Format("steps", "trees")}
+FORMATS = TREE_FORMATS | {name: Format(name, "trees") for name in ("steps", "edges")}
 
 
 def tree(
@@ -49,6 +50,14 @@ def tree(
     chosen = format_name(FORMATS, target, format, "newick")
     if bootstrap and chosen == "merges":
         raise UsageError("a merge table has no place for support: choose another --format.")
+    if chosen == "edges":
+        if bootstrap or method not in (None, "single") or options != only(options, DistanceOptions):
+            raise UsageError(
+                "--format edges is the minimum spanning tree, which is that of -m single.\n"
+                "It takes no other method, and no option about roots, ties or support."
+            )
+        ph.write_spanning_tree(source, target, **only(options, DistanceOptions))
+        return
     if chosen == "steps":
         if bootstrap or only(options, RootOptions):
             raise UsageError("--format steps shows the merges, which take no support and no root.")
