@@ -81,6 +81,24 @@ def test_a_matrix_with_one_set_of_names(shape, frame, in_header, data):
     assert_read_as(data.draw(saved(rows)), frame)
 
 
+@pytest.mark.parametrize("shape", ["square", "lower with diagonal", "upper with diagonal"])
+@settings(max_examples=15)
+@given(frame=frames(["dotted"], gaps=False))
+def test_a_diagonal_shows_that_fractions_are_names(shape, frame):
+    rows = [[name, *row] for name, row in zip(frame.index, cells(frame, shape), strict=True)]
+    assert_read_as("".join(",".join(row) + "\n" for row in rows), frame)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["t{}", "10{}"])
+def test_a_header_without_a_corner_over_more_rows_than_are_sampled(shape, name):
+    names = [name.format(number) for number in range(45)]
+    values = np.triu(np.random.default_rng(1).integers(1, 99, (45, 45)), 1) / 1.0
+    frame = pd.DataFrame(values + values.T, names, names)
+    rows = [names, *([x, *row] for x, row in zip(names, cells(frame, shape), strict=True))]
+    assert_read_as("".join(",".join(row) + "\n" for row in rows), frame)
+
+
 @given(frame=frames(), twice=st.booleans(), headed=st.booleans(), data=st.data())
 def test_a_list(frame, twice, headed, data):
     rows = [[a, b, str(frame.loc[a, b])] for a, b in combinations(frame.index, 2)]
@@ -121,3 +139,12 @@ def test_plink(shape, frame, tmp_path):
     ids.write_text(ids.read_text() + "f\tstranger\n")
     with pytest.raises(ph.InputError, match=r"samples in plink\.dist\.id"):
         ph.read_distances(tmp_path / "plink.dist")
+
+
+def test_plink_s_identities_have_a_diagonal_and_families_may_share_ids(tmp_path):
+    (tmp_path / "plink.mibs").write_text("1\n0.75\t1\n0.5\t0.875\t1\n")
+    (tmp_path / "plink.mibs.id").write_text("f\t1\nf\t2\ng\t1\n")
+    with pytest.warns(ph.Note, match="similarities"):
+        matrix = ph.read_distances(tmp_path / "plink.mibs")
+    assert matrix.names == ("f_1", "f_2", "g_1")
+    assert matrix.to_condensed().tolist() == [0.25, 0.5, 0.125]

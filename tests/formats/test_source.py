@@ -56,6 +56,12 @@ def test_compression_is_known_from_the_contents(kind, library, tmp_path):
         content(path)
 
 
+@pytest.mark.parametrize("names", [("\u03b1", "Göttingen_1", "É_1"), ("±", "°C", "Ö1")])
+def test_utf8_is_never_taken_for_the_windows_encoding(names):
+    for text in TEXTS.values():
+        assert content(io.BytesIO(text.format(*names).encode()))[0] == names
+
+
 def test_a_late_byte_of_another_encoding_is_an_error(monkeypatch):
     monkeypatch.setattr(source, "HEAD_BYTES", 2**13)
     text = ">é\n".encode() + b"ACGT\n" * 10_000 + ">é2\n".encode("cp1252")

@@ -8,6 +8,7 @@ import numpy as np
 from phylohac.errors import InputError
 from phylohac.formats.tables.cells import Dialect, Row
 from phylohac.formats.tables.matrix_layout import MatrixLayout, TaxonRow
+from phylohac.formats.tables.numeric_names import check_bare_triangle, check_numbers_as_names
 from phylohac.formats.tables.remarks import (
     QUOTE_NAMES,
     Remarks,
@@ -20,8 +21,8 @@ from phylohac.formats.tables.remarks import (
     title_or_header,
 )
 from phylohac.formats.tables.shapes import SHAPES, SQUARE, looks_diagonal
+from phylohac.formats.tables.sheet import MIXTURES
 from phylohac.model.tidying.columns import columns_of, is_numbering
-from phylohac.runtime.arrays import Floats
 
 SMALL_TRIANGLE = 5
 
@@ -32,7 +33,9 @@ def matrix_layouts(dialect: Dialect, sample: Sequence[Row], top: int) -> Iterato
     """Every matrix that could start at row `top`, with a header or without."""
     for body in range(min(top + 1, len(sample) - 1), top - 1, -1):
         for first, named in _first_columns(sample[body : body + 3]):
-            for header in _headers(sample[top], first, named) if body > top else [None]:
+            for header in (
+                _headers(sample[top], sample[body], first, named) if body > top else [None]
+            ):
                 for shape in SHAPES:
                     n = len(header) if header else sample[body].width - first + (not shape.diagonal)
                     if n > 0 or not shape.upper:
@@ -55,7 +58,7 @@ def _first_columns(rows: Sequence[Row]) -> Iterator[tuple[int, bool]]:
         yield margin + 2, True
 
 
-def _headers(row: Row, first: int, named: bool) -> Iterator[list[str]]:
+def _headers(row: Row, below: Row, first: int, named: bool) -> Iterator[list[str]]:
     """A header starts over the values or, as R writes it, over the names. No heading is empty.
 
     A row of numbers whose corner is 0, 1 or 100 is the first of a matrix without names.
@@ -69,7 +72,10 @@ def _headers(row: Row, first: int, named: bool) -> Iterator[list[str]]:
         names = row.texts(start)
         is_aligned = named or row.indent == first or (first == 1 and row.after_text > 1)
         is_values = not row.after_text and row.indent < start and looks_diagonal(corner)
-        if names and "" not in names and is_aligned and not is_values:
+        # The first taxon's name is no corner.
+        name = below.cell(first - 1) if named and start == first else ""
+        lacks_first = name and row.cell(first - 1) == name != row.cell(first)
+        if names and "" not in names and is_aligned and not (is_values or lacks_first):
             yield names
 
 
@@ -83,14 +89,16 @@ def check_matrix(layout: MatrixLayout, sample: list[Row], is_whole: bool) -> boo
     if is_whole or remarks or (layout.header and len(names) > len(layout.header)):
         has_lower = any(np.isfinite(row.values[:i]).any() for i, row in enumerate(taxa))
         layout.completed([""] * layout.first_row + names, has_lower)
-    is_confirmed = _repeats_header(layout, names) and (len(names) > 1 or len(sample) == 2)
+    is_scant = len(names) < (3 if layout.dialect.separators in MIXTURES else 2)
+    is_confirmed = _repeats_header(layout, names) and (not is_scant or len(sample) == 2)
     rows = [row for row in sample if row.line in {taxon.line for taxon in taxa}]
     for row in sample[layout.body :]:
         if row not in rows and not row.is_marked and row.cell(row.indent) in (layout.header or ()):
             raise InputError(f"the row of {shown(row)} does not fit the table.", line=row.line)
     if not is_confirmed:
         require_plain_separators(sample[layout.body - bool(layout.header) : layout.body] + rows)
-        _check_numbers_as_names(layout, sample, rows, taxa)
+        check_numbers_as_names(layout, sample, rows)
+        check_bare_triangle(layout, sample, rows, taxa)
         _check_lone_header(layout, sample, rows)
         _check_titles(layout, sample[: layout.body - bool(layout.header)], rows, names)
         _check_size(layout, sample, rows)
@@ -158,48 +166,6 @@ def _check_diagonal(layout: MatrixLayout, taxa: list[TaxonRow]) -> None:
             "Look for a lost row or name, or give --metric for a feature table.",
             line=taxa[0].line,
         )
-
-
-def _check_numbers_as_names(
-    layout: MatrixLayout, sample: list[Row], rows: list[Row], taxa: list[TaxonRow]
-) -> None:
-    """Numbers are names if whole and distinct, and must be if they count up or head fractions.
-
-    101
-    57   0.1
-    230  0.2  0.3
-    """
-    head = sample[layout.body - 1]
-    is_names = []
-    if layout.named and not any(row.is_text[: layout.first].any() for row in rows):
-        numbers = np.array([row.value(layout.first - 1) for row in rows])
-        # Under a header of other names they can only count the rows.
-        is_headed = layout.header and not is_numbering(layout.header)
-        is_names.append(_count_up(numbers) if is_headed else _are_serial(numbers))
-    if layout.header and head.after_text <= head.width - len(layout.header):
-        numbers = head.numbers(head.width - len(layout.header))[0]
-        # After a word they are that taxon's values, unless they only count the columns.
-        is_names.append(_are_serial(numbers) and (not head.after_text or _count_up(numbers)))
-    if not (layout.header or layout.named or layout.shape.diagonal) and len(taxa) > 1:
-        fractions = any((row.values % 1 > 0).any() for row in taxa)
-        edges = taxa[0].values, np.array([row.value(layout.first) for row in rows])
-        for edge in edges:
-            counts = len(edge) > 2 and _count_up(edge)
-            is_names.append(not (len(edge) > 1 and _are_serial(edge) and (fractions or counts)))
-    if not all(is_names):
-        raise InputError(
-            f"the rows have the form of {layout.describe()}, but the numbers do not suit that.\n"
-            "Give it a header and a column of names, and no extra row such as a total.",
-            line=rows[0].line,
-        )
-
-
-def _are_serial(numbers: Floats) -> bool:
-    return bool((np.modf(numbers)[0] == 0).all()) and len(set(numbers.tolist())) == len(numbers)
-
-
-def _count_up(numbers: Floats) -> bool:
-    return bool((np.diff(numbers) == 1).all())
 
 
 def _check_lone_header(layout: MatrixLayout, sample: list[Row], rows: list[Row]) -> None:

@@ -70,10 +70,11 @@ def title_or_header(row: Row) -> InputError:
 
 
 def require_one_separator(table: Sequence[Row]) -> None:
-    """Blanks and mixtures cut names apart, so in a small table no other mark may stand."""
+    """A small table has no quote that was cut open and, if blanks cut it, no other mark."""
     dialect = table[0].block.dialect
     marks = separators_in(table) - set("," * dialect.decimal_comma)
-    if dialect.merged and marks - set(" \t"):
+    splits_quotes = any(cell.startswith('"') for row in table for cell in row.texts())
+    if splits_quotes or (dialect.merged and marks - set(" \t")):
         raise InputError(
             f"the rows of this table do not share a separator.\n{QUOTE_NAMES}", line=table[0].line
         )
