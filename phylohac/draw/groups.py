@@ -1,26 +1,28 @@
 """Tips in coloured groups: the clusters of a cut, or the values of a column of metadata."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from phylohac.draw.backend import import_matplotlib
-from phylohac.draw.layout import round_number
-from phylohac.errors import note
-from phylohac.formats.palette import COLOURS, NEUTRAL, colour_of
+from phylohac.draw.bins import Bins, date_bins, number_bins
+from phylohac.errors import InputError, note
+from phylohac.formats.dates import are_dates, parse_dates
+from phylohac.formats.palette import COLOURS, RARER
 from phylohac.model.names import name_order
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.arrays import Ints
 
-MOST_RANGES = 8
 GREYS = ("#222222", "#949494")
-ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(-\d\d([T ].*)?)?")
-# Whether the day or the month comes first cannot always be told.
-LOCAL_DATE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}")
+# For the clusters that are too small to get a colour.
+SMALL_GREYS = (RARER, "#B0B0B0")
+# For dates that give only the year. No more than three years are shown by month or quarter.
+VAGUE_GREYS = ("#6E6E6E", "#C4C4C4", "#333333")
+# For each column of dates or quantities in turn: a colour map, and the part of it that is used.
+RAMPS = (("viridis", 0, 0.95), ("YlOrBr", 0.95, 0.15), ("RdPu", 0.95, 0.15), ("Blues", 0.95, 0.2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,10 @@ class Groups:
     """Each tip's index in `labels` and `colours`, or -1 for none."""
     labels: tuple[str, ...]
     colours: tuple[str, ...]
+    none: str = "no value"
+    """What a key calls the tips that are in no group."""
+    graded: bool = False
+    """Whether the groups have an order, which their shades follow."""
 
     @property
     def sizes(self) -> Ints:
@@ -42,7 +48,12 @@ class Groups:
     def in_greys(self, tips: Ints) -> "Groups":
         """Dark and light by turns along these tips, for when colour means something else."""
         turn = {group: at % 2 for at, (group, _, _) in enumerate(self.runs(tips))}
-        return replace(self, colours=tuple(GREYS[turn[group]] for group in sorted(turn)))
+        greys = (GREYS[turn.get(group, 0)] for group in range(len(self.labels)))
+        return replace(self, colours=tuple(greys))
+
+    def among(self, tips: Ints) -> "Groups":
+        """The groups of these tips alone, numbered in the order given."""
+        return replace(self, of_tip=self.of_tip[tips])
 
     def of_nodes(self, tree: Tree) -> Ints:
         """The group that holds all of each node's tips, or -1."""
@@ -68,87 +79,74 @@ class Marks:
     caption: tuple[str, ...] = ()
 
 
-def cluster_groups(numbers: Ints) -> Groups:
-    """Clusters, which are numbered from 1."""
-    each = range(1, int(numbers.max()) + 1)
-    return Groups("Cluster", numbers - 1, tuple(map(str, each)), tuple(map(colour_of, each)))
+def cluster_groups(numbers: Ints, tips: Ints | None = None) -> Groups:
+    """Clusters, which are numbered from 1. No two get one colour.
+
+    When the colours are too few, the largest clusters have them, and lone samples are in no group.
+    The rest are in two greys, by turns along `tips` if those are given, so that neighbours differ.
+    """
+    sizes = np.bincount(numbers)[1:]
+    labels = tuple(str(at + 1) for at in range(len(sizes)))
+    if len(sizes) <= len(COLOURS):
+        return Groups("Cluster", numbers - 1, labels, COLOURS[: len(sizes)])
+    of_tip = np.where(sizes[numbers - 1] > 1, numbers - 1, -1)
+    groups = Groups("Cluster", of_tip, labels, (), "lone samples")
+    largest = np.argsort(-sizes, kind="stable")[: len(COLOURS)].tolist()
+    colour = {at: own for at, own in zip(largest, COLOURS, strict=True) if sizes[at] > 1}
+    if tips is not None:
+        smaller = [group for group, _, _ in groups.runs(tips) if group not in colour]
+        colour |= {group: SMALL_GREYS[turn % 2] for turn, group in enumerate(smaller)}
+    return replace(groups, colours=tuple(colour.get(at, RARER) for at in range(len(sizes))))
 
 
-def value_groups(title: str, values: Sequence[str]) -> Groups:
-    """A group for each value, where "" is none.
+def named_groups(title: str, values: Sequence[str]) -> Groups:
+    """A group for each value, however many there are, in natural order and without colours."""
+    distinct = list(set(filter(None, values)))
+    labels = tuple(distinct[at] for at in name_order(distinct))
+    index = {label: at for at, label in enumerate(labels)}
+    of_tip = np.array([index.get(value, -1) for value in values])
+    return Groups(title, of_tip, labels, (GREYS[0],) * len(labels))
 
-    With more values than colours, dates and quantities are binned; otherwise the rarest are pooled.
+
+def value_groups(
+    title: str, values: Sequence[str], beside: Sequence[Groups] = (), others: Iterable[str] = ()
+) -> Groups:
+    """A group for each value, where "" is none, in colours that the groups `beside` it left free.
+
+    Dates are shaded in order. With more values than colours, dates and quantities are binned, and
+    otherwise the rarest are pooled. `others` are more cells, which may settle a date's order.
     """
     counts = Counter(filter(None, values))
-    distinct = list(counts)
-    labels = [distinct[at] for at in name_order(distinct)]
-    colours = COLOURS[: len(labels)]
-    if len(labels) > len(COLOURS):
-        if binned := _periods(title, values) or _ranges(title, values):
-            return binned
-        if all(map(LOCAL_DATE.fullmatch, labels)):
-            note(
-                "dates-as-text",
-                f"{title} is coloured as text. Write dates as 2024-11-26 to colour by period.",
-            )
-        common = set(sorted(labels, key=lambda label: -counts[label])[: len(COLOURS)])
-        labels = [label for label in labels if label in common]
-    index = {label: at for at, label in enumerate(labels)} | {"": -1}
-    of_tip = np.array([index.get(value, len(labels)) for value in values])
-    if pooled := len(counts) - len(labels):
-        labels, colours = [*labels, f"{pooled:,} rarer"], (*colours, NEUTRAL)
-    return Groups(title, of_tip, tuple(labels), colours)
+    bins = _as_dates(title, values, others)
+    if bins := bins or (number_bins(values) if len(counts) > len(COLOURS) else None):
+        return _graded(title, bins, sum(groups.graded for groups in beside))
+    groups = named_groups(title, values)
+    used = {colour for groups in beside for colour in groups.colours}
+    colours = sorted(COLOURS, key=used.__contains__)
+    common = groups.largest(len(COLOURS))
+    labels, index = [groups.labels[at] for at in common], np.full(len(counts) + 1, len(common))
+    index[common], index[-1] = range(len(common)), -1
+    if rarer := sorted(set(groups.labels).difference(labels)):
+        labels.append(f"{len(rarer):,} rarer" if len(rarer) > 1 else rarer[0])
+    return Groups(title, index[groups.of_tip], tuple(labels), (*colours, RARER)[: len(labels)])
 
 
-def _ranges(title: str, values: Sequence[str]) -> Groups | None:
+def _as_dates(title: str, values: Sequence[str], others: Iterable[str]) -> Bins | None:
+    if not are_dates(values):
+        return None
     try:
-        numbers = np.array([float(value or "nan") for value in values])
-    except ValueError:
+        return date_bins(parse_dates(values, title, others))
+    except InputError as doubt:
+        note("dates-as-text", f"{title} is coloured as text: {doubt}")
         return None
-    known = numbers[~np.isnan(numbers)]
-    if not np.isfinite(known).all() or _are_codes(known):
-        return None
-    return _equal_ranges(title, numbers)
 
 
-def _equal_ranges(title: str, numbers: Floats) -> Groups:
-    step = round_number((np.nanmax(numbers) - np.nanmin(numbers)) * 2.5 / MOST_RANGES)
-    bins = np.floor(np.round(numbers / step, 9))
-    return _graded(title, bins, lambda at: f"{at * step:.10g} to <{(at + 1) * step:.10g}")
-
-
-def _are_codes(numbers: Floats) -> bool:
-    """Whole numbers that recur and lie far apart, as sequence types do, are names and not sizes."""
-    distinct = np.unique(numbers)
-    sparse = len(distinct) < 2 or np.ptp(distinct) > 3 * len(distinct)
-    return bool(sparse and len(numbers) >= 3 * len(distinct) and (distinct % 1 == 0).all())
-
-
-def _periods(title: str, values: Sequence[str]) -> Groups | None:
-    """Dates by month, quarter or year: the finest of which there are few enough."""
-    dates = [ISO_DATE.fullmatch(value) for value in values]
-    if any(value and not date for value, date in zip(values, dates, strict=True)):
-        return None
-    months = np.array([12 * int(date[1]) + int(date[2]) - 1 if date else np.nan for date in dates])
-    periods: dict[int, Callable[[int], str]] = {
-        1: lambda at: f"{at // 12}-{at % 12 + 1:02}",
-        3: lambda at: f"{at // 4} Q{at % 4 + 1}",
-        12: str,
-    }
-    for length, label in periods.items():
-        bins = months // length
-        if np.nanmax(bins) - np.nanmin(bins) <= len(COLOURS):
-            return _graded(title, bins, label)
-    return _equal_ranges(title, months // 12)
-
-
-def _graded(title: str, bins: Floats, label: Callable[[int], str]) -> Groups:
-    """Numbered bins, with NaN for none, from dark to light."""
+def _graded(title: str, bins: Bins, turn: int) -> Groups:
+    """From dark to light."""
     import_matplotlib()
     from matplotlib import colormaps, colors
 
-    first, last = int(np.nanmin(bins)), int(np.nanmax(bins))
-    labels = tuple(map(label, range(first, last + 1)))
-    shades = colormaps["viridis"](np.linspace(0, 0.95, len(labels)))
-    of_tip = np.nan_to_num(bins - first, nan=-1).astype(np.int64)
-    return Groups(title, of_tip, labels, tuple(map(colors.to_hex, shades)))
+    name, start, stop = RAMPS[turn % len(RAMPS)]
+    shades = map(colors.to_hex, colormaps[name](np.linspace(start, stop, len(bins.steps))))
+    colours = (*shades, *VAGUE_GREYS[: len(bins.vague)])
+    return Groups(title, bins.of_value, bins.steps + bins.vague, colours, graded=True)

@@ -8,7 +8,7 @@ import numpy as np
 from phylohac.analyse.compare.conflicts import CONTRADICTED, sides_of
 from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.verdict import group_word
-from phylohac.draw.layout import Layout, layout
+from phylohac.draw.layout import Layout, layout, support_labels
 from phylohac.errors import counted
 from phylohac.model.names import inverse
 from phylohac.model.rooting import root
@@ -24,6 +24,11 @@ class Half(NamedTuple):
     placed: Layout
     conflicts: Bools
     """For each node, whether the other tree contradicts the branch above it."""
+
+    @property
+    def support(self) -> dict[int, str]:
+        """The support to print, by node."""
+        return support_labels(self.placed.tree)
 
 
 class Tangle(NamedTuple):

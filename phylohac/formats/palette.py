@@ -15,8 +15,5 @@ COLOURS = (
     "#44AA99",
 )
 NEUTRAL = "#999999"
-
-
-def colour_of(number: int) -> str:
-    """The colour of the cluster or group with this number, from 1. Colours repeat in turn."""
-    return COLOURS[(number - 1) % len(COLOURS)]
+RARER = "#4D4D4D"
+"""For the values that are left when the colours run out. It is far from NEUTRAL, which is none."""

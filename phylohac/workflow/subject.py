@@ -81,7 +81,7 @@ class Subject:
         tip_groups = self.groups_of(self.tree.names)
         if not self.is_cut:
             return Marks(tip_groups=tip_groups, caption=caption)
-        clusters = cluster_groups(self.cut.labels)
+        clusters = cluster_groups(self.cut.labels, self.placed.tips)
         if tip_groups:
             clusters = clusters.in_greys(self.placed.tips)
         return Marks(clusters, self.cut.line, tip_groups, (self.cut_caption, *caption))

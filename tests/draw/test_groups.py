@@ -1,8 +1,13 @@
+from itertools import pairwise
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import phylohac as ph
 from phylohac.draw.groups import cluster_groups, value_groups
+from phylohac.formats.palette import COLOURS, NEUTRAL
 from tests.analyse.trees import below, random_tree, taxa
 
 
@@ -53,3 +58,58 @@ def test_dates_fall_in_months_quarters_or_years():
 def test_greys_alternate_down_the_page():
     greys = cluster_groups(np.array([1, 2, 3])).in_greys(np.array([0, 2, 1])).colours
     assert greys[0] == greys[1] != greys[2]
+
+
+def test_one_rare_value_keeps_its_name():
+    assert labelled([*"abcdefghijk" * 2, "rare"])[-1] == "rare"
+
+
+def test_rarer_values_do_not_look_like_none():
+    assert NEUTRAL not in value_groups("", [*"abcdefghijklm", ""]).colours
+
+
+def test_dates_are_read_as_people_write_them():
+    days = [f"{day}/11/2021" for day in range(10, 25)]
+    assert labelled([*days, "01/02/2021", "?"])[-3:] == ["2021-11", "2021-02", None]
+    assert labelled([*days, "2012", "2012-XX-XX", "2012-03-XX"])[-3:] == ["2012"] * 3
+    assert labelled([*days, "2021", "2021-XX-XX"])[-3:] == ["2021-11", *["2021, no month"] * 2]
+
+
+def test_a_few_dates_are_shaded_in_order_of_time():
+    groups = value_groups("", ["21/11/2021", "01/12/2021", "30/01/2020", "2021-11-21"])
+    assert groups.labels == ("2020-01-30", "2021-11-21", "2021-12-01")
+    assert groups.of_tip.tolist() == [1, 2, 0, 1]
+    assert groups.graded
+
+
+def test_days_that_could_be_months_are_not_guessed():
+    with pytest.warns(ph.Note, match="could be 2021-02-01 or 2021-01-02"):
+        assert labelled(["01/02/2021", "03/04/2021"]) == ["01/02/2021", "03/04/2021"]
+    assert value_groups("", ["01/02/2021"], others=["13/02/2021"]).labels == ("2021-02-01",)
+
+
+def test_scattered_years_are_not_taken_for_codes():
+    assert labelled(list(range(1950, 2025, 5)) * 4)[0] == "1940 to <1960"
+
+
+def test_columns_side_by_side_get_different_colours():
+    first = value_groups("", list("abcde"))
+    days = value_groups("", ["2020-01-01", "2020-01-02"], [first])
+    second = value_groups("", list("uvwxyz"), [first, days])
+    later = value_groups("", ["2020-01-01", "2020-01-02"], [first, days, second])
+    assert len({*first.colours, *days.colours, *second.colours, *later.colours}) == 15
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=40), st.randoms())
+def test_the_largest_clusters_have_colours_of_their_own_and_neighbours_differ(sizes, random):
+    order = random.sample(range(len(sizes)), len(sizes))
+    numbers = np.repeat(np.arange(len(sizes)) + 1, sizes)
+    tips = np.concatenate([np.flatnonzero(numbers == at + 1) for at in order])
+    groups = cluster_groups(numbers, tips)
+    seen = [(groups.colours[at], sizes[at]) for at, _, _ in groups.runs(tips)]
+    coloured = [(colour, size) for colour, size in seen if colour in COLOURS]
+    assert len(dict(coloured)) == len(coloured) == min(len(seen), len(COLOURS))
+    assert sorted(size for _, size in coloured) == sorted(sizes)[len(sizes) - len(coloured) :]
+    assert all(one != other for (one, _), (other, _) in pairwise(seen))
+    if len(sizes) > len(COLOURS):
+        assert len(seen) == sum(size > 1 for size in sizes)

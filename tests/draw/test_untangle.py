@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,3 +53,17 @@ def test_one_moved_taxon_is_all_that_crosses():
     names = tangle.halves[0].placed.names
     others = [row for name, row in zip(names, tangle.links, strict=True) if name != "x"]
     assert others == sorted(others)
+
+
+@pytest.mark.parametrize("mark", ["", "[&U]"])
+def test_each_half_keeps_its_support_on_its_split(mark):
+    tree = read(f"{mark}(((a,b)91,c)62,(d,e)73,f);")
+    reference = read("((((a,c)55,b)84,d),(e,f));")
+    halves = tangled(tree, reference).halves
+    for half, expected in zip(
+        halves, [{"91": "ab", "62": "abc", "73": "de"}, {"55": "ac", "84": "abc"}], strict=True
+    ):
+        names = below(half.placed.tree)
+        assert set(half.support.values()) == set(expected)
+        for node, text in half.support.items():
+            assert set(expected[text]) in (set(names[node]), set("abcdef") - set(names[node]))
