@@ -7,11 +7,31 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar
 
+from phylohac.keywords import as_keywords
+
 Entry = TypeVar("Entry")
 
 
 class InputError(ValueError):
-    """Bad data. The message gives the rule, the offender and the remedy."""
+    """Bad data. The message gives the rule, the offender and the remedy.
+
+    Parameters
+    ----------
+    message
+        With options as the shell spells them. `str` gives it with Python's keywords.
+    source, line
+        The file and the line at fault, where they are known.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> try:
+    ...     ph.DistanceMatrix([1, -2, 3])
+    ... except ph.InputError as error:
+    ...     print(error)
+    a distance cannot be negative, but 1 to 3 is -2.
+    Correct it, or set negative distances to zero with no_negative=True.
+    """
 
     def __init__(self, message: str, source: str | None = None, line: int | None = None) -> None:
         super().__init__(message)
@@ -20,6 +40,9 @@ class InputError(ValueError):
         self.line = line
 
     def __str__(self) -> str:
+        return as_keywords(self.for_the_shell())
+
+    def for_the_shell(self) -> str:
         place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))
         return f"{place}: {self.message}" if place else self.message
 
@@ -29,12 +52,35 @@ class UsageError(InputError):
 
 
 class Note(UserWarning):
-    """Something to know about a result. A routine note casts no doubt on it."""
+    """Something to know about a result. Python's `warnings` can hide notes or make them errors.
+
+    Parameters
+    ----------
+    message
+        With options as the shell spells them. `str` gives it with Python's keywords.
+    routine
+        Whether it casts no doubt on the result.
+    code
+        The kind of note, for a program to tell it by.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> import phylohac as ph
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     matrix = ph.distances(ph.example("primates-simulated"))
+    >>> caught[0].message.code, caught[0].message.routine
+    ('default-model', True)
+    """
 
     def __init__(self, message: str, routine: bool = False, code: str = "") -> None:
         super().__init__(message)
+        self.message = message
         self.routine = routine
         self.code = code
+
+    def __str__(self) -> str:
+        return as_keywords(self.message)
 
 
 def _warn(said: Note) -> None:
@@ -60,7 +106,7 @@ def recorded(*, passed_on: bool = True) -> Iterator[list[Note]]:
     notes: list[Note] = []
 
     def keep(said: Note) -> Note | None:
-        if str(said) in map(str, notes):
+        if any(said.message == kept.message for kept in notes):
             return None
         notes.append(said)
         return said if passed_on else None
@@ -91,7 +137,7 @@ def _relaying(relay: Callable[[Note], Note | None]) -> Iterator[None]:
 
 def doubts_among(notes: Sequence[Note]) -> list[str]:
     """The notes that are not routine, each as one line."""
-    return [str(said).replace("\n", " ") for said in notes if not said.routine]
+    return [said.message.replace("\n", " ") for said in notes if not said.routine]
 
 
 @contextmanager
@@ -99,7 +145,7 @@ def located(source: str, *, in_notes: bool = False) -> Iterator[None]:
     """Name `source` in any InputError that names no file yet, and if asked in the notes too."""
 
     def named(said: Note) -> Note:
-        return Note(f"{source}: {said}", said.routine, said.code)
+        return Note(f"{source}: {said.message}", said.routine, said.code)
 
     try:
         with _relaying(named) if in_notes and source else nullcontext():
@@ -121,11 +167,6 @@ def listing(items: Sequence[object], most: int = 5) -> str:
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     """'1 taxon', '2,000 taxa'."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
-def flag_for(option: str) -> str:
-    """The command line's spelling of an option."""
-    return {"k": "-k", "method": "-m"}.get(option, f"--{option.replace('_', '-')}")
 
 
 def choose(table: Mapping[str, Entry], name: str, what: str) -> Entry:

@@ -24,7 +24,10 @@ def reporting(quiet: bool) -> Iterator[None]:
     def show(message: Warning | str, *_: object, **__: object) -> None:
         if str(message) not in said and not (quiet and getattr(message, "routine", False)):
             said.add(str(message))
-            _say("note" if isinstance(message, Note) else "warning", str(message))
+            if isinstance(message, Note):
+                _say("note", message.message)
+            else:
+                _say("warning", str(message))
 
     class LogAsNotes(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
@@ -45,7 +48,7 @@ def reporting(quiet: bool) -> Iterator[None]:
         raise typer.Exit(INTERRUPTED) from None
     except InputError as error:
         raise _failure(
-            str(error), BAD_USAGE if isinstance(error, UsageError) else BAD_DATA
+            error.for_the_shell(), BAD_USAGE if isinstance(error, UsageError) else BAD_DATA
         ) from None
     except OSError as error:
         if error.filename is None:

@@ -9,9 +9,10 @@ import typer
 from typer.core import TyperCommand
 
 from phylohac.cli.boundary import reporting
-from phylohac.errors import UsageError, flag_for
+from phylohac.errors import UsageError
+from phylohac.keywords import Declared, declared, flag_for, options_in
 from phylohac.options import Option
-from phylohac.runtime.calls import Declared, declared, options_in, parameters_of
+from phylohac.runtime.calls import parameters_of
 
 MOST_CHOICES_IN_A_METAVAR = 3
 # Python says these with `progress=False` and `rooted=False`.

@@ -7,13 +7,14 @@ from typing import TypeAlias, cast
 
 import numpy as np
 
-from phylohac.errors import InputError, UsageError, counted, flag_for, located, note
+from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.extensions import stem_of
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
 from phylohac.inputs.content import Brought, Content, bring, chosen_from, is_file
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
+from phylohac.keywords import flag_for, options_in
 from phylohac.measure.metrics import METRICS
 from phylohac.measure.options import check_sequence_options
 from phylohac.measure.rows import measurable
@@ -35,7 +36,6 @@ from phylohac.options import (
     TableOptions,
     TreeFileOptions,
 )
-from phylohac.runtime.calls import options_in
 from phylohac.runtime.settings import current
 
 TreeEdit: TypeAlias = Callable[[Tree], Tree]

@@ -10,9 +10,10 @@ from phylohac.build.methods import (
     check_build_options,
     method_named,
 )
-from phylohac.errors import InputError, UsageError, flag_for, located, note
+from phylohac.errors import InputError, UsageError, located, note
 from phylohac.formats.extensions import stem_of
 from phylohac.inputs.loading import Input
+from phylohac.keywords import flag_for
 from phylohac.model.distances import is_matrix_free
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names, distinct_names

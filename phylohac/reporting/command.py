@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from phylohac.errors import flag_for
 from phylohac.formats.numbers import format_number
 from phylohac.inputs.content import as_list, is_file
 from phylohac.inputs.loading import FILE_OPTIONS
+from phylohac.keywords import flag_for, options_in
 from phylohac.options import Data, RunOptions
-from phylohac.runtime.calls import options_in
 
 
 def path_of(thing: Data) -> str | None:

@@ -2,46 +2,15 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, wraps
-from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, TypeVar, get_args, get_origin
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, get_args
 
-from phylohac.errors import UsageError, choose, flag_for
-from phylohac.options import Option
+from phylohac.errors import UsageError, choose
+from phylohac.keywords import Declared, declared, options_in
 from phylohac.runtime.settings import running
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-
-class Declared(NamedTuple):
-    """An option with its type, as `phylohac.options` declares it."""
-
-    type: Any
-    option: Option
-
-    @property
-    def alternatives(self) -> tuple[Any, ...]:
-        """The types that a value may have, apart from None."""
-        parts = [self.type] if get_origin(self.type) in (None, Literal) else get_args(self.type)
-        return tuple(part for part in parts if part is not type(None))
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        first = self.alternatives[0]
-        return get_args(first) if get_origin(first) is Literal else ()
-
-
-def declared(annotation: Any) -> Declared | None:
-    """The option that a parameter's annotation declares, if it does."""
-    if get_origin(annotation) is Annotated and isinstance(get_args(annotation)[1], Option):
-        return Declared(*get_args(annotation))
-    return None
-
-
-@cache
-def options_in(group: Any) -> dict[str, Declared]:
-    """The options of one of the TypedDicts, by name."""
-    return {name: Declared(*get_args(each)) for name, each in group.__annotations__.items()}
 
 
 def checked(given: Mapping[str, Any], group: Any, others: Iterable[str] = ()) -> Any:
@@ -71,7 +40,7 @@ def _normalised(name: str, value: Any, each: Declared) -> Any:
         return ((value,) if isinstance(value, str) else tuple(value)) or None
     if each.choices and not each.option.repeats and name != "method":  # Methods know their aliases.
         value = each.option.aliases.get(str(value).lower(), value)
-        return choose({choice: choice for choice in each.choices}, value, flag_for(name))
+        return choose({choice: choice for choice in each.choices}, value, name.replace("_", " "))
     return value
 
 

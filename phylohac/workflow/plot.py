@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Unpack
 
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.draw import ete
-from phylohac.errors import UsageError, flag_for, located
+from phylohac.errors import UsageError, located
 from phylohac.formats.output import replacing, require_writable
 from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.inputs.metadata import column_from
 from phylohac.inputs.trees import check_request
+from phylohac.keywords import flag_for
 from phylohac.options import Data, FigureOptions, FilePath, PlotOptions
 from phylohac.runtime.calls import only, public
 from phylohac.workflow.figures import KINDS

@@ -10,10 +10,11 @@ from phylohac.cli.options import (
     format_name,
     format_option,
 )
-from phylohac.errors import UsageError, flag_for
+from phylohac.errors import UsageError
 from phylohac.formats.extensions import TREE_FORMATS
 from phylohac.formats.output import writing
 from phylohac.formats.registry import Format
+from phylohac.keywords import flag_for
 from phylohac.options import (
     BootstrapOptions,
     DistanceOptions,
