@@ -47,6 +47,7 @@ def run_bash(code):
     return ended.stdout
 
 
+@pytest.mark.notes("bootstrap", "burn-in", "default-model", "parted-pairs")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_samples_run_and_links_lead_somewhere(page):
@@ -68,6 +69,7 @@ def test_each_command_s_help_has_an_example_that_runs(run, command):
     run_bash(example)
 
 
+@pytest.mark.notes("written")
 def test_the_readme_shows_what_the_demo_prints(run):
     shown = next(
         code for language, code in BLOCK.findall(text_of("README.md")) if language == "text"
@@ -76,11 +78,13 @@ def test_the_readme_shows_what_the_demo_prints(run):
     assert [part for part in shown.split("[...]\n") if part.strip() not in printed] == []
 
 
-def test_the_reference_has_every_option_and_public_name():
+def test_the_reference_is_what_its_script_would_write():
+    page = text_of("docs/reference.md")
+    assert runpy.run_path(PROJECT / "scripts" / "reference.py")["current_page"]() == page
     commands = typer.main.get_command(application([])).commands
     options = {flag for c in commands.values() for p in c.params for flag in p.opts if "-" in flag}
     wanted = [*options, *(f"`{name}" for name in [*commands, *ph.__all__])]
-    assert [word for word in wanted if word not in text_of("docs/reference.md")] == []
+    assert [word for word in wanted if word not in page] == []
 
 
 def test_every_method_and_model_is_described():
@@ -93,11 +97,14 @@ def test_every_format_is_described():
     assert [entry.name for entry in FORMATS if f"`{entry.name}`" not in page] == []
 
 
+@pytest.mark.notes("bootstrap", "default-model")
 @pytest.mark.parametrize("name", ph.__all__)
 def test_public_names_are_documented_and_their_examples_run(name):
     text = inspect.getdoc(getattr(ph, name))
-    assert text
+    headings = ["Parameters", "Examples", *["Returns"] * name.islower()]
+    assert [heading for heading in headings if f"{heading}\n---" not in text] == []
     examples = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
+    assert examples.examples
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 

@@ -17,6 +17,8 @@ from tests.analyse.matrices import LINKAGES, counts, named, partition, points, s
 from tests.analyse.trees import random_tree, taxa
 from tests.support import DATASETS, expected
 
+pytestmark = pytest.mark.notes("tie")
+
 
 def tree_of(newick):
     return parse_newick(newick)[0]
@@ -40,6 +42,7 @@ def test_numbers_of_clusters_and_silhouettes_agree_with_r():
         assert means[wanted["k"]] == pytest.approx(wanted["mean_silhouette"], rel=1e-12)
 
 
+@pytest.mark.notes("negative-branches", "tied-cut")
 @pytest.mark.parametrize("method", [*LINKAGES, "diana"])
 @pytest.mark.parametrize("data", [points, counts])
 def test_every_k_undoes_the_last_merges_and_numbers_by_name(method, data):
@@ -56,6 +59,7 @@ def test_every_k_undoes_the_last_merges_and_numbers_by_name(method, data):
     assert ph.cut(tree, k=25).nunique() == 25
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("method", ["centroid", "median"])
 def test_an_inverted_node_counts_with_the_largest_height_below_it(method):
     tree = ph.build_tree(points(40, seed=2), method)
@@ -110,6 +114,7 @@ def test_a_rooted_tree_keeps_its_root_and_may_have_lone_children():
     assert ph.cut(tree, at=12).tolist() == [1, 2, 2, 2]
 
 
+@pytest.mark.notes("no-clock")
 def test_an_ultrametric_tree_from_a_file_is_cut_like_its_linkage():
     tree = ph.build_tree(points(20, seed=3))
     read = tree_of(ph.to_newick(tree))
@@ -185,12 +190,13 @@ def test_several_thresholds_give_a_column_each():
     pd.testing.assert_series_equal(table["cluster_2"], ph.cut(tree, at=2), check_names=False)
 
 
+@pytest.mark.notes("parted-pairs")
 def test_parted_pairs_are_counted(each_form):
     matrix = counts(30, seed=1)
     tree = ph.build_tree(matrix, "complete")
     labels = ph.cut(tree, at=2).to_numpy()
     parted = np.triu((matrix.to_numpy() <= 2) & (labels != labels[:, None])).sum()
-    with pytest.warns(ph.Note, match=rf"^{parted} pairs within 2 .*\n-m single"):
+    with pytest.warns(ph.Note, match=rf"^{parted} pairs within 2 .*\nmethod=.single"):
         ph.cut(tree, at=2, distances=shuffled(matrix))
     with pytest.warns(
         ph.Note, match=rf"^{parted} pairs within 2 and \d+ pairs within 3 of"
@@ -206,12 +212,13 @@ def test_a_polytomy_names_the_nearest_k():
     tree = ph.build_tree(matrix, ties="merge")
     assert merge_hierarchy(tree).ks.tolist() == [1, 2, 4]
     assert ph.cut(tree, k=2).tolist() == [1, 1, 1, 2]
-    with pytest.raises(ph.InputError, match=r"3 groups merge at once at 2\.\n.*-k 2 and -k 4"):
+    with pytest.raises(ph.InputError, match=r"3 groups merge at once at 2\.\n.*k=2 and k=4"):
         ph.cut(tree, k=3)
     with pytest.warns(ph.Note, match="band of 1 tied merge.* up to 4 apart"):
         assert ph.cut(tree, at=3).tolist() == [1, 1, 1, 2]
 
 
+@pytest.mark.notes("cut-in-band", "tied-cut")
 @pytest.mark.parametrize("method", [*LINKAGES, "joint-between-within"])
 def test_merged_ties_give_each_k_or_an_error_whatever_the_names(method):
     matrix = counts(30, seed=2)
@@ -224,16 +231,18 @@ def test_merged_ties_give_each_k_or_an_error_whatever_the_names(method):
     for fewer, more in pairwise(possible):
         assert ph.cut(tree, k=more).nunique() == more
         for k in range(fewer + 1, more):
-            with pytest.raises(ph.InputError, match=f"-k {fewer} and -k {more}"):
+            with pytest.raises(ph.InputError, match=f"k={fewer} and k={more}"):
                 ph.cut(tree, k=k)
 
 
+@pytest.mark.notes("tied-cut")
 def test_a_k_among_equal_merges_gets_a_note():
     tree = tree_of("(((a:1,b:1):2,(c:1,d:1):2):1,e:4);")
-    with pytest.warns(ph.Note, match=r"count at 2,.*\n.*-k 3 and -k 5"):
+    with pytest.warns(ph.Note, match=r"count at 2,.*\n.*k=3 and k=5"):
         assert ph.cut(tree, k=4).tolist() == [1, 1, 2, 3, 4]
 
 
+@pytest.mark.notes("no-clock")
 def test_other_libraries_trees_and_tables_are_taken():
     matrix = points(12, seed=1)
     tree, frame = ph.build_tree(matrix), matrix.to_dataframe()
@@ -249,6 +258,7 @@ def test_other_libraries_trees_and_tables_are_taken():
     assert ph.check(DATASETS / "primates.tsv") == ph.check(ph.example("primates"))
 
 
+@pytest.mark.notes("recommended-k")
 def test_one_taxon_is_one_cluster():
     tree = ph.build_tree(ph.DistanceMatrix([[0]], ["only"]))
     for request in [{}, {"k": 1}, {"at": 0}]:
@@ -273,7 +283,7 @@ def test_a_bad_request_is_refused(asked, message):
 
 @pytest.mark.parametrize("asked", [{"k": 2}, {}])
 def test_k_needs_merge_distances(asked):
-    with pytest.raises(ph.InputError, match=r"(?s)linkage tree.*--at"):
+    with pytest.raises(ph.InputError, match=r"(?s)linkage tree.*at="):
         ph.cut(ph.build_tree(points(6, seed=1), "nj"), **asked)
 
 
@@ -292,11 +302,11 @@ def test_a_threshold_needs_lengths():
 @pytest.mark.parametrize(
     ("units", "threshold", "meant"),
     [
-        (Units(model_assumed=True), 1, "--model snps"),
-        (Units(similarity_top=100), 95, "--at 0.05"),
-        (Units(similarity_top=100), 99.99, "--at 0.0001"),
-        (Units(similarity_top=100), 3, "--at 0.03"),
-        (Units(similarity_top=1), 0.95, "--at 0.05"),
+        (Units(model_assumed=True), 1, 'model="snps"'),
+        (Units(similarity_top=100), 95, "at=0.05"),
+        (Units(similarity_top=100), 99.99, "at=0.0001"),
+        (Units(similarity_top=100), 3, "at=0.03"),
+        (Units(similarity_top=1), 0.95, "at=0.05"),
     ],
 )
 def test_a_threshold_in_other_units_says_what_was_meant(units, threshold, meant):

@@ -60,6 +60,7 @@ def resolutions(trees, among, size):
     return kinds["same"], kinds["different"], kinds["unresolved"], kinds["both"]
 
 
+@pytest.mark.notes("unshared-taxa")
 @pytest.mark.parametrize("pair", ANSWERS["pairs"], ids=lambda pair: pair["name"])
 def test_measures_agree_with_phangorn(pair):
     result = ph.compare(read(pair["tree1"]), read(pair["tree2"]), rooted=True)
@@ -74,6 +75,7 @@ def test_measures_agree_with_phangorn(pair):
     assert result.triplet_distance == pair["triplets"]["distance"]
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("method", ANSWERS["primates"])
 def test_primates_agree_with_phangorn(method):
     name, _, extra = method.replace("-unsquared", "_unsquared").partition("_")
@@ -85,6 +87,7 @@ def test_primates_agree_with_phangorn(method):
     assert result.rf_max == 18
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_distances_follow_their_definitions(each_form, monkeypatch):
     monkeypatch.setattr(quartets, "NODE_PAIRS_A_TASK", 60)
     for seed in range(80):
@@ -108,6 +111,7 @@ def test_distances_follow_their_definitions(each_form, monkeypatch):
             assert result.rooted_rf is result.rooted_rf_max is result.triplet_distance is None
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_clades_follow_their_definitions(each_form):
     for seed in range(150):
         (tree, reference), among = random_pair(seed)
@@ -216,6 +220,7 @@ def test_identical_taxa_make_no_clade(method):
     assert (result.rf, ph.compare(tree, reference, keep_zero=True).rf_max) == (1, 6)
 
 
+@pytest.mark.notes("idle-option", "tie")
 @pytest.mark.parametrize("method", [*LINKAGES, "joint-between-within", "diana"])
 def test_trees_of_tied_data_follow_the_definitions(method):
     matrix = counts(11, seed=3)
@@ -228,6 +233,7 @@ def test_trees_of_tied_data_follow_the_definitions(method):
     assert result.cophenetic_r == pytest.approx(np.corrcoef(along, matrix.packed)[0, 1])
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_cophenetic_r_is_of_the_whole_tree():
     matrix = ph.read_distances(DATASETS / "primates.tsv")
     tree, reference = ph.build_tree(matrix), read("((Pan,Gorilla),(Pongo,Hylobates));")
@@ -236,11 +242,12 @@ def test_cophenetic_r_is_of_the_whole_tree():
     assert ph.compare(tree, reference).cophenetic_r is None
 
 
+@pytest.mark.notes("costly-measures")
 def test_quadratic_measures_wait_to_be_asked_for(monkeypatch):
     monkeypatch.setattr(findings, "QUADRATIC_BY_DEFAULT", 5)
     monkeypatch.setattr(findings, "QUADRATIC_AT_MOST", 6)
     tree = ladder(taxa(6))
-    with pytest.warns(ph.Note, match="--all-measures"):
+    with pytest.warns(ph.Note, match="all_measures=True"):
         result = ph.compare(tree, tree)
     assert result.left_out == ["path_difference", "quartets", "triplet_distance"]
     assert result.path_difference is result.quartets is result.triplet_distance is None
@@ -249,6 +256,7 @@ def test_quadratic_measures_wait_to_be_asked_for(monkeypatch):
         ph.compare(ladder(taxa(7)), ladder(taxa(7)), all_measures=True)
 
 
+@pytest.mark.notes("costly-measures")
 def test_a_ladder_of_100_000_tips():
     names = taxa(100_000)
     result = ph.compare(ladder([*names[:9], *names[10:], names[9]]), ladder(names))

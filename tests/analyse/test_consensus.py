@@ -91,6 +91,7 @@ def weighed(text, weights):
     return [replace(tree, weight=weight) for tree, weight in pairs]
 
 
+@pytest.mark.notes("weighted-trees")
 @pytest.mark.parametrize("rooted", [True, False])
 @pytest.mark.parametrize("seed", range(6))
 def test_a_weight_counts_as_so_many_copies(seed, rooted):
@@ -105,10 +106,11 @@ def test_a_weight_counts_as_so_many_copies(seed, rooted):
         assert split_lengths(found) == pytest.approx(split_lengths(wanted))
 
 
+@pytest.mark.notes("weighted-trees")
 def test_the_heaviest_tree_outweighs_the_more_numerous():
     trees = weighed("((a,b),c,d);((a,c),b,d);((a,c),b,d);", [0.9, 0.05, 0.05])
     assert supports(ph.consensus(trees)) == {frozenset("cd"): 90}
-    with pytest.raises(ph.InputError, match="Leave out --burnin"):
+    with pytest.raises(ph.InputError, match="Leave out burnin="):
         ph.consensus(trees, burnin=0.4)
     with pytest.raises(ph.InputError, match="every weight is 0"):
         ph.consensus(weighed("(a,b,c);", [0]))
@@ -141,6 +143,7 @@ def test_one_tip():
     assert ph.consensus(parse_newick("A;A;")).parent.tolist() == [-1]
 
 
+@pytest.mark.notes("burn-in")
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [

@@ -63,6 +63,7 @@ def test_a_gap_is_found_among_many_singletons(sizes, within, method):
     assert (advice.k, advice.stands_out) == (len(sizes), True)
 
 
+@pytest.mark.notes("tie")
 def test_a_gap_beats_a_larger_jump_that_changes_little():
     depth = np.repeat([*np.linspace(0.03, 0.2, 19), 0.26], 3)
     between = np.maximum.outer(depth, depth)[np.triu_indices(60, 1)]
@@ -78,6 +79,7 @@ def test_one_duplicate_makes_no_gap():
     assert not advice.stands_out
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["upgma", "single", "complete"])
 def test_the_first_snp_among_identical_isolates_is_no_gap(method):
     rng = np.random.default_rng(1)
@@ -89,6 +91,7 @@ def test_the_first_snp_among_identical_isolates_is_no_gap(method):
     assert advice.k < len(np.unique(genomes, axis=0)) / 2
 
 
+@pytest.mark.notes("tie")
 def test_equal_distances_are_one_cluster():
     advice = ph.recommend_k(ph.build_tree(named(np.full(45, 0.1))))
     assert (advice.k, advice.stands_out) == (1, False)

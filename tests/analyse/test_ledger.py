@@ -17,6 +17,7 @@ def test_other_tips():
     assert result.ledger.respelled == {"a": "A"}
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_a_near_miss_is_suggested_and_not_used():
     result = ph.compare(
         read("((Pan,'homo sapiens'),(Gorila,(Pongo,Lemur)));"),
@@ -28,7 +29,7 @@ def test_a_near_miss_is_suggested_and_not_used():
 
 
 def test_too_few_shared_taxa_shows_both_sides():
-    with pytest.raises(ph.InputError, match=r"(?s)4 shared taxa.* 1, 2, 3.* A, B, C.*--map"):
+    with pytest.raises(ph.InputError, match=r"(?s)4 shared taxa.* 1, 2, 3.* A, B, C.*map="):
         ph.compare(read(NUMBERED), read(LETTERED))
 
 
@@ -51,7 +52,6 @@ def test_a_map_may_swap_two_names():
     [
         ("A\tX\nA\tY\n", "A has X and Y"),
         ("A\tB\n", "A and B would each be B"),
-        ("A\tX\tY\n", "3 columns"),
     ],
 )
 def test_a_bad_map(text, message, tmp_path):

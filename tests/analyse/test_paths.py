@@ -21,6 +21,7 @@ def small_tasks(monkeypatch):
     monkeypatch.setattr(paths, "PAIRS_A_TASK", 100)
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("method", LINKAGES)
 def test_a_linkage_agrees_with_scipy(method, each_form, small_tasks):
     matrix = points(30, seed=1)
@@ -56,6 +57,7 @@ def test_lengths_set_to_zero_count_in_place_of_the_inverted_heights():
     assert ph.cophenetic(tree).to_numpy() == pytest.approx(dendropy_paths(tree), abs=1e-12)
 
 
+@pytest.mark.notes("negative-branches")
 def test_the_primates_agree_with_r():
     matrix = ph.read_distances(DATASETS / "primates.tsv")
     for method in [*LINKAGES, "diana"]:
@@ -64,6 +66,7 @@ def test_the_primates_agree_with_r():
         assert found == pytest.approx(wanted, rel=1e-12)
 
 
+@pytest.mark.notes("no-clock")
 def test_the_correlation_ignores_row_order_and_other_taxa():
     matrix = points(25, seed=4)
     part = matrix.subset(np.arange(15))
@@ -83,6 +86,7 @@ def test_a_large_offset_costs_the_correlation_no_digits():
     )
 
 
+@pytest.mark.notes("tie")
 def test_equal_distances_have_no_correlation():
     matrix = named(np.full(15, 0.1))
     assert ph.cophenetic_correlation(ph.build_tree(matrix), matrix) is None

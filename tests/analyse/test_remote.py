@@ -12,6 +12,7 @@ def with_stranger():
     return ph.DistanceMatrix(table)
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["upgma", "single", "nj"])
 def test_an_unrelated_isolate_is_found_on_any_tree(with_stranger, method):
     assert remote_tips(ph.build_tree(with_stranger, method)).tolist() == [40]
@@ -35,6 +36,7 @@ def test_one_mistyped_distance_is_a_breach_and_no_remote_taxon():
     assert set(checkup.triples.worst_breach.ends) == {"Pan", "Lemur_catta"}
 
 
+@pytest.mark.notes("tie")
 def test_a_figure_says_why_it_looks_flat(with_stranger):
     with pytest.warns(ph.Note, match="stranger is so far"):
         ph.plot(with_stranger)

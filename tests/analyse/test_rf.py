@@ -23,6 +23,7 @@ def test_common_and_rare_splits_both_count(each_form, rooted, monkeypatch):
     assert matrix.to_numpy().tolist() == by_definition(trees, rooted)
 
 
+@pytest.mark.notes("tie")
 def test_trees_keep_their_names_and_order():
     names = ["z", "a", "", "a", "3"]
     trees = [replace(random_tree(taxa(9), seed), name=name) for seed, name in enumerate(names)]
@@ -39,6 +40,7 @@ def test_differing_taxa_are_pruned_with_a_note():
     assert matrix.to_numpy().tolist() == by_definition(trees, among=taxa(8))
 
 
+@pytest.mark.notes("zero-branches")
 def test_zero_and_weak_branches():
     trees = [read("((A:1,B:1):0,C:1,(D:1,E:1)50:1);"), read("((A,C),B,(D,E));")]
     assert ph.rf_matrix(trees)["1", "2"] == 1

@@ -88,6 +88,7 @@ def test_the_midpoint_copes_with_zero_and_negative_lengths(text):
     assert split_lengths(ph.root(tree, midpoint=True)) == split_lengths(tree)
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["nj", "upgma"])
 def test_a_midpoint_on_a_node_does_not_depend_on_row_order(method):
     matrix, rng = ph.DistanceMatrix(np.ones(28), taxa(8)), np.random.default_rng(1)

@@ -17,6 +17,7 @@ def silhouettes_by_definition(square, clusters):
     return pd.Series(widths)
 
 
+@pytest.mark.notes("tie", "tied-cut")
 @pytest.mark.parametrize("data", [points, counts])
 @pytest.mark.parametrize("k", [2, 7, 45, 70])
 def test_the_summary_follows_its_definition(data, k, each_form, monkeypatch):

@@ -59,6 +59,7 @@ def test_matches_the_definition(each_form):
         assert clusters(diana(ph.DistanceMatrix(square, taxa(n)))) == naive(square, taxa(n))
 
 
+@pytest.mark.notes("tie")
 def test_ties_go_by_name_as_in_exact_arithmetic(each_form):
     rng = np.random.default_rng(2)
     for n in rng.integers(3, 13, size=40):

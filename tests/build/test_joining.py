@@ -90,6 +90,7 @@ def test_non_metric_matrices_match_the_naive_search(bionj, each_form):
         assert split_lengths(tree) == pytest.approx(naive(square, taxa(n), bionj), abs=1e-11)
 
 
+@pytest.mark.notes("tie")
 @both_methods
 def test_ties_go_by_name_as_in_exact_arithmetic(bionj, each_form):
     rng = np.random.default_rng(2)
@@ -102,6 +103,7 @@ def test_ties_go_by_name_as_in_exact_arithmetic(bionj, each_form):
         assert split_lengths(tree) == pytest.approx(naive(exact, taxa(n), bionj), abs=1e-12)
 
 
+@pytest.mark.notes("tie")
 @both_methods
 def test_row_order_and_kernel_form_do_not_change_a_byte(bionj):
     matrix, rng = ph.read_distances(EXPECTED / "snp30.tsv"), np.random.default_rng(3)
@@ -136,6 +138,7 @@ def test_identical_taxa_stay_together_on_non_metric_data(bionj):
         assert notes_of(matrix, bionj) == []
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("shape", ["zero", "equal", "star", "star of pairs"])
 def test_ties_do_not_make_it_read_every_row_at_every_join(shape, monkeypatch):
     """That would be n^3 / 6 distances, or 27 n^2. Tied pairs are read again, a block of each."""
@@ -161,7 +164,7 @@ def test_ties_do_not_make_it_read_every_row_at_every_join(shape, monkeypatch):
 
 def test_a_tie_that_shapes_the_tree_gets_one_note():
     (message,) = notes_of(ph.DistanceMatrix(np.ones(45)))
-    assert "--ties merge" in message
+    assert 'ties="merge"' in message
 
 
 @both_methods

@@ -11,6 +11,8 @@ from phylohac.runtime.settings import running
 from tests.build.test_minimum_evolution import assert_gives_back, branches_of, paths, random_tree
 from tests.support import DATASETS
 
+pytestmark = pytest.mark.notes("tie")
+
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
@@ -82,6 +84,7 @@ def test_relatives_find_each_other_around_a_hub(without_matrix):
     assert (paths(branches_of(tree), 200)[np.arange(60), np.arange(60, 120)] == 2).all()
 
 
+@pytest.mark.notes("default-model")
 def test_row_order_and_threads_change_no_byte(without_matrix):
     outbreak = ph.read_alignment(DATASETS / "outbreak.fasta")
     backward = ph.Alignment(outbreak.names[::-1], outbreak.letters[::-1])
@@ -96,6 +99,7 @@ def test_features_need_no_matrix(without_matrix):
     assert np.nansum(tree.length) == pytest.approx(pdist(points).max())
 
 
+@pytest.mark.notes("default-model")
 def test_progress_reaches_its_total_and_can_stop_the_job(without_matrix):
     outbreak, seen = ph.read_alignment(DATASETS / "outbreak.fasta"), []
     without_matrix(outbreak, progress=lambda *call: seen.append(call))

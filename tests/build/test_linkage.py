@@ -27,7 +27,7 @@ def built_with_notes(square, method, **options):
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always")
         tree = build(ph.DistanceMatrix(square), method, BuildOptions(**options))
-    return tree, any("--ties merge" in str(note.message) for note in notes)
+    return tree, any(note.message.code == "tie" for note in notes)
 
 
 def assert_same_merges(found, wanted):
@@ -104,6 +104,7 @@ def large_matrix(shape, n):
     }[shape]()
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("shape", ["plane", "50-D", "uniform", "stale"])
 @pytest.mark.parametrize("method", LINKAGES[:-1])
 def test_large_inputs_agree_with_scipy(method, shape):
@@ -114,6 +115,7 @@ def test_large_inputs_agree_with_scipy(method, shape):
     np.testing.assert_array_equal(np.sort(found[:, :2]), np.sort(wanted[:, :2]))
 
 
+@pytest.mark.notes("negative-branches", "tie")
 @pytest.mark.parametrize("ties", ["name", "merge"])
 @pytest.mark.parametrize("method", LINKAGES)
 def test_row_order_and_threads_change_no_byte(method, ties):

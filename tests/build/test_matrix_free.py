@@ -18,6 +18,7 @@ def without_matrix(monkeypatch):
     return build
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["single", "complete", "upgma", "wpgma"])
 def test_snp_trees_have_the_bytes_of_the_stored_matrix(method, without_matrix, each_form):
     outbreak = ph.read_alignment(DATASETS / "outbreak.fasta")
@@ -42,5 +43,5 @@ def test_data_that_needs_too_many_rows_is_refused(without_matrix, monkeypatch):
     letters = np.random.default_rng(1).choice(np.frombuffer(b"ACGT", np.uint8), (300, 200))
     alignment = ph.Alignment(tuple(f"s{i}" for i in range(300)), letters)
     monkeypatch.setattr(chain, "free_memory", lambda: 50_000)
-    with pytest.raises(ph.InputError, match="-m single"):
+    with pytest.raises(ph.InputError, match='method="single"'):
         without_matrix(alignment, "upgma", model="snps")

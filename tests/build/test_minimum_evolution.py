@@ -86,6 +86,7 @@ def each_path(request, monkeypatch):
     return request.param
 
 
+@pytest.mark.notes("negative-branches")
 def test_the_length_is_pauplin_s_sum_and_no_more_than_nj_s(each_form, each_path):
     for square in squares(1, 15, 3, 40):
         tree, start = ph.build_tree(square, "bme"), ph.build_tree(square, "nj")
@@ -94,6 +95,7 @@ def test_the_length_is_pauplin_s_sum_and_no_more_than_nj_s(each_form, each_path)
         assert np.nansum(tree.length) <= pauplin(branches_of(start), square) + 1e-12
 
 
+@pytest.mark.notes("negative-branches", "tie")
 def test_no_neighbour_is_shorter(each_form, each_path):
     shortened = 0
     for square in squares(2, 9, 9, 17):
@@ -113,6 +115,7 @@ def test_the_brute_force_finds_every_neighbour():
         assert len({paths(other, 9).tobytes() for other in nearby}) == count
 
 
+@pytest.mark.notes("negative-branches", "tie")
 def test_each_branch_has_its_weighted_least_squares_length(each_path):
     """Desper and Gascuel (2004): the weight of a pair is halved by each branch between them."""
     for square in squares(3, 6, 4, 20):
@@ -157,6 +160,7 @@ def test_row_order_and_threads_change_no_byte(n):
     assert ph.to_newick(first) == ph.to_newick(second)
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.timeout(120)
 @pytest.mark.parametrize("n", [700, 2_500])
 @pytest.mark.parametrize("distance", [0, 0.1])
@@ -182,6 +186,7 @@ def test_one_taxon_and_two():
     assert ph.build_tree(ph.DistanceMatrix([3], ["b", "a"]), "bme").length[:2].tolist() == [1.5] * 2
 
 
+@pytest.mark.notes("bootstrap", "default-model")
 def test_it_is_rooted_bootstrapped_and_compared():
     alignment, reference = (
         DATASETS / "primates_simulated.fasta",

@@ -29,6 +29,7 @@ def clusters_of(tree):
     ]
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("name", expected("linkage"))
 def test_heights_and_clusters_agree_with_hclust(name):
     matrix = matrix_named(name)
@@ -69,6 +70,7 @@ def test_the_primates_last_merge():
     assert ph.build_tree(ph.example("primates")).height[-1] == pytest.approx(0.30445, abs=1e-12)
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("method", LINKAGES)
 def test_the_primates_against_their_phylogeny(method):
     wanted = expected("compare")["primates"][method]
@@ -89,10 +91,11 @@ def test_upgma_weighs_taxa_and_wpgma_clusters(file, scale, method, last, tmp_pat
         np.testing.assert_allclose(depths / scale, last / 2, rtol=1e-12)
 
 
+@pytest.mark.notes("tie")
 def test_a_tie_gives_one_tree_and_one_note_in_every_row_order():
     table, trees = ph.read_distances(TIED).to_dataframe(), set()
     for order in map(list, permutations(table.index)):
-        with pytest.warns(ph.Note, match="--ties merge") as notes:
+        with pytest.warns(ph.Note, match='ties="merge"') as notes:
             trees.add(ph.to_newick(ph.build_tree(table.loc[order, order])))
         assert len(notes) == 1
     assert len(trees) == 1

@@ -12,12 +12,15 @@ from tests.build.naive_linkage import LINKAGES, naive_merges
 from tests.build.test_linkage import small_matrices
 from tests.support import PROJECT
 
+pytestmark = pytest.mark.notes("tie")
+
 
 def assert_adds_up(worked, scale):
     """Its numbers have six digits."""
     assert eval(worked.arithmetic) == pytest.approx(worked.value, abs=3e-5 * scale)
 
 
+@pytest.mark.notes("idle-option", "negative-branches")
 @pytest.mark.parametrize("ties", ["name", "merge"])
 @pytest.mark.parametrize("method", LINKAGES)
 def test_a_linkage_s_steps_are_its_merges_and_add_up(method, ties):
@@ -39,6 +42,7 @@ def test_a_linkage_s_steps_are_its_merges_and_add_up(method, ties):
         assert steps_text(ph.DistanceMatrix(square), method, options).count("Step") == len(wanted)
 
 
+@pytest.mark.notes("negative-branches")
 def test_nj_s_steps_join_the_least_q_and_give_the_tree_s_lengths():
     for case, square in enumerate(small_matrices(4, 40, 12)):
         matrix = ph.DistanceMatrix(square, [f"t{-at % len(square)}" for at in range(len(square))])

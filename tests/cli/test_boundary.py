@@ -90,6 +90,7 @@ def test_a_write_that_stops_leaves_the_old_file_alone(run, monkeypatch, failure,
     assert {file.name: file.read_text() for file in Path().iterdir()} == {"out.nwk": "precious"}
 
 
+@pytest.mark.notes("default-model", "tie")
 def test_quiet_hides_routine_notes_and_keeps_doubts(run):
     alignment = DATASETS / "primates_simulated.fasta"
     assert "K80" in run("tree", alignment).stderr.upper()

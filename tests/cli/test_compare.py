@@ -71,6 +71,7 @@ def test_all_pairs_can_be_clustered(run):
     assert as_json == {"names": ["rooted_here", "rooted_there"], "rf": [[0, 4], [4, 0]]}
 
 
+@pytest.mark.notes("default-model")
 def test_trees_are_named_after_their_files_and_methods(run):
     Path("two.nwk").write_text(REFERENCE.read_text(encoding="utf-8") * 2, encoding="utf-8")
     inputs = PRIMATES, DATASETS / "primates_simulated.fasta", "two.nwk"
@@ -87,6 +88,7 @@ def test_rooting_options_are_for_trees_from_files(run):
         assert [result["rooted_rf"] for result in found.values()] == rooted_rf
 
 
+@pytest.mark.notes("zero-branches")
 def test_map_collapse_and_keep_zero(run):
     Path("map.tsv").write_text("x\tA\n", encoding="utf-8")
     tree = "((x:1,C:1)40:1,B:1,(D:1,E:1)90:0);"

@@ -11,6 +11,7 @@ from tests.support import CORPUS, needs_corpus
 TREES = "((A,C),B,(D,E));\n" + "((A,B),C,(D,E));\n" * 3
 
 
+@pytest.mark.notes("burn-in")
 @pytest.mark.parametrize(
     ("options", "newick"),
     [
@@ -31,6 +32,7 @@ def test_the_extension_picks_the_format(run):
     assert groups_of(ph.read_tree("out.xml"), rooted=False) == {frozenset("DE"), frozenset("CDE")}
 
 
+@pytest.mark.notes("burn-in")
 def test_a_tree_with_other_taxa_is_named_with_its_file(run):
     Path("sample.nwk").write_text(TREES + "((A,B),C,(D,F));", encoding="utf-8")
     result = run("consensus", "sample.nwk", "--burnin", 0.4)
@@ -45,6 +47,7 @@ def test_a_count_for_a_share_is_refused_before_reading(run):
     assert "0.25" in result.stderr
 
 
+@pytest.mark.notes("burn-in")
 @needs_corpus
 def test_a_mrbayes_sample_agrees_with_dendropy(run):
     path = CORPUS / "trees" / "pythonidae_mrbayes_run.t"

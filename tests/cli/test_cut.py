@@ -16,6 +16,7 @@ def table(text):
     return pd.read_csv(io.StringIO(text), sep="\t", index_col=0)
 
 
+@pytest.mark.notes("itol-one-cut", "parted-pairs")
 def test_several_thresholds_give_a_column_each_and_a_summary_of_all(run):
     at = "--at", 1.5, "--at", 0.4, "--at", 0.05
     points = DATASETS / "points.tsv", "--metric", "euclidean", "-m", "complete"
@@ -40,6 +41,7 @@ def test_the_command_and_python_write_the_same(run):
     assert table(result.stdout)["cluster"].equals(ph.cut(ph.build_tree(PRIMATES), k=3))
 
 
+@pytest.mark.notes("recommended-k")
 def test_the_recommended_k_comes_with_its_table(run):
     diets = DATASETS / "diets.csv", "--metric", "euclidean", "-m", "ward"
     result = run("cut", *diets)
@@ -78,6 +80,7 @@ def test_awkward_names_come_back(run):
     assert "\n'=1+1," in Path("clusters.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.notes("default-model", "parted-pairs", "recommended-k", "tie")
 @pytest.mark.parametrize("asked", [["--at", 5, "--at", 12], []])
 def test_a_huge_alignment_needs_no_matrix(run, monkeypatch, asked):
     words = "cut", OUTBREAK, "--summary", "-", *asked
@@ -92,16 +95,19 @@ def test_a_huge_alignment_needs_no_matrix(run, monkeypatch, asked):
     assert said in result.stderr
 
 
+@pytest.mark.notes("default-model", "tie")
 def test_ties_cast_no_doubt_on_single_linkage_at_a_threshold(run):
     assert "--ties merge" not in run("cut", OUTBREAK, "-m", "single", "--at", 5).stderr
     assert "--ties merge" in run("cut", OUTBREAK, "-m", "single", "-k", 5).stderr
 
 
+@pytest.mark.notes("idle-option", "one-cluster")
 def test_an_option_without_effect_gets_a_note(run):
     assert "all is one cluster" in run("cut", PRIMATES, "--at", 5).stderr
     assert "no effect" in run("cut", "-", "-m", "single", "--at", 1, input="(a:1,b:1);").stderr
 
 
+@pytest.mark.notes("similarities")
 def test_a_similarity_is_no_threshold(run):
     result = run("cut", CASES / "ani_pairs.tsv", "--at", 95)
     assert result.exit_code == 1
@@ -109,6 +115,7 @@ def test_a_similarity_is_no_threshold(run):
     assert table(run("cut", CASES / "ani_pairs.tsv", "--at", 0.01).stdout)["cluster"].max() == 2
 
 
+@pytest.mark.notes("default-model", "tie")
 @needs_corpus
 def test_a_count_on_an_alignment_asks_for_snps(run):
     woodmouse = CORPUS / "alignments" / "woodmouse.fasta"

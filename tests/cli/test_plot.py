@@ -37,6 +37,7 @@ def test_the_extension_picks_the_format_and_the_bytes_repeat(run, extension):
     assert first.read_bytes() == second.read_bytes()
 
 
+@pytest.mark.notes("looks-like-distances", "recommended-k")
 @pytest.mark.parametrize(
     "options",
     [
@@ -66,8 +67,8 @@ def test_a_piped_tree_with_metadata(run):
         ("-o tree.jpg", 2, "unknown .jpg"),
         ("-o tree", 2, ".svg, .png, .pdf"),
         ("-o nowhere/tree.svg", 1, "no folder nowhere"),
-        ("-o t.svg --kind pie", 2, "unknown --kind"),
-        ("-o t.svg --style fan", 2, "unknown --style"),
+        ("-o t.svg --kind pie", 2, "unknown kind"),
+        ("-o t.svg --style fan", 2, "unknown style"),
         ("-o t.svg --kind tanglegram", 2, "--reference"),
         ("-o t.svg --reference r.nwk", 2, "for --kind tanglegram"),
         ("-o t.svg --color-by ward", 2, "--metadata"),
@@ -97,6 +98,7 @@ def test_a_figure_that_the_input_cannot_give_leaves_the_old_file(run, options, m
     assert message in result.stderr
 
 
+@pytest.mark.notes("bootstrap", "default-model", "tie")
 def test_the_gallery_script_draws_the_manuals_pictures():
     drawn = runpy.run_path(str(PROJECT / "scripts" / "gallery.py"))["gallery"]()
     assert set(drawn) == {path.stem for path in (PROJECT / "docs" / "images").iterdir()}

@@ -58,6 +58,19 @@ def holds(claim, result):
     raise AssertionError(f"unknown claim: {claim}")
 
 
+@pytest.mark.notes(
+    "columns-left-out",
+    "default-model",
+    "excluded-sites",
+    "footnotes",
+    "no-metadata",
+    "recommended-k",
+    "sheet",
+    "similarities",
+    "support-pair",
+    "value-column",
+    "weighted-trees",
+)
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line["command"])
 def test_case(run, tmp_path, line):
     shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)

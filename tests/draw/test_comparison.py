@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from lxml import html
 
 import phylohac as ph
@@ -24,6 +25,7 @@ def test_a_rogue_is_shown_with_its_place_in_each_tree():
     assert "G and X 2 91 contradicted by A and X (support 88)" in text
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_the_ledger_is_spelled_out():
     tree, reference = "((a,B),(C,(D,Gorila)));", "((A,B),(C,(D,(Gorilla,Mus))));"
     text = words_of(ph.compare(read(tree), read(reference)))
@@ -34,6 +36,7 @@ def test_the_ledger_is_spelled_out():
     assert "Gorila ~ Gorilla" in text
 
 
+@pytest.mark.notes("costly-measures")
 def test_a_large_report_is_short_and_says_what_it_leaves_out():
     result = ph.compare(*(random_tree(taxa(6_000), seed) for seed in (1, 2)))
     assert len(comparison_text(Ranking([result])).splitlines()) < 60
@@ -54,6 +57,7 @@ def test_many_trees_are_ranked_and_their_clades_counted():
     assert {"size": 2, "taxa": ["A", "B"]} | counts in ranking.to_dict()["recovery"]
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_trees_with_different_taxa_are_counted_on_those_in_common():
     reference = random_tree(taxa(30), 1)
     trees = [prune(moved(reference, tip, 29 - tip), np.arange(tip % 3, 30)) for tip in range(14)]

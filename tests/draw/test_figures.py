@@ -45,6 +45,7 @@ def test_every_style_in_every_orientation(style, orientation):
     assert {*PRIMATES.names, "Macaca  (n = 4)"} <= set(words(figure))
 
 
+@pytest.mark.notes("recommended-k")
 @pytest.mark.parametrize("kind", ["tree", "heatmap", "pcoa", "elbow"])
 @pytest.mark.parametrize("n", [1, 2, 4])
 def test_identical_taxa_can_be_drawn(kind, n):

@@ -37,7 +37,7 @@ def test_a_dendrogram_has_the_heights_of_scipys():
 def test_the_style_follows_the_tree():
     assert layout(read("((a:1,b:2):1,c:4);")).x[:3].tolist() == [2, 3, 4]
     assert layout(read("((a,b),c);")).style == "cladogram"
-    with pytest.raises(ph.InputError, match="--style cladogram"):
+    with pytest.raises(ph.InputError, match='style="cladogram"'):
         layout(read("((a,b),c);"), "phylogram")
     with pytest.raises(ph.InputError, match="ultrametric"):
         layout(read("((a:1,b:2):1,c:4);"), "dendrogram")

@@ -39,6 +39,7 @@ def test_links_join_namesakes_and_conflicts_follow_the_definition(n, seed):
             )
 
 
+@pytest.mark.notes("unshared-taxa")
 def test_each_side_keeps_its_spelling_and_the_caption_counts_absent_taxa():
     tangle = tangled(
         *(ph.read_tree(CASES / f"{name}.nwk") for name in ("other_tips", "rooted_here"))

@@ -68,6 +68,7 @@ def test_public_files(row):
         assert np.mean(one != other) == pytest.approx(float(row["value"]), abs=1e-10)
 
 
+@pytest.mark.notes("dots")
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_spellings_give_the_clean_alignment(spelling):
     assert rows(SPELLINGS[spelling]) == ROWS

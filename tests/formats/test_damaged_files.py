@@ -56,6 +56,8 @@ def check(read, text):
             assert list(map(facts, again)) == list(map(facts, result))
 
 
+@pytest.mark.notes("footnotes", "similarities")
+@pytest.mark.notes("dots", "first-of-several", "header-names", "long-names", "titles")
 def test_damage():
     rng = random.Random(1)
     for read, text in samples():
@@ -69,6 +71,7 @@ def test_a_feature_table_of_a_header_alone():
 
 
 @pytest.mark.parametrize("start", ["", "(", "#NEXUS\nbegin trees;", "#mega\n", ">a\n", "2 2\n"])
+@pytest.mark.timeout(60)
 def test_long_runs_of_one_character_do_not_hang(start):
     for fragment in ["(", "[", "'", " ", "\n", "1", ",", '"', "a", "!", "1/", "{"]:
         with pytest.raises(ph.InputError):

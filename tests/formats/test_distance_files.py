@@ -35,6 +35,7 @@ def assert_same(matrix, other):
     assert matrix.to_condensed().tolist() == other.to_condensed().tolist()
 
 
+@pytest.mark.notes("first-of-several", "footnotes", "value-column")
 @needs_corpus
 @pytest.mark.parametrize("row", manifest("distances"))
 def test_public_distances(row):
@@ -53,6 +54,7 @@ def test_public_similarities(row):
     assert matrix[row["name_a"], row["name_b"]] == pytest.approx(1 - similarity / 100, abs=1e-12)
 
 
+@pytest.mark.notes("long-names")
 @pytest.mark.parametrize("format", FORMATS)
 @settings(max_examples=40)
 @given(names=st.lists(NAMES, min_size=1, max_size=6, unique=True), data=st.data())
@@ -69,6 +71,7 @@ def test_any_matrix_survives_a_round_trip(format, names, data):
         assert_same(ph.read_distances(io.StringIO(text)), matrix)
 
 
+@pytest.mark.notes("long-names")
 @pytest.mark.parametrize("name", ["awkward_names.csv", "shared_prefix.tsv", "tiny_distances.tsv"])
 @pytest.mark.parametrize("extension", ["tsv", "csv", "phy", "nex", "list", "tsv.gz"])
 def test_the_command_writes_what_its_extension_names(name, extension, run):

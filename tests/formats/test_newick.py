@@ -14,6 +14,7 @@ from tests.formats.phylo import tree
 CLEAN = "((A:1,B:2.5)95:0.5,C:3);"
 
 
+@pytest.mark.notes("decimal-commas", "support-pair")
 @pytest.mark.parametrize(
     "text",
     [

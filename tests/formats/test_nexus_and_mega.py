@@ -62,12 +62,12 @@ def test_layouts(text):
         (nexus("", "a\nb 1\nc 2 4\nd 3 5 6"), "a distance must be a number, not 'b'"),
         (nexus("", "a 0\nb 1 0\nc 2 4 0"), "row 4 has too few"),
         (nexus("", "a 0\nb 1 0\nc 2 4 0\nd 3 5 6 0\ne 1"), "line 9: (?s:.*)more follows"),
-        (nexus("", "a 0\nb ? 0\nc 2 4 0\nd 3 5 6 0"), "--fill"),
+        (nexus("", "a 0\nb ? 0\nc 2 4 0\nd 3 5 6 0"), "fill="),
         (nexus("triangle=left", "a 0"), "LOWER, UPPER or BOTH"),
         ("#NEXUS\nbegin distances; dimensions ntax=1000000000; matrix a 0; end;", "too short"),
         (MEGA.format("", "1\n2 4\n3 5"), "has 6 distances, but there are 5"),
         (MEGA.format("", "1 2 3 4 5 6"), "DataFormat=LowerLeft"),
-        (MEGA.format("", "1\nn/c 4\n3 5 6"), "--fill"),
+        (MEGA.format("", "1\nn/c 4\n3 5 6"), "fill="),
     ],
 )
 def test_errors(text, message):

@@ -45,6 +45,7 @@ def test_every_shape_and_naming_rule(shape, name, label, monkeypatch):
         assert_same(read(phylip_text(frame, shape, label, wrap)), frame)
 
 
+@pytest.mark.notes("footnotes", "titles")
 @pytest.mark.parametrize("spelling", sorted(SPELLINGS.keys() - {"bars", "margin", "german excel"}))
 def test_files_as_people_save_them(spelling):
     for shape in "square", "lower":
@@ -61,6 +62,7 @@ def test_of_several_matrices_the_first_is_used_with_a_note():
         assert_same(read(phylip_text(PRIMATES) + phylip_text(2 * PRIMATES)), PRIMATES)
 
 
+@pytest.mark.notes("filled")
 def test_minus_one_is_an_infinite_distance():
     text = "3\na\nb -1.000000\nc 0.2 0.3\n"
     with pytest.raises(ph.InputError, match="1 pair is missing or infinite: a to b"):
@@ -71,7 +73,7 @@ def test_minus_one_is_an_infinite_distance():
 def test_only_mash_s_triangle_says_that_high_values_are_distances():
     rows = "3\na\nb\t1\nc\t0.6\t0.7\n"
     assert read("\t" + rows).to_condensed().tolist() == [1, 0.6, 0.7]
-    with pytest.raises(ph.InputError, match="--values similarity"):
+    with pytest.raises(ph.InputError, match='values="similarity"'):
         read(rows)
 
 

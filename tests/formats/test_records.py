@@ -169,7 +169,7 @@ def test_names_and_rows(text, options, names, notes):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("x,y\n150,1\n160,4", "--name-column x, or --name-column none"),
+        ("x,y\n150,1\n160,4", 'name_column="x", or name_column="none"'),
         ("x,id\n0.5,7\n1.5,7", "duplicates of 7"),
         ("drug,0.1,1,10\na,1,2,3\nb,1,2,5", "line 1: .*a header or a sample"),
         ("country,2019,2020\nPeru,1,2\nChad,1,5", "a header or a sample"),
@@ -220,8 +220,8 @@ def test_profiles(text, distances, notes):
         ("id x y\na 1 1,200\nb 1 900", "y of a is 1,200, which could be"),
         ("x y FILE\n1 1 a\n2 1 b", "first column, x, or in FILE"),
         ("id x y\na 1 2\nb 1 3\nSource: our data", "row 'Source:' has only other text"),
-        ("id x u v\na 1 red big\nb 2 red small", "Name the loci with --columns"),
-        ("id a b c\na 0 - -\nb 2 0 -\nc 4 3 0", "Leave out --metric"),
+        ("id x u v\na 1 red big\nb 2 red small", "Name the loci with columns="),
+        ("id a b c\na 0 - -\nb 2 0 -\nc 4 3 0", "Leave out metric="),
         ("id x y\na 1 2\nb 1 2\nc INF-3", "line 4: every row needs 3 cells"),
     ],
 )

@@ -7,6 +7,7 @@ import phylohac as ph
 from tests.analyse.trees import ladder, random_tree, taxa
 
 
+@pytest.mark.notes("long-names")
 @pytest.mark.parametrize("name", ["(a", "(a,b)", "((a", "(a);", "[a", ">a", "<a>", "#mega x", "'"])
 @pytest.mark.parametrize("format", ["tsv", "csv", "list", "phylip"])
 def test_a_table_is_not_taken_for_a_tree_or_an_alignment(name, format):
@@ -16,6 +17,7 @@ def test_a_table_is_not_taken_for_a_tree_or_an_alignment(name, format):
         assert ph.read_distances(io.StringIO(file.getvalue())).names == tuple(names)
 
 
+@pytest.mark.notes("titles")
 @pytest.mark.parametrize("title", ["(Table 1, km)", "Clustal distances", "Apes (Pan, Homo);"])
 def test_nor_is_a_table_under_a_title(title):
     assert ph.read_distances(io.StringIO(f"{title}\n\ta\tb\na\t0\t2\nb\t2\t0\n"))["a", "b"] == 2

@@ -94,6 +94,7 @@ def test_the_wrong_kind_of_file_is_named():
         ph.read_distances(io.StringIO(TEXTS["fasta"]))
 
 
+@pytest.mark.notes("titles")
 @pytest.mark.parametrize("margin", [0, 2])
 def test_a_workbook_gives_its_first_table(margin, tmp_path):
     book = openpyxl.Workbook()

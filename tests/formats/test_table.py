@@ -70,6 +70,7 @@ def test_a_triangle_typed_on_a_slide():
     assert matrix.to_condensed().tolist() == [1, 2, 5, 7, 8, 7, 9, 3, 5, 5]
 
 
+@pytest.mark.notes("footnotes")
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("names", [list(PRIMATES.index), [str(7 * i + 3) for i in range(12)]])
 def test_every_shape_with_names_anywhere(shape, names):
@@ -109,6 +110,7 @@ SPELLINGS = {
 }
 
 
+@pytest.mark.notes("footnotes", "titles")
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_files_as_people_save_them(spelling):
     for text in (
@@ -161,9 +163,7 @@ def test_the_rows_spelling_wins_over_r_s_header():
 def test_the_half_that_is_not_read_may_hold_text(other):
     text = ",a,b,c\na,-,{},{}\nb,0.1,-,{}\nc,0.2,0.3,-\n".format(*other)
     assert read(text, triangle="lower").to_condensed().tolist() == [0.1, 0.2, 0.3]
-    with pytest.raises(
-        ph.InputError, match=r"line 2: a distance must be a number(?s:.*)--triangle"
-    ):
+    with pytest.raises(ph.InputError, match=r"line 2: a distance must be a number(?s:.*)triangle="):
         read(text)
     with pytest.raises(ph.InputError, match="line 2: a distance must be a number"):
         read(text, triangle="upper")
@@ -205,6 +205,7 @@ def test_a_misspelt_header_gets_a_note():
         assert_same(read(table_text(PRIMATES).replace("Gorilla", "Gorila", 1)), PRIMATES)
 
 
+@pytest.mark.notes("titles")
 @pytest.mark.parametrize(
     ("text", "names", "distances"),
     [
@@ -230,7 +231,7 @@ def test_small_tables_that_only_one_reading_fits(text, names, distances):
 
 def test_a_table_with_two_valid_readings_is_refused():
     text = "0 1 1\n1 0 1\n1 1 0\n"
-    with pytest.raises(ph.InputError, match="--input-format matrix or --input-format list"):
+    with pytest.raises(ph.InputError, match='input_format="matrix" or input_format="list"'):
         read(text)
     assert len(read(text, input_format="matrix")) == 3
     assert len(read(text, input_format="list")) == 2
@@ -339,10 +340,11 @@ def test_a_streamed_list_gives_the_line_of_a_late_fault(small_blocks):
 
 @pytest.mark.parametrize("name", ["points.tsv", "mtcars.csv", "diets.csv"])
 def test_a_feature_table_is_never_taken_for_distances(name):
-    with pytest.raises(ph.InputError, match=r"as many rows as columns(?s:.*)--metric"):
+    with pytest.raises(ph.InputError, match=r"as many rows as columns(?s:.*)metric="):
         ph.read_distances(DATASETS / name, fill="max")
 
 
+@pytest.mark.notes("value-column")
 @pytest.mark.parametrize(
     ("header", "row"),
     [

@@ -17,7 +17,7 @@ WITH_POOR = {**GOOD, "poor": GOOD["t1"][:20] + "N" * 180}
 def test_poor_sample_is_an_error_under_counts_and_the_remedy_works():
     with pytest.raises(ph.InputError, match=r"poor \(20\) has less than half") as caught:
         measured(WITH_POOR, model="snps")
-    suggested = float(re.search(r"--min-coverage ([\d.]+\d)", str(caught.value))[1])
+    suggested = float(re.search(r"min_coverage=([\d.]+\d)", str(caught.value))[1])
     with pytest.warns(ph.Note, match="leaves out 1 sample: poor"):
         matrix = measured(WITH_POOR, model="snps", min_coverage=suggested)
     assert matrix.to_dataframe().equals(measured(GOOD, model="snps").to_dataframe())
@@ -30,10 +30,12 @@ def test_poor_sample_that_is_kept_gets_a_note(options):
     assert not notes[0].message.routine
 
 
+@pytest.mark.notes("low-coverage")
 def test_exactly_the_least_coverage_is_enough():
     assert len(measured(WITH_POOR, model="p", min_coverage=0.1)) == 6
 
 
+@pytest.mark.notes("low-coverage-dropped")
 def test_dropping_keeps_the_inputs_order_and_precedes_complete_deletion():
     names = ["t3", "poor", "t5", "t1", "t4", "t2"]
     options = {"model": "f81", "deletion": "complete"}
@@ -42,11 +44,13 @@ def test_dropping_keeps_the_inputs_order_and_precedes_complete_deletion():
     assert matrix["t3", "t2"] == measured(GOOD, **options)["t3", "t2"]
 
 
+@pytest.mark.notes("default-model")
 def test_no_sample_left():
     with pytest.raises(ph.InputError, match="leaves no sample"):
         measured({"a": "AC--", "b": "AC--"}, min_coverage=0.9)
 
 
+@pytest.mark.notes("default-model")
 @needs_corpus
 def test_woodmouse():
     mice = ph.read_alignment(CORPUS / "alignments" / "woodmouse.fasta")

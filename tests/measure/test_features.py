@@ -80,6 +80,7 @@ def test_text_column_is_left_out_and_the_table_is_unchanged():
     assert table.equals(before)
 
 
+@pytest.mark.notes("columns-left-out")
 def test_columns_and_transpose():
     table = table_of("gene about a b c\ng1 kinase 0 3 9\ng2 pump 0 4 9\ng3 pore 1 1 9")
     assert measured(table, columns=["b"]).to_condensed().tolist() == [1, 2, 3]
@@ -94,6 +95,7 @@ def test_frame_without_an_index_is_named_by_its_first_column_of_text():
     assert measured(pd.DataFrame({"x": [1, 3], "yes": [True, True]}))["0", "1"] == 2
 
 
+@pytest.mark.notes("constant-features")
 def test_standardizing_follows_exclusion_and_ignores_a_constant():
     table = table_of("name x same\na 1 0.1\nb 2 0.1\nc 3 0.1\nodd NA 7")
     matrix = measured(table, standardize=True, exclude=["odd"])
@@ -129,6 +131,7 @@ def test_bad_usage(options):
         measured(random_table(3, 3), **options)
 
 
+@pytest.mark.notes("columns-left-out")
 def test_alleles_are_numbers_or_hashes(each_form):
     matrix = ph.distances(StringIO(PROFILES), metric="alleles", min_coverage=0)
     assert (matrix.names, matrix.units.name) == (("a", "b", "c", "d"), "alleles")
@@ -140,13 +143,16 @@ def test_alleles_that_pandas_read_as_numbers():
     assert measured(table, "alleles").to_condensed().tolist() == [0, 2, 1]
 
 
+@pytest.mark.notes("filled", "low-coverage-dropped")
+@pytest.mark.notes("columns-left-out")
 def test_poor_profile():
     text = PROFILES + "poor\t-\t1\tLNF\tLNF\tLNF\tASM\tALM\n"
-    with pytest.raises(ph.InputError, match=r"(?s)poor \(1\).*--min-coverage"):
+    with pytest.raises(ph.InputError, match=r"(?s)poor \(1\).*min_coverage="):
         ph.distances(StringIO(text), metric="alleles")
     assert len(ph.distances(StringIO(text), metric="alleles", min_coverage=0.4, fill=9)) == 4
 
 
+@pytest.mark.notes("filled")
 def test_profiles_without_a_shared_locus():
     table = table_of("n l1 l2\na 1 LNF\nb LNF 2\nc 1 3")
     with pytest.raises(ph.InputError, match="without a shared locus: a to b"):

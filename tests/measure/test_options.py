@@ -7,6 +7,8 @@ from phylohac.errors import UsageError
 from phylohac.measure.planes import AMINO_ACIDS
 from tests.measure.alignments import prepared, related
 
+pytestmark = pytest.mark.notes("default-model")
+
 VARIABLE_SITES = {"a": "ACGTN", "b": "ACTGN", "c": "CCTTN", "outgroup": "ATGTN"}
 
 
@@ -53,6 +55,7 @@ def test_protein_is_known_by_letters_that_dna_cannot_hold(text, model):
     assert prepared({"a": text, "b": text}).model.name == model
 
 
+@pytest.mark.notes("unaligned")
 @pytest.mark.parametrize(
     ("constant", "two_base", "four_base", "model"),
     [(9, 91, 0, "snps"), (10, 90, 0, "k80"), (0, 51, 49, "snps"), (0, 50, 50, "k80")],
@@ -74,7 +77,7 @@ def test_alphabet_can_be_named():
 @pytest.mark.parametrize(
     ("sequences", "options", "message"),
     [
-        (related(3, 50), {"model": "kimura"}, r"(?s)is for protein.*k80.*--alphabet protein"),
+        (related(3, 50), {"model": "kimura"}, r"(?s)is for protein.*k80.*alphabet=\"protein\""),
         (related(3, 50, letters=AMINO_ACIDS), {"model": "k80"}, r"(?s)is for DNA.*poisson"),
         (VARIABLE_SITES, {"gamma": 1}, "only variable sites"),
         ({"a": "", "b": ""}, {}, "empty"),
@@ -88,14 +91,14 @@ def test_options_that_do_not_suit_the_data(sequences, options, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"model": "gtr"}, "unknown --model"),
-        ({"deletion": "partial"}, "unknown --deletion"),
-        ({"alphabet": "morse"}, "unknown --alphabet"),
+        ({"model": "gtr"}, "unknown model"),
+        ({"deletion": "partial"}, "unknown deletion"),
+        ({"alphabet": "morse"}, "unknown alphabet"),
         ({"gamma": 0}, "above 0"),
         ({"gamma": float("nan")}, "above 0"),
         ({"model": "logdet", "gamma": 1}, "no gamma rates"),
         ({"min_coverage": 90}, "fraction"),
-        ({"fill": -1}, "--fill"),
+        ({"fill": -1}, "fill="),
     ],
 )
 def test_bad_usage(options, message):

@@ -53,6 +53,7 @@ def test_counts_across_the_edges_of_tiles_and_pieces(n, sites):
     assert (measured(sequences, model="p").to_numpy() == different / shared).all()
 
 
+@pytest.mark.notes("low-coverage")
 def test_only_the_alphabets_own_letters_are_known():
     others = "BDEFHIJKLMNOPQRSVWXYZ-?*"
     pair = {"a": "ACGTUA" + others, "b": "ACGUTC" + "A" * len(others)}
@@ -114,10 +115,11 @@ def whole_block(sequences):
 @pytest.mark.parametrize("measure", [whole_matrix, whole_block])
 @pytest.mark.parametrize("model", ["jc69", "k80"])
 def test_saturated_pair_is_an_error(measure, model):
-    with pytest.raises(ph.InputError, match=r"(?s)saturated.*far.*--fill.*--exclude"):
+    with pytest.raises(ph.InputError, match=r"(?s)saturated.*far.*fill=.*exclude="):
         measure(case("saturated", model=model))
 
 
+@pytest.mark.notes("default-model")
 @pytest.mark.parametrize("measure", [whole_matrix, whole_block])
 @pytest.mark.parametrize("model", [None, "snps", "p", "tn93", "logdet"])
 def test_pair_without_a_shared_site_is_an_error(measure, model):
@@ -125,6 +127,7 @@ def test_pair_without_a_shared_site_is_an_error(measure, model):
         measure(case("no_overlap", model=model))
 
 
+@pytest.mark.notes("filled")
 def test_fill():
     filled = case("saturated", model="jc69", fill=9)
     unfilled = filled.resampled(np.arange(filled.n_sites), np.arange(3))
@@ -134,7 +137,7 @@ def test_fill():
     largest = case("saturated", model="jc69", fill="max")
     matrix = largest.matrix
     assert matrix["far", "near1"] == matrix["near1", "near2"] > 0
-    with pytest.raises(ph.InputError, match="--fill NUMBER"):
+    with pytest.raises(ph.InputError, match="fill=NUMBER"):
         whole_block(case("saturated", model="jc69", fill="max"))
 
 
@@ -145,6 +148,7 @@ def test_counts_need_no_complete_site():
     ).all()
 
 
+@pytest.mark.notes("default-model")
 def test_complete_deletion_that_leaves_nothing():
     with pytest.raises(ph.InputError, match="leaves no site"):
         case("no_overlap", deletion="complete")
@@ -155,6 +159,7 @@ def test_a_distance_too_large_to_add_up_is_saturated():
         measured({"a": "AAAAAAAA", "b": "AAAAACCC"}, model="jc69", gamma=0.001)
 
 
+@pytest.mark.notes("default-model")
 def test_one_sequence():
     assert measured({"a": "ACGT"}).to_numpy().tolist() == [[0]]
 

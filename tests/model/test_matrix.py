@@ -71,6 +71,7 @@ def test_bad_values_are_refused(values, names, message):
         ph.DistanceMatrix(values, names)
 
 
+@pytest.mark.notes("filled")
 @pytest.mark.parametrize(
     ("options", "distances"),
     [
@@ -86,6 +87,7 @@ def test_repairs(options, distances):
     assert matrix.to_condensed().tolist() == distances
 
 
+@pytest.mark.notes("negative-distances")
 def test_negative_distances_become_zero_only_when_asked():
     assert ph.DistanceMatrix([1, -2, 3], no_negative=True).to_condensed().tolist() == [1, 0, 3]
 
@@ -93,7 +95,7 @@ def test_negative_distances_become_zero_only_when_asked():
 def test_missing_pairs_are_blamed_on_their_taxon():
     frame = PRIMATES.copy()
     frame.loc["Pan"] = frame["Pan"] = NAN
-    with pytest.raises(ph.InputError, match=r"(?s)11 pairs.*pairs of Pan \(11\).*--fill"):
+    with pytest.raises(ph.InputError, match=r"(?s)11 pairs.*pairs of Pan \(11\).*fill="):
         ph.read_distances(saved(frame))
 
 
@@ -104,12 +106,13 @@ def test_noise_and_the_last_printed_digit_are_averaged():
 
 
 def test_a_real_asymmetry_names_the_pair_and_the_options():
-    with pytest.raises(ph.InputError, match=r"(?s)Q to P is 0.1\d+ and P to Q.*--triangle.*--symm"):
+    with pytest.raises(ph.InputError, match=r"(?s)Q to P is 0.1\d+ and P to Q.*triangle=.*symm"):
         ph.read_distances(CASES / "asymmetric.tsv")
     matrix = ph.read_distances(CASES / "asymmetric.tsv", symmetrize="mean")
     assert matrix["P", "Q"] == pytest.approx(0.144, abs=1e-12)
 
 
+@pytest.mark.notes("similarities")
 def test_fastani_s_pairs():
     matrix = ph.read_distances(CASES / "ani_pairs.tsv")
     assert matrix["g1.fna", "g2.fna"] == pytest.approx(0.01, abs=1e-12)
@@ -123,7 +126,7 @@ def test_zeros_above_the_diagonal_are_padding():
 
 def test_percent_identity_is_refused_until_the_user_says_so():
     identity = (100 - 100 * PRIMATES).round(1).where(np.tri(12, k=-1, dtype=bool))
-    with pytest.raises(ph.InputError, match="--values similarity"):
+    with pytest.raises(ph.InputError, match='values="similarity"'):
         ph.read_distances(saved(identity))
     matrix = ph.read_distances(saved(identity), values="similarity")
     np.testing.assert_allclose(matrix.to_numpy(), PRIMATES, atol=1e-12)

@@ -24,6 +24,8 @@ from phylohac.runtime.settings import running
 from tests.measure.alignments import alignment_of, related
 from tests.support import DATASETS
 
+pytestmark = pytest.mark.notes("default-model")
+
 distributed = pytest.importorskip("distributed")
 
 ALIGNMENT = alignment_of(**related(40, 120, unknown=0.02))
@@ -123,6 +125,7 @@ def test_feature_distances(address):
     assert there.packed.tobytes() == here.packed.tobytes()
 
 
+@pytest.mark.notes("tie")
 def test_single_linkage_outlives_a_worker(cluster, address, monkeypatch):
     alignment = alignment_of(**related(2 * single.TILE + 1, 60))
     here = ph.build_tree(alignment, "single", model="snps")
@@ -143,6 +146,7 @@ def test_distances_outlive_a_worker(cluster, address, monkeypatch):
     assert there.packed.tobytes() == here.packed.tobytes()
 
 
+@pytest.mark.notes("bootstrap")
 def test_the_bootstrap_outlives_a_worker(cluster, address, monkeypatch):
     here = ph.bootstrap(ALIGNMENT, "nj", 12)
     monkeypatch.setattr(bootstrap, "MOST_REPLICATES_A_TASK", 1)

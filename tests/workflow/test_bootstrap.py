@@ -13,6 +13,8 @@ from tests.analyse.trees import as_group, below, groups_of
 from tests.measure.alignments import alignment_of, related
 from tests.support import CORPUS, DATASETS, needs_corpus
 
+pytestmark = pytest.mark.notes("bootstrap", "default-model")
+
 NOISY = related(9, 150, change=0.15, unknown=0.02)
 
 
@@ -41,6 +43,7 @@ def replicates_by_hand(alignment, method, count):
         yield without_zero_branches(ph.build_tree(drawn, method, model="tn93"))
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize("method", METHODS)
 def test_support_is_the_share_of_resampled_alignments_with_the_split(method):
     alignment = alignment_of(**NOISY)
@@ -51,6 +54,7 @@ def test_support_is_the_share_of_resampled_alignments_with_the_split(method):
     assert found == {split: 100 * counts[split] / 8 for split in splits}
 
 
+@pytest.mark.notes("negative-branches")
 def test_transfer_support_matches_its_definition():
     alignment, n = alignment_of(**NOISY), len(NOISY)
     trees = list(replicates_by_hand(alignment, "nj", 8))
@@ -62,6 +66,7 @@ def test_transfer_support_matches_its_definition():
         assert value == pytest.approx(100 * (1 - moves / (min(len(split), n - len(split)) - 1)))
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["upgma", "nj"])
 def test_a_seed_gives_the_same_bytes_for_any_threads_batches_and_order(method, monkeypatch):
     sequences, texts = list(related(10, 40, change=0.08).items()), set()
@@ -74,6 +79,7 @@ def test_a_seed_gives_the_same_bytes_for_any_threads_batches_and_order(method, m
     assert ph.to_newick(ph.bootstrap(alignment, method, 12, model="snps", seed=2)) not in texts
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", METHODS)
 def test_no_pair_of_three_identical_sequences_gets_support(method):
     sequences = related(5, 200) | dict.fromkeys(["x", "y", "z"], related(6, 200)["t6"])
@@ -82,6 +88,7 @@ def test_no_pair_of_three_identical_sequences_gets_support(method):
     assert [split for split in found if split <= set("xyz")] == [frozenset("xyz")]
 
 
+@pytest.mark.notes("tie")
 @pytest.mark.parametrize("method", ["upgma", "single", "complete", "nj", "diana"])
 def test_a_tie_in_every_replicate_is_broken_at_random(method):
     # Whatever columns are drawn, a, b and c are equally far from each other and from y and z.
@@ -103,6 +110,7 @@ def test_support_stays_on_its_split_and_says_nothing_of_the_root():
         assert supports(tree) == plain
 
 
+@pytest.mark.notes("negative-branches")
 @pytest.mark.parametrize(("fill", "given"), [(None, "largest distance"), (9, "given 9")])
 def test_saturated_replicates_are_counted_and_explained(fill, given):
     near = {"a": "A" * 20, "b": "A" * 19 + "C", "c": "A" * 18 + "GG"}

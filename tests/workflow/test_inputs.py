@@ -42,6 +42,7 @@ def test_a_first_column_of_ids_is_no_feature():
     assert ph.distances(table, metric="manhattan")["101", "205"] == 9
 
 
+@pytest.mark.notes("total-row")
 @pytest.mark.parametrize(
     "text",
     [
@@ -59,8 +60,9 @@ def test_distances_given_as_features_get_a_note():
         ph.distances(PRIMATES, metric="euclidean")
 
 
+@pytest.mark.notes("idle-option")
 def test_a_cluster_that_would_stand_idle_gets_a_note():
-    with pytest.warns(ph.Note, match="--scheduler has no effect"):
+    with pytest.warns(ph.Note, match="scheduler= has no effect"):
         ph.build_tree(PRIMATES, scheduler="unused")
 
 
@@ -107,10 +109,11 @@ def test_rooting_done_in_ete3_comes_back():
     assert (ph.as_tree(joined).rooted, ph.as_tree(linked).rooted) == (True, False)
 
 
+@pytest.mark.notes("idle-option")
 def test_a_tree_as_input_heeds_or_notes_the_building_options():
     tree = ph.as_tree("((a:1,b:-0.5):1,c:2);")
     assert ph.to_newick(ph.build_tree(tree, no_negative=True)) == "((a:1,b:0):1,c:2);"
-    with pytest.warns(ph.Note, match="-m has no effect"):
+    with pytest.warns(ph.Note, match="method= has no effect"):
         ph.build_tree(tree, "nj")
 
 
@@ -135,6 +138,7 @@ def test_no_option_is_dropped_in_silence(run, arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.notes("leftover-files", "written")
 def test_a_report_names_what_an_earlier_one_left(run):
     run("report", PRIMATES, "-m", "nj", "-m", "single", "--at", 0.1, "-o", "out")
     again = run("report", DATASETS / "cities.tsv", "-m", "single", "-o", "out")
@@ -164,6 +168,7 @@ def test_k2p_is_k80():
     assert one.packed.tobytes() == other.packed.tobytes()
 
 
+@pytest.mark.notes("default-model")
 def test_with_several_inputs_a_note_names_the_file(run):
     inputs = DATASETS / "primates_simulated.fasta", PRIMATES
     assert "primates_simulated.fasta: using K80" in run("compare", *inputs, "-m", "nj").stderr

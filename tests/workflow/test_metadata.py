@@ -17,6 +17,7 @@ def saved(tmp_path):
     return save
 
 
+@pytest.mark.notes("short-header")
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -43,7 +44,7 @@ def test_pandas_objects_and_mappings():
 @pytest.mark.parametrize(
     ("text", "name", "message"),
     [
-        (TABLE, None, "needs --color-by.\nChoose from ward and age"),
+        (TABLE, None, "needs color_by=.\nChoose from ward and age"),
         (TABLE, "room", "no column room"),
         (TABLE + "001,B,1\r\n", "ward", "several for 001"),
         ("ward,name\nA,001\nB,NA\n", "name", "first column must hold the taxa's names"),

@@ -14,6 +14,8 @@ import pytest
 import phylohac as ph
 from tests.support import DATASETS
 
+pytestmark = pytest.mark.notes("written")
+
 PRIMATES, REFERENCE = DATASETS / "primates.tsv", DATASETS / "primates_reference.nwk"
 METHODS = "upgma", "wpgma", "single", "complete", "nj"
 UNREADABLE = "absent.tsv"
@@ -71,6 +73,7 @@ def test_python_objects_give_a_report_and_are_described(tmp_path):
     assert text_of(written.page, "checksum") != text_of(other.page, "checksum")
 
 
+@pytest.mark.notes("parted-pairs")
 def test_the_command_on_the_page_makes_the_same_report(run):
     shutil.copy(DATASETS / "mtcars.csv", "my cars.csv")
     table = "--metric", "euclidean", "--standardize", "--exclude", "Volvo 142E"
