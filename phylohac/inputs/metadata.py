@@ -49,7 +49,8 @@ class Metadata:
         """The table matched to these taxa.
 
         If its first column names none of them, as in Microreact's tables, the first column that is
-        headed as an identifier and names most of them is used.
+        headed as an identifier and names most of them is used; or else the only one that does so,
+        unless the taxa are mere numbers, which any column of counts might hold.
         """
         headings, facts = self._records.headings, Facts(self._records, 0, taxa, self.source)
         if headings[0] in facts.unmatched:
@@ -60,12 +61,17 @@ class Metadata:
             )
         if len(facts.unmatched) < len(taxa):
             return facts
-        for at in filter(lambda at: is_identifier(headings[at]), range(1, len(headings))):
-            facts = Facts(self._records, at, taxa, self.source)
-            if 2 * len(facts.unmatched) < len(taxa) and len(headings) > 2:
-                message = f"{self.source} has the taxa's names in its column {headings[at]}."
-                note("metadata-names", message, routine=True)
-                return facts
+        naming = [
+            at
+            for at in range(1, len(headings) if len(headings) > 2 else 0)
+            if 2 * (match_names(taxa, list(set(self._records.texts(at)))) >= 0).sum() > len(taxa)
+        ]
+        headed = [at for at in naming if is_identifier(headings[at])]
+        if headed or (len(naming) == 1 and not all(map(str.isdigit, taxa))):
+            at = (headed or naming)[0]
+            message = f"{self.source} has the taxa's names in its column {headings[at]}."
+            note("metadata-names", message, routine=True)
+            return Facts(self._records, at, taxa, self.source)
         raise InputError(
             f"the first column must hold the taxa's names, such as {listing(taxa, 3)},\n"
             f"but it holds {listing(self._records.texts(0), 3) or 'nothing'}.",

@@ -11,7 +11,8 @@ from phylohac.workflow.read import read_table
 
 ExampleName = Literal[
     "primates", "primates-reference", "primates-x1000", "primates-simulated", "cities",
-    "five-taxa", "outbreak", "outbreak-metadata", "diets", "mtcars", "points",
+    "five-taxa", "outbreak", "outbreak-metadata", "barcodes", "barcodes-metadata",
+    "diets", "mtcars", "points",
 ]  # fmt: skip
 
 
@@ -32,6 +33,8 @@ EXAMPLES = {
     "five-taxa": Example("five_taxa.tsv", "an upper triangle, as typed on a slide"),
     "outbreak": Example("outbreak.fasta", "an alignment of isolates from a simulated outbreak"),
     "outbreak-metadata": Example("outbreak_metadata.tsv", "simulated facts about them", True),
+    "barcodes": Example("barcodes.fasta", "simulated DNA barcodes of nine invented species"),
+    "barcodes-metadata": Example("barcodes_metadata.tsv", "their simulated labels", True),
     "diets": Example("diets.csv", "150 simulated diets, as a feature table", True),
     "mtcars": Example("mtcars.csv", "32 cars by 11 features", True),
     "points": Example("points.tsv", "12 simulated points in three groups", True),

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylohac.analyse.paths import distances_among
+from phylohac.build.merges import NOISE
 from phylohac.model.condensed import row_after, row_spans
 from phylohac.model.distances import Distances
 from phylohac.model.names import inverse
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, stream_tasks
+from phylohac.runtime.progress import stage
 
 ROWS_A_BLOCK = 32
 CELLS_A_TASK = 2_000_000
@@ -42,15 +45,20 @@ def in_stored_order(names: tuple[str, ...], distances: Distances) -> tuple[Dista
     return matrix, inverse(rank)
 
 
-def separation(distances: Distances, labels: Ints, coarser: Sequence[Ints] = ()) -> Separation:
-    """Measure a cut, and the silhouettes of any cuts whose clusters are unions of its own."""
+def separation(
+    distances: Distances, labels: Ints, coarser: Sequence[Ints] = (), between: Floats | None = None
+) -> Separation:
+    """Measure a cut, and the silhouettes of any cuts whose clusters are unions of its own.
+
+    The sums of the distances between every two clusters are added to `between`, if it is given.
+    """
     n = len(distances)
     members, starts = grouped(labels)
     unions = [grouped(cut[members[starts[:-1]]]) for cut in coarser]
     sizes = [np.bincount(cut) for cut in (labels, *coarser)]
     scan = prepared(_scan_rows, 2 * n * n)
 
-    def measure(span: slice) -> tuple[Floats, Floats, Ints, Floats, Floats]:
+    def measure(span: slice) -> tuple[Floats, Separation]:
         own = labels[span]
         sums = np.empty((len(own), len(starts) - 1))
         farthest, outsider, gap = np.empty(len(own)), np.empty_like(own), np.empty(len(own))
@@ -62,17 +70,38 @@ def separation(distances: Distances, labels: Ints, coarser: Sequence[Ints] = ())
         for cut, (parts, bounds), size in zip(coarser, unions, sizes[1:], strict=True):
             merged = np.add.reduceat(sums[:, parts], bounds[:-1], axis=1)
             widths.append(_silhouettes(merged, cut[span], size))
-        return sums[np.arange(len(own)), own], farthest, outsider, gap, np.column_stack(widths)
+        total = sums[np.arange(len(own)), own]
+        return sums, Separation(total, farthest, outsider, gap, np.column_stack(widths))
 
     step = max(ROWS_A_BLOCK, CELLS_A_TASK // n // ROWS_A_BLOCK * ROWS_A_BLOCK)
     spans = [slice(start, start + step) for start in range(0, n, step)]
-    pieces = map_tasks(measure, spans, label="Silhouettes")
+    pieces = []
+    with stage("Measuring clusters", len(spans)) as advance:
+        for span, (sums, piece) in zip(spans, stream_tasks(measure, spans), strict=True):
+            pieces.append(piece)
+            if between is not None:
+                for own, row in zip(labels[span].tolist(), sums, strict=True):
+                    between[own] += row
+            advance(1)
     return Separation(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def grouped(labels: Ints) -> tuple[Ints, Ints]:
     """The members cluster by cluster, and where each cluster starts and the last one ends."""
     return np.argsort(labels, kind="stable"), np.append(0, np.cumsum(np.bincount(labels)))
+
+
+def over_members(extreme: np.ufunc, values: NDArray[Any], labels: Ints) -> NDArray[Any]:
+    """`np.minimum` or `np.maximum` of the values in each cluster."""
+    members, starts = grouped(labels)
+    return extreme.reduceat(values[members], starts[:-1])
+
+
+def first_of_least(values: Floats, taxon: Ints, labels: Ints) -> Ints:
+    """In each cluster, the first `taxon` among the members with the least value."""
+    least = over_members(np.minimum, values, labels)[labels]
+    tied = np.where(values <= least * (1 + NOISE), taxon, len(labels))
+    return over_members(np.minimum, tied, labels)
 
 
 def _silhouettes(sums: Floats, own: Ints, sizes: Ints) -> Floats:

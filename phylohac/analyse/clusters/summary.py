@@ -6,15 +6,15 @@ import numpy as np
 
 from phylohac.analyse.clusters.separation import (
     Separation,
-    grouped,
+    first_of_least,
     in_stored_order,
+    over_members,
     separation,
 )
-from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, listing
 from phylohac.model.distances import Distances
 from phylohac.model.names import checked_names, distinct_names, inverse, match_names, name_order
-from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.arrays import Ints
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,18 +74,10 @@ def summary_columns(
 
 
 def _shape_columns(taxa: list[str], labels: Ints, found: Separation) -> dict[str, list[Any]]:
-    members, bounds = grouped(labels)
-    starts, sizes = bounds[:-1], np.diff(bounds)
-
-    def first_of_least(values: Floats, taxon: Ints) -> Ints:
-        """In each cluster, the first `taxon` among the members with the least value."""
-        least = np.minimum.reduceat(values[members], starts)[labels]
-        tied = np.where(values <= least * (1 + NOISE), taxon, len(taxa))
-        return np.minimum.reduceat(tied[members], starts)
-
+    sizes = np.bincount(labels)
     columns: dict[str, list[Any]] = {
-        "diameter": np.maximum.reduceat(found.farthest[members], starts).tolist(),
-        "medoid": [taxa[at] for at in first_of_least(found.total, np.arange(len(taxa)))],
+        "diameter": over_members(np.maximum, found.farthest, labels).tolist(),
+        "medoid": [taxa[at] for at in first_of_least(found.total, np.arange(len(taxa)), labels)],
     }
     if len(sizes) == 1:
         return columns | {
@@ -94,8 +86,8 @@ def _shape_columns(taxa: list[str], labels: Ints, found: Separation) -> dict[str
             "silhouette": [None],
         }
     return columns | {
-        "nearest_outsider": [taxa[at] for at in first_of_least(found.gap, found.outsider)],
-        "outsider_distance": np.minimum.reduceat(found.gap[members], starts).tolist(),
+        "nearest_outsider": [taxa[at] for at in first_of_least(found.gap, found.outsider, labels)],
+        "outsider_distance": over_members(np.minimum, found.gap, labels).tolist(),
         "silhouette": (np.bincount(labels, found.silhouettes[:, 0]) / sizes).tolist(),
     }
 
