@@ -263,3 +263,13 @@ def test_added_rows_may_have_their_columns_in_another_order(metric):
     more = io.StringIO("id,y,x\nc,2,1\n")
     matrix, _ = measured("id,x,y\na,1,2\nb,2,2\n", metric, add=[more])
     assert matrix.to_condensed().tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [("name,x,y\na,1,2\n# b,3,4\nc,5,7\n", {"metric": "euclidean"}), ("a c 1\n# b a 2\n", {})],
+)
+def test_a_comment_that_could_be_a_row_is_a_doubt(text, options):
+    with pytest.warns(ph.Note, match="starts with #, as a comment: 'b") as notes:
+        assert ph.distances(StringIO(text), **options).names == ("a", "c")
+    assert not notes[0].message.routine

@@ -1,5 +1,6 @@
 """Stream a source as blocks of cells. Its first lines are a sample on which to try dialects."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -7,7 +8,7 @@ from typing import TextIO
 
 import numpy as np
 
-from phylohac.errors import InputError
+from phylohac.errors import InputError, note
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.spellings import has_decimal_comma, is_ambiguous
@@ -81,6 +82,7 @@ class Sheet:
     def blocks(self, dialect: Dialect) -> Iterator[Block]:
         """The sample, and then the rest, cut on other threads while the caller works."""
         yield (block := self.sample(dialect))
+        _note_rows_in_comments(block)
         if self.is_all_sampled:
             return
         line = 1 + block.line_count
@@ -91,6 +93,7 @@ class Sheet:
                 self._advance(more := max(0.0, self._source.share_read() - self._shown))
                 self._shown += more
                 yield block
+                _note_rows_in_comments(block)
 
     def rows(self, dialect: Dialect) -> Iterator[Row]:
         return chain.from_iterable(block.rows() for block in self.blocks(dialect))
@@ -100,6 +103,24 @@ class Sheet:
 def open_sheet(source: Source) -> Iterator[Sheet]:
     with stage("Reading", 1.0) as advance:
         yield Sheet(source, advance)
+
+
+def _note_rows_in_comments(block: Block) -> None:
+    """A comment as wide as the table, and ending in a number, may be a sample named `# 2`.
+
+    a,1,2
+    # 2,3,4
+    c,5,7
+    """
+    if b"#" not in block.text or not len(block):
+        return
+    comments = re.findall(rb"(?m)^#[ #](.*[0-9]\n)", block.text)[:SAMPLE_ROWS]
+    width = block.row(len(block) - 1).size
+    for row in Block(block.dialect, b"".join(comments) + b"\n").rows():
+        if row.size == width > 1 and not row.is_text[-1]:
+            line = row.as_written[:40]
+            note("commented-row", f"left out a row that starts with #, as a comment: {line!r}.")
+            return
 
 
 def _points_may_group(block: Block) -> bool:
