@@ -71,7 +71,12 @@ Burnin = Annotated[float, Option("The share of the trees to skip at the start.",
 
 
 class RunOptions(TypedDict, total=False):
-    threads: Annotated[int | None, Option("By default, every core that the process may use.", "N")]
+    threads: Annotated[
+        int | None,
+        Option(
+            "By default, all that the cores, a container's quota and OMP_NUM_THREADS allow.", "N"
+        ),
+    ]
     scheduler: Annotated[str | None, Option("Run on this Dask cluster.", "ADDRESS")]
     progress: Annotated[
         Progress | None,

@@ -1,11 +1,9 @@
 """Refuse a job that cannot fit before its memory is taken."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 
 from phylohac.errors import InputError
+from phylohac.runtime.cgroups import memory_ceilings
 
 ALWAYS_FITS = 64 * 2**20
 
@@ -31,16 +29,5 @@ def free_memory() -> int:
         for limit, taken in (psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data):
             if (ceiling := process.rlimit(limit)[0]) != psutil.RLIM_INFINITY:
                 rooms.append(ceiling - taken)
-        rooms.extend(ceiling - used.rss for ceiling in _cgroup_ceilings())
+        rooms.extend(ceiling - used.rss for ceiling in memory_ceilings())
     return max(0, int(min(rooms)))
-
-
-def _cgroup_ceilings() -> Iterator[int]:
-    """The limits of this process's cgroup and its ancestors, in either version of cgroups."""
-    with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
-            _, controller, group = line.split(":", 2)
-            name = {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controller)
-            for folder in [Path(group), *Path(group).parents] if name else []:
-                with suppress(OSError, ValueError):
-                    yield int(Path(f"/sys/fs/cgroup/{controller}{folder}/{name}").read_text())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from phylohac.errors import UsageError
 from phylohac.options import Progress as Progress
+from phylohac.runtime.cgroups import cpu_quota
 
 
 class Settings(NamedTuple):
@@ -26,12 +27,13 @@ def current() -> Settings:
 
 
 def thread_count() -> int:
-    """The threads asked for, or else the cores that this process may use."""
+    """The threads asked for, or else as many as this process may use."""
     if asked := current().threads:
         return asked
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Pipelines limit a job with this variable. Of a list, the first number is the outermost.
+    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return min(filter(None, [cores or 1, cpu_quota(), int(limit) if limit.isdecimal() else None]))
 
 
 def running(
