@@ -53,6 +53,9 @@ Methods = Annotated[
     MethodName | Iterable[MethodName] | None,
     Option("How to build the trees. By default upgma, wpgma, single, complete, nj.", repeats=True),
 ]
+GeneMethod = Annotated[
+    MethodName | None, Option("How to build the tree of each alignment. By default bme.")
+]
 ClusterCount = Annotated[int | None, Option("Cut the tree into this many clusters.", "K")]
 Thresholds = Annotated[
     float | Iterable[float] | None,
@@ -63,9 +66,9 @@ Outgroup = Annotated[
 ]
 Midpoint = Annotated[bool, Option("Root in the middle of the longest path.")]
 Keep = Annotated[Names | None, Option("Keep only these taxa.", "NAME", repeats=True)]
-Reference = Annotated[Data, Option("The tree to compare with.", "TREE")]
+Reference = Annotated[Data, Option("The tree, or table of taxonomy, to compare with.", "TREE")]
 MinFrequency = Annotated[
-    float, Option("Keep groups that this share of the trees has: 0.5 is majority rule.", "F")
+    float, Option("Keep groups in this share of the trees: 0.5 is majority rule, 0 greedy.", "F")
 ]
 Burnin = Annotated[float, Option("The share of the trees to skip at the start.", "F")]
 
@@ -154,7 +157,13 @@ class ModelOptions(_Coverage, total=False):
     alphabet: Annotated[Literal["dna", "protein"] | None, Option("What the sequences are.")]
 
 
-class SequenceOptions(FileOptions, _Missing, _Negative, ModelOptions, total=False):
+class AlignmentFileOptions(FileOptions, total=False):
+    concatenate: Annotated[
+        bool, Option("Join the alignments of several genes by name, those of --add too.")
+    ]
+
+
+class SequenceOptions(AlignmentFileOptions, _Missing, _Negative, ModelOptions, total=False):
     """For an alignment."""
 
 
@@ -256,7 +265,18 @@ class ConsensusOptions(TreeFileOptions, RootOptions, _Rootedness, _Zeros, RunOpt
     pass
 
 
-class ConvertOptions(TreeFileOptions, RootOptions, _Collapse, RunOptions, total=False):
+class GeneTreeOptions(TreeFileOptions, ModelOptions, _Missing, RunOptions, total=False):
+    """For many genes, each a tree or an alignment."""
+
+
+class GeneOptions(GeneTreeOptions, _Collapse, _Zeros, total=False):
+    """For whatever counts the branches of gene trees."""
+
+
+class ConvertOptions(TreeFileOptions, RootOptions, _Collapse, _Zeros, RunOptions, total=False):
+    support_from: Annotated[
+        Data, Option("Take as support the concordance of these gene or bootstrap trees.", "TREES")
+    ]
     clade: Annotated[
         Names | None, Option("Keep the smallest clade that holds these taxa.", "NAME", repeats=True)
     ]

@@ -20,6 +20,14 @@ InputPath = Annotated[
         "- is standard input.",
     ),
 ]
+InputPaths = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="INPUT...",
+        help="Distances, an alignment or a feature table; with --concatenate, several alignments "
+        "or a folder of them. - is standard input.",
+    ),
+]
 TreesPath = Annotated[
     str, typer.Argument(metavar="TREES", help="A file of trees; - is standard input.")
 ]
