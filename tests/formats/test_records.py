@@ -3,6 +3,7 @@
 import csv
 import io
 import unicodedata
+from io import StringIO
 
 import numpy as np
 import pandas as pd
