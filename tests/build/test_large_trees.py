@@ -9,6 +9,7 @@ from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, t
 from phylohac.measure.computed import Computed
 from phylohac.runtime.settings import running
 from tests.build.test_minimum_evolution import assert_gives_back, branches_of, paths, random_tree
+from tests.measure.alignments import alignment_of, related
 from tests.support import DATASETS
 
 pytestmark = pytest.mark.notes("tie")
@@ -113,3 +114,15 @@ def test_progress_reaches_its_total_and_can_stop_the_job(without_matrix):
 
     with running(threads=2), pytest.raises(KeyboardInterrupt):
         without_matrix(outbreak, progress=interrupt)
+
+
+def test_a_cluster_gives_the_same_bytes(without_matrix):
+    pytest.importorskip("distributed")
+    from tests.runtime.test_cluster import local_cluster
+
+    alignment = alignment_of(**related(70, 200))
+    with local_cluster(1) as cluster:
+        remote = {"scheduler": cluster.scheduler_address}
+        there = without_matrix(alignment, **remote), ph.bootstrap(alignment, "bme", 3, **remote)
+    here = without_matrix(alignment), ph.bootstrap(alignment, "bme", 3)
+    assert list(map(ph.to_newick, there)) == list(map(ph.to_newick, here))

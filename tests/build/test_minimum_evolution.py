@@ -196,3 +196,13 @@ def test_it_is_rooted_bootstrapped_and_compared():
     assert (tree.rooted, tree.method) == (True, "bme")
     assert np.nanmedian(tree.support) > 90
     assert ph.compare(tree, reference).rf == 0
+
+
+def test_the_commands_take_it(run, tmp_path):
+    primates, reference = DATASETS / "primates.tsv", DATASETS / "primates_reference.nwk"
+    assert (
+        "bme" in run("compare", primates, "-m", "bme", "-m", "nj", "--reference", reference).stdout
+    )
+    assert run("report", primates, "-m", "fastme", "-o", "out").exit_code == 0
+    page = next((tmp_path / "out").glob("*.html")).read_text(encoding="utf-8")
+    assert "balanced minimum evolution" in page

@@ -32,7 +32,7 @@ def new_descent(branches: int) -> Descent:
 def balanced_averages(onward: Ints, values: Floats) -> Floats:
     """The table for this tree, from the condensed distances of its taxa."""
     branches, order = len(onward) // 2, outward(onward, 1)
-    averages, inner = np.zeros((branches, branches)), order[onward[order, 0] != TIP][:0:-1].copy()
+    averages, inner = np.empty((branches, branches)), order[onward[order, 0] != TIP][:0:-1].copy()
     prepared(_fill_apart, averages.size)(onward, inner, values, averages)
     renew = prepared(renew_averages, averages.size)
     renew(onward, averages, 1, branches, new_descent(branches))

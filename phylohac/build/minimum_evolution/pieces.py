@@ -13,7 +13,7 @@ from phylohac.runtime.arrays import Bools, Floats, Ints
 from phylohac.runtime.kernels import borrowing, prepared
 
 
-class Piece(NamedTuple):
+class TreePiece(NamedTuple):
     hanging: Ints
     """The directions that lead out of it."""
     inner: Ints
@@ -51,7 +51,7 @@ class Representatives(NamedTuple):
     weight: Floats
 
 
-def covering_rounds(onward: Ints, size: int) -> Iterator[list[Piece]]:
+def covering_rounds(onward: Ints, size: int) -> Iterator[list[TreePiece]]:
     """Lists of pieces that share no node, until every inner branch has been inside a piece.
 
     The first list covers all nodes, and the others are centred on the branches that it cut. The
@@ -66,7 +66,7 @@ def covering_rounds(onward: Ints, size: int) -> Iterator[list[Piece]]:
         pieces = _around(onward, np.flatnonzero(pending), size)
 
 
-def tiling(onward: Ints, size: int) -> list[Piece]:
+def tiling(onward: Ints, size: int) -> list[TreePiece]:
     """Pieces of up to `size` tips, and most of more than half that, which hold each node once."""
     order, below = outward(onward, 1), np.zeros(len(onward), np.int64)
     prepared(count_nodes, len(onward))(onward, order, size // 2 - 1, below)
@@ -75,7 +75,7 @@ def tiling(onward: Ints, size: int) -> list[Piece]:
     return [_grown(onward, taken, [top], size) for top in tops.tolist()]
 
 
-def _around(onward: Ints, branches: Ints, size: int) -> list[Piece]:
+def _around(onward: Ints, branches: Ints, size: int) -> list[TreePiece]:
     taken = onward[:, 0] == TIP
     return [
         _grown(onward, taken, [2 * branch, 2 * branch + 1], size)
@@ -84,13 +84,13 @@ def _around(onward: Ints, branches: Ints, size: int) -> list[Piece]:
     ]
 
 
-def _grown(onward: Ints, taken: Bools, starts: list[int], size: int) -> Piece:
+def _grown(onward: Ints, taken: Bools, starts: list[int], size: int) -> TreePiece:
     """The piece of the free nodes that are nearest beyond one branch, or on both its sides."""
     met, entered = np.empty(2 * size, np.int64), np.zeros(2 * size, bool)
     met[: len(starts)] = starts
     count = prepared(_take_nodes, len(onward))(onward, taken, met, len(starts), entered)
     hanging, inner = met[:count][~entered[:count]], met[1:count][entered[1:count]]
-    return Piece(hanging if len(starts) == 2 else np.append(hanging, starts[0] ^ 1), inner)
+    return TreePiece(hanging if len(starts) == 2 else np.append(hanging, starts[0] ^ 1), inner)
 
 
 @borrowing

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.build.minimum_evolution.pieces import (
-    Piece,
     Representatives,
+    TreePiece,
     covering_rounds,
     representatives,
 )
@@ -25,6 +25,8 @@ EXACT_PIECE = 1_000
 EXACT_RADIUS = 8
 SAMPLED_PIECE = 256
 TIPS_A_SUBTREE = 8
+# Picking values out of a row pays only when it skips this many for each.
+SPARSE_READ = 16
 
 
 class PieceTask(NamedTuple):
@@ -57,7 +59,7 @@ def sweep_from_tiles(
     """
     onward, length, moves, tied = onward.copy(), np.full(len(onward) // 2, np.nan), 0, False
 
-    def tasks(pieces: list[Piece], tree: Ints) -> Iterator[PieceTask]:
+    def tasks(pieces: list[TreePiece], tree: Ints) -> Iterator[PieceTask]:
         for piece in pieces:
             tips = representatives(tree, piece.hanging, TIPS_A_SUBTREE)
             yield PieceTask(piece.cut_from(tree), tips._replace(taxa=taxa[tips.taxa]))
@@ -82,7 +84,7 @@ def _shorten_piece(distances: Distances, task: PieceTask) -> Shortened:
     return shorten(task.onward, between, SAMPLED_PIECE)
 
 
-def _put_back(piece: Piece, found: Shortened, onward: Ints, length: Floats) -> int:
+def _put_back(piece: TreePiece, found: Shortened, onward: Ints, length: Floats) -> int:
     """Give the number of branches that had no length before."""
     piece.put_into(onward, found.onward)
     one_way = piece.directions[::2]
@@ -96,23 +98,37 @@ def _put_back(piece: Piece, found: Shortened, onward: Ints, length: Floats) -> i
 
 def _between(values: Floats, tips: Representatives) -> Floats:
     """The condensed distances between subtrees, from those between all of their `tips`."""
-    between = np.zeros(pair_count(len(tips.start) - 1))
-    prepared(_add_up, len(values))(values, tips, np.empty(len(tips.taxa)), between)
+    between, largest = np.zeros(pair_count(len(tips.start) - 1)), int(np.diff(tips.start).argmax())
+    outside = np.sort(np.delete(tips.taxa, slice(*tips.start[largest : largest + 2])))
+    add_up = prepared(_add_up, len(values))
+    add_up(values, tips, outside, np.empty(len(tips.taxa)), between)
     return frozen(between)
 
 
 @kernel
-def _add_up(values: Floats, tips: Representatives, to_taxon: Floats, between: Floats) -> None:
-    """Rows are only read along their length, so each of two subtrees adds a part of their sum."""
+def _add_up(
+    values: Floats, tips: Representatives, outside: Ints, to_taxon: Floats, between: Floats
+) -> None:
+    """Rows are only read along their length, so each of two subtrees adds a part of their sum.
+
+    Often one subtree holds nearly all taxa. Its rows are read only at the taxa `outside` it.
+    """
     start, taxa, weight = tips
     n, subtrees = len(taxa), len(start) - 1
     for own in range(subtrees):
         for taxon in range(n):
             to_taxon[taxon] = 0.0
+        holds_most = start[own + 1] - start[own] > SPARSE_READ * len(outside)
         for at in range(start[own], start[own + 1]):
             row, sums, share = row_after(values, n, taxa[at]), to_taxon[taxa[at] + 1 :], weight[at]
-            for j in range(len(row)):
-                sums[j] += share * row[j]
+            if holds_most:
+                for later in outside[::-1]:
+                    if later < taxa[at]:
+                        break
+                    to_taxon[later] += share * row[later - taxa[at] - 1]
+            else:
+                for j in range(len(row)):
+                    sums[j] += share * row[j]
         for other in range(subtrees):
             if other != own:
                 part = 0.0
