@@ -116,6 +116,7 @@ def test_progress_reaches_its_total_and_can_stop_the_job(without_matrix):
         without_matrix(outbreak, progress=interrupt)
 
 
+@pytest.mark.notes("bootstrap", "default-model")
 def test_a_cluster_gives_the_same_bytes(without_matrix):
     pytest.importorskip("distributed")
     from tests.runtime.test_cluster import local_cluster

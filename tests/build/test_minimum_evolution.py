@@ -198,6 +198,7 @@ def test_it_is_rooted_bootstrapped_and_compared():
     assert ph.compare(tree, reference).rf == 0
 
 
+@pytest.mark.notes("written")
 def test_the_commands_take_it(run, tmp_path):
     primates, reference = DATASETS / "primates.tsv", DATASETS / "primates_reference.nwk"
     assert (
