@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +14,22 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.tidy import fill_missing
 from phylohac.model.units import Units
 from phylohac.options import Fill
-from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.arrays import Floats, Ints, Words
+
+
+class Outline(NamedTuple):
+    """The data as four letters at each site, whose differences bound a distance from below.
+
+    DNA is its own outline. Amino acids and alleles are dealt among the four, which hides some
+    differences and invents none.
+    """
+
+    planes: Words
+    """As those of DNA: [word of 64 sites, plane, sample]."""
+    step: float
+    """The least that each difference adds to a distance."""
+    is_exact: bool
+    """Whether the number of differences is the distance, for every pair."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +57,24 @@ class Computed(ABC):
     @abstractmethod
     def terms(self) -> int:
         """About how many numbers are read for a pair."""
+
+    def outline(self) -> Outline | None:
+        """With one, close pairs are found by an index. Without, every pair is measured."""
+        return None
+
+    def known_sites(self) -> Words | None:
+        """The sites or loci that each sample knows, as one plane, if the data has such things."""
+        return None
+
+    @property
+    def least_shared(self) -> float:
+        """A pair that shares fewer of the `known_sites` has no distance."""
+        return 1
+
+    @property
+    def saturates(self) -> bool:
+        """Whether any other pair that has no distance is too far apart to have one."""
+        return False
 
     def __len__(self) -> int:
         return len(self.names)
@@ -83,10 +116,14 @@ class Computed(ABC):
         """Without the matrix, neither their number nor the largest distance is known."""
         if self.fill is None or self.fill == "max":
             k, m = np.argwhere(np.isnan(tile))[0]
-            what, hint = self.why_undefined(*sorted([int(rows[k]), columns[m]]))
-            raise InputError(
-                f"every pair needs a distance, but some are {what}.\n{hint}\n"
-                "Give them a distance with --fill NUMBER, or drop taxa with --exclude."
-                + ("\nThere are too many taxa for --fill max." if self.fill else "")
-            )
+            raise self.undefined(int(rows[k]), columns[m])
         tile[np.isnan(tile)] = self.fill
+
+    def undefined(self, i: int, j: int) -> InputError:
+        """The error for a pair that has no distance, where the others have not been counted."""
+        what, hint = self.why_undefined(*sorted([i, j]))
+        return InputError(
+            f"every pair needs a distance, but some are {what}.\n{hint}\n"
+            "Give them a distance with --fill NUMBER, or drop taxa with --exclude."
+            + ("\nThere are too many taxa for --fill max." if self.fill else "")
+        )

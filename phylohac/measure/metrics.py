@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.measure.sums import pair_sums
+from phylohac.measure.sums import Layers, pair_sums
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
 
@@ -13,7 +13,7 @@ from phylohac.runtime.kernels import kernel
 class Metric(NamedTuple):
     name: str
     title: str
-    block: Callable[[Floats, Ints, range], Floats]
+    block: Callable[[Layers, Ints, range], Floats]
     unit: str = ""
     numeric: bool = True
     """Whether the features are quantities, which have means, or else labels."""
@@ -32,14 +32,15 @@ def _gap(a: Floats, b: Floats, feature: int, i: int, j: int) -> float:
 
 
 @kernel
-def _called_and_different(a: Floats, b: Floats, locus: int, i: int, j: int) -> float:
-    """An uncalled locus is NaN, for which every comparison is false."""
-    return 1.0 if _gap(a, b, locus, i, j) > 0 else 0.0
+def _called_and_different(a: Layers, b: Layers, locus: int, i: int, j: int) -> np.int16:
+    """An uncalled locus is -1."""
+    one, other = a[locus, 0, i], b[locus, 0, j]
+    return np.int16((one != other) & (one >= 0) & (other >= 0))
 
 
 @kernel
-def _called(a: Floats, b: Floats, locus: int, i: int, j: int) -> float:
-    return 1.0 if _gap(a, b, locus, i, j) >= 0 else 0.0
+def _called(a: Layers, b: Layers, locus: int, i: int, j: int) -> np.int16:
+    return np.int16((a[locus, 0, i] >= 0) & (b[locus, 0, j] >= 0))
 
 
 def _euclidean(layers: Floats, rows: Ints, columns: range) -> Floats:
@@ -58,11 +59,11 @@ def _correlation(layers: Floats, rows: Ints, columns: range) -> Floats:
     return squares
 
 
-def _alleles(layers: Floats, rows: Ints, columns: range) -> Floats:
+def _alleles(layers: Layers, rows: Ints, columns: range) -> Floats:
     return pair_sums(_called_and_different, layers, rows, columns)
 
 
-def shared_loci(layers: Floats, rows: Ints, columns: range) -> Floats:
+def shared_loci(layers: Layers, rows: Ints, columns: range) -> Floats:
     return pair_sums(_called, layers, rows, columns)
 
 

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.measure.computed import Computed
+from phylohac.measure.close.alleles import allele_planes
+from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.coverage import Overlap, overlap_of
 from phylohac.measure.metrics import METRICS, Metric, shared_loci
+from phylohac.measure.sums import Layers
 from phylohac.model.names import labelled, name_order
 from phylohac.model.tidying.tidy import checked_fill
 from phylohac.model.units import Units
 from phylohac.options import TableOptions
-from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.arrays import Floats, Ints, Words
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -29,8 +31,8 @@ class Features(Computed):
     """Samples that are ready to measure."""
 
     metric: Metric
-    layers: Floats
-    """[feature, 1, sample], with NaN for an uncalled locus."""
+    layers: Layers
+    """[feature, 1, sample]. Alleles are whole numbers, with -1 for an uncalled locus."""
     overlap: Overlap | None
     """For alleles, which may be missing."""
     table: "pd.DataFrame"
@@ -47,6 +49,16 @@ class Features(Computed):
         if self.overlap and self.overlap.is_in_doubt(rows, columns):
             block[shared_loci(self.layers, rows, columns) < self.overlap.least] = np.nan
         return block
+
+    def outline(self) -> Outline | None:
+        return None if self.metric.numeric else Outline(allele_planes(self.layers), 1.0, False)
+
+    def known_sites(self) -> Words | None:
+        return None if self.metric.numeric else allele_planes(self.layers, depth=1)
+
+    @property
+    def least_shared(self) -> float:
+        return self.overlap.least if self.overlap else 1
 
     def why_undefined(self, i: int, j: int) -> tuple[str, str]:
         assert self.overlap
@@ -90,12 +102,12 @@ def measurable(
     return Features(names, order, units, fill, metric, layers, overlap, table, unscaled)
 
 
-def _alleles_by_locus(codes: Ints, order: Ints) -> Floats:
-    """One row a locus and the samples in `order`, with NaN where it was not called."""
-    values = np.empty(codes.shape[::-1])
+def _alleles_by_locus(codes: Ints, order: Ints) -> Layers:
+    """One row a locus and the samples in `order`. Narrow numbers are compared more at a time."""
+    values = np.empty(codes.shape[::-1], np.int16 if codes.max() < 2**15 else np.int32)
     for start in range(0, len(order), SAMPLES_A_PIECE):
-        piece = codes[order[start : start + SAMPLES_A_PIECE]].T
-        values[:, start : start + SAMPLES_A_PIECE] = np.where(piece < 0, np.nan, piece)
+        piece = slice(start, start + SAMPLES_A_PIECE)
+        values[:, piece] = codes[order[piece]].T
     return values
 
 

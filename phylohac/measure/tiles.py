@@ -23,7 +23,7 @@ def condensed_from_tiles(
 ) -> Floats:
     """The condensed matrix whose rows and columns are `block(data, rows, columns)`."""
     packed = empty_condensed(n)
-    spans = list(_row_spans(n, layers))
+    spans = list(row_spans(n, layers))
     task, copy_upper = partial(_tile, block, n), prepared(_copy_upper, len(packed))
     with stage("Measuring distances", pair_count(n)) as advance:
         tiles = stream_tasks(task, spans, shared=(data,), remote=True)
@@ -34,7 +34,8 @@ def condensed_from_tiles(
     return packed
 
 
-def _row_spans(n: int, layers: int) -> Iterator[range]:
+def row_spans(n: int, layers: int) -> Iterator[range]:
+    """The rows of each tile of the upper triangle."""
     pairs = min(PAIRS_A_TILE, TERMS_A_TILE // max(layers, 1))
     start = 0
     while start < n - 1:

@@ -1,0 +1,1 @@
+"""The pairs that lie close together, found without measuring all the others."""
