@@ -1,0 +1,1 @@
+"""Nearest neighbours, and the clusters that close pairs make."""
