@@ -10,6 +10,8 @@ from .workflow.check import check as check
 from .workflow.check import cophenetic as cophenetic
 from .workflow.check import cophenetic_correlation as cophenetic_correlation
 from .workflow.check import pcoa as pcoa
+from .workflow.close_pairs import close_pairs as close_pairs
+from .workflow.close_pairs import write_close_pairs as write_close_pairs
 from .workflow.clusters import silhouette as silhouette
 from .workflow.clusters import summarize_clusters as summarize_clusters
 from .workflow.clusters import write_itol as write_itol
@@ -30,10 +32,16 @@ from .workflow.edit import prune as prune
 from .workflow.edit import rename as rename
 from .workflow.edit import root as root
 from .workflow.examples import example as example
+from .workflow.groups import group_distances as group_distances
+from .workflow.groups import group_specimens as group_specimens
+from .workflow.groups import groups as groups
+from .workflow.groups import write_groups as write_groups
 from .workflow.interop import as_tree as as_tree
 from .workflow.interop import to_biopython as to_biopython
 from .workflow.interop import to_ete3 as to_ete3
 from .workflow.interop import to_linkage as to_linkage
+from .workflow.nearest import nearest as nearest
+from .workflow.nearest import write_nearest as write_nearest
 from .workflow.plot import plot as plot
 from .workflow.read import distances as distances
 from .workflow.read import read_alignment as read_alignment

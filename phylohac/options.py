@@ -61,6 +61,14 @@ Thresholds = Annotated[
     float | Iterable[float] | None,
     Option("Cut the tree at this distance; merges at exactly that are kept.", "T", repeats=True),
 ]
+Within = Annotated[float | None, Option("Only the pairs within this distance.", "T")]
+Top = Annotated[
+    int | None,
+    Option("How many neighbours to list, with their ties. By default 5, or all --within.", "N"),
+]
+Searched = Annotated[
+    Data, Option("The samples to search among. By default the input's own.", "FILE")
+]
 Outgroup = Annotated[
     Names | None, Option("Root in the middle of the branch to these taxa.", "NAME", repeats=True)
 ]
@@ -287,12 +295,47 @@ class CheckOptions(DistanceOptions, _Seed, total=False):
     pass
 
 
-class _Colours(TypedDict, total=False):
+class NearestOptions(DistanceOptions, total=False):
+    metadata: Annotated[Data, Option("A table about the neighbours, with names first.", "FILE")]
+
+
+class _Metadata(TypedDict, total=False):
     metadata: Annotated[Data, Option("A table whose first column holds the names.", "FILE")]
+
+
+class _Grouping(_Metadata, total=False):
+    by: Annotated[str | None, Option("The column of the metadata that holds the groups.", "COLUMN")]
+    group_pattern: Annotated[
+        str | None,
+        Option("Or take the group from a name or FASTA header: its part in parentheses.", "REGEX"),
+    ]
+
+
+class GroupingOptions(InputOptions, _Grouping, total=False):
+    """For specimens in named groups."""
+
+
+class GroupOptions(GroupingOptions, RootedTreeOptions, total=False):
+    method: Annotated[MethodName | None, Option("The tree that judges monophyly. By default nj.")]
+    tree: Annotated[Data, Option("Judge monophyly on this tree instead.", "TREE")]
+    at: Annotated[float | None, Option("Match the groups with single linkage at this.", "T")]
+
+
+class CutOptions(TreeOptions, _Metadata, total=False):
+    previous: Annotated[Data, Option("Keep the names of this earlier cut's clusters.", "FILE")]
+    prefix: Annotated[str | None, Option("Put this before each new cluster's number.", "TEXT")]
+
+
+class ClusterTableOptions(CutOptions, total=False):
+    date: Annotated[str | None, Option("The column of the metadata that holds dates.", "COLUMN")]
+    min_size: Annotated[int | None, Option("Summarise only clusters of this size or more.", "N")]
+
+
+class _Colours(_Metadata, total=False):
     color_by: Annotated[str | None, Option("Colour the tips by this column of it.", "COLUMN")]
 
 
-class FigureOptions(RootOptions, _Colours, total=False):
+class FigureOptions(RootOptions, _Colours, _Grouping, total=False):
     """Each kind of figure takes some of these."""
 
     k: ClusterCount
@@ -309,7 +352,7 @@ class FigureOptions(RootOptions, _Colours, total=False):
 
 class PlotOptions(TreeOptions, FigureOptions, total=False):
     kind: Annotated[
-        Literal["tree", "heatmap", "pcoa", "elbow", "profiles", "tanglegram"],
+        Literal["tree", "heatmap", "pcoa", "elbow", "profiles", "tanglegram", "gap"],
         Option("What to draw.", default="tree"),
     ]
     method: Method

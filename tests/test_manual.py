@@ -48,6 +48,7 @@ def run_bash(code):
 
 
 @pytest.mark.notes("bootstrap", "burn-in", "default-model", "parted-pairs")
+@pytest.mark.notes("no-group", "strays", "groups-summary")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_samples_run_and_links_lead_somewhere(page):
@@ -97,7 +98,7 @@ def test_every_format_is_described():
     assert [entry.name for entry in FORMATS if f"`{entry.name}`" not in page] == []
 
 
-@pytest.mark.notes("bootstrap", "default-model")
+@pytest.mark.notes("bootstrap", "default-model", "groups-summary")
 @pytest.mark.parametrize("name", ph.__all__)
 def test_public_names_are_documented_and_their_examples_run(name):
     text = inspect.getdoc(getattr(ph, name))

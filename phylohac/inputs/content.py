@@ -62,7 +62,7 @@ def bring(
     for more in as_list(options.get("add", [])):
         added = _one(more, options, kinds, checksum=False)
         with located(added.name):
-            brought = brought._replace(content=_joined(brought.content, added.content, options))
+            brought = brought._replace(content=joined(brought.content, added.content, options))
     return brought
 
 
@@ -96,26 +96,28 @@ def _is_linkage(thing: Data) -> bool:
     return bool(is_shaped and thing[-1, -1] == len(thing) + 1)
 
 
-def _joined(content: Content, more: Content, options: InputOptions) -> Content:
+def joined(content: Content, more: Content, options: InputOptions, flag: str = "--add") -> Content:
+    """The samples or the trees of both. `flag` is the option that brought them together."""
     if isinstance(content, RawDistances | DistanceMatrix):
         raise InputError(
             "--add cannot extend a matrix, which lacks the distances to the new samples.\n"
             "Give the sequences or the features of both."
         )
     if type(more) is not type(content):
-        raise InputError("--add takes more of the same kind, but this differs from the input.")
+        raise InputError(f"{flag} takes more of the same kind, but this differs from the input.")
     if isinstance(content, list) and isinstance(more, list):
         return content + more
     if isinstance(content, Alignment) and isinstance(more, Alignment):
-        return _stacked(content, more)
-    return joined_tables(content, more, options)  # type: ignore[arg-type]
+        return _stacked(content, more, flag)
+    return joined_tables(content, more, options, flag)  # type: ignore[arg-type]
 
 
-def _stacked(first: Alignment, more: Alignment) -> Alignment:
+def _stacked(first: Alignment, more: Alignment, flag: str) -> Alignment:
     if more.n_sites != first.n_sites:
         raise InputError(
-            f"--add needs sequences aligned with the input's {counted(first.n_sites, 'site')}, "
-            f"but these have {more.n_sites:,}."
+            f"{flag} needs sequences aligned with the others' {counted(first.n_sites, 'site')}, "
+            f"but these have {more.n_sites:,}.\n"
+            "Fit them to that alignment first, for instance with mafft --add --keeplength."
         )
     return replace(
         first,

@@ -11,6 +11,7 @@ from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.extensions import stem_of
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
+from phylohac.inputs.collection import pooled
 from phylohac.inputs.content import Brought, Content, bring, chosen_from, is_file
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
@@ -49,7 +50,17 @@ OPTIONS_OF = {
     TREES: TreeFileOptions,
 }
 # Those whose value may be a file to read.
-FILE_OPTIONS = ("add", "exclude_from", "keep_from", "columns_from", "map", "reference", "metadata")
+FILE_OPTIONS = (
+    "add",
+    "exclude_from",
+    "keep_from",
+    "columns_from",
+    "map",
+    "reference",
+    "metadata",
+    "tree",
+    "previous",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +70,8 @@ class Input:
     name: str
     content: Distances | list[Tree]
     checksum: str | None = None
+    headers: tuple[Sequence[str], Sequence[str]] = ((), ())
+    """An alignment's names, and the whole FASTA header of each."""
 
     @property
     def holds_trees(self) -> bool:
@@ -121,12 +134,7 @@ def load_all(
     first: TreeEdit | None = None,
 ) -> tuple[list[Input], Tree | None]:
     """Several inputs under the same options, and the reference tree if there is one."""
-    _check(options)
-    require_one_standard_input(files_among(things, {**options, "reference": reference}))
-    rules = TaxaRules(options)
-    if "columns_from" in options:
-        columns = names_given(options.get("columns"), options["columns_from"])
-        options = options | {"columns": columns}
+    options, rules = _before_reading([*things, reference], options)
     standard = None if reference is None else bring(reference, {}, ["trees"])
     brought = [bring(thing, options, kinds, checksum) for thing in things]
     _refuse_idle_options(brought, options, standard is not None)
@@ -138,10 +146,38 @@ def load_all(
                 content = _with_support(content, options)
                 content = [first(tree) for tree in content] if first else content
             ready = _ready(content, excluded, options, thing)
-        inputs.append(Input(each.name, ready, each.checksum))
+        headers = (
+            (content.names, content.titles or ()) if isinstance(content, Alignment) else ((), ())
+        )
+        inputs.append(Input(each.name, ready, each.checksum, headers))
     tree = None if standard is None else _reference(standard, inputs, rules, options)
     rules.note_if_idle()
     return inputs, tree
+
+
+def load_with_collection(
+    queries: Data, collection: Data, options: InputOptions
+) -> tuple[Input, dict[str, str]]:
+    """Both as one input, and each query's own name by the name that it has there."""
+    options, rules = _before_reading([queries, collection], options)
+    both = bring(queries, options), bring(collection, options | {"add": []})
+    _refuse_idle_options(both, options, has_reference=False)
+    content, excluded, own_names = pooled(*both, rules, options)
+    rules.note_if_idle()
+    return Input("", _ready(content, excluded, options, None)), own_names
+
+
+def _before_reading(
+    things: Sequence[Data], options: InputOptions
+) -> tuple[InputOptions, TaxaRules]:
+    """Check the options, and read the lists of names that they point to."""
+    _check(options)
+    require_one_standard_input(files_among(things, options))
+    rules = TaxaRules(options)
+    if "columns_from" in options:
+        columns = names_given(options.get("columns"), options["columns_from"])
+        options = options | {"columns": columns}
+    return options, rules
 
 
 def files_among(things: Iterable[Data], options: Data) -> list[Data]:

@@ -84,19 +84,19 @@ def with_sample_names(table: Records, names: Sequence[str], options: TableOption
     )
 
 
-def joined_tables(table: Records, more: Records, options: TableOptions) -> Records:
-    """The samples of both, for --add. They must have the same features, in any order."""
+def joined_tables(table: Records, more: Records, options: TableOptions, flag: str) -> Records:
+    """The samples of both, for `flag`. They must have the same features, in any order."""
     if options.get("transpose"):
-        return joined_tables(table.transposed(), more.transposed(), {}).transposed()
+        return joined_tables(table.transposed(), more.transposed(), {}, flag).transposed()
     ours, theirs = list(table.headings), list(more.headings)
     if ours == theirs:
         return table.stacked(more)
     places = match_names(ours, theirs)
     odd = [heading for heading, at in zip(ours, places, strict=True) if at < 0]
     if odd := odd + [theirs[at] for at in np.setdiff1d(range(len(theirs)), places)]:
-        raise InputError(f"--add needs the same features, but only one table has {listing(odd)}.")
+        raise InputError(f"{flag} needs the same features, but only one table has {listing(odd)}.")
     if len(set(ours)) < len(ours):
-        raise InputError("--add needs the columns in one order, as some of them share a heading.")
+        raise InputError(f"{flag} needs the columns in one order, as some share a heading.")
     return table.stacked(more.columns(places))
 
 

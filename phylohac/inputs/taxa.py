@@ -30,7 +30,7 @@ class TaxaRules:
         if "keep_from" in options and not self._keep:
             raise InputError("--keep-from lists no name.")
         self._map = read_map(options["map"]) if "map" in options else None
-        self._pattern = _compiled(options.get("name_pattern"))
+        self._pattern = compiled_pattern(options.get("name_pattern"), "--name-pattern")
         self._map_was_used = False
         if self._pattern and self._map is not None:
             raise UsageError("--map and --name-pattern are two ways to rename.\nGive just one.")
@@ -123,16 +123,16 @@ def _named(wanted: Sequence[str], old: Sequence[str], new: Sequence[str], option
     return chosen
 
 
-def _compiled(pattern: str | None) -> re.Pattern[str] | None:
+def compiled_pattern(pattern: str | None, option: str) -> re.Pattern[str] | None:
     if pattern is None:
         return None
     try:
         compiled = re.compile(pattern)
     except re.error as error:
-        raise UsageError(f"--name-pattern is no regular expression: {error}.") from None
+        raise UsageError(f"{option} is no regular expression: {error}.") from None
     if not compiled.groups:
         raise UsageError(
-            "--name-pattern needs a group in parentheses, which becomes the name.\n"
+            f"{option} needs parentheses around the part to take.\n"
             r"For example, '^\S+ (\S+ \S+)' takes the two words after an accession."
         )
     return compiled

@@ -58,7 +58,7 @@ class Counts:
         """The sites that both sequences know."""
         if not len(self._sites.patchy):
             return float(self._sites.complete)
-        shared = pair_sums(_in_both, self._sites.patchy, self._rows, self._columns)
+        shared = shared_sites(self._sites.patchy, self._rows, self._columns)
         shared += self._sites.complete
         return shared
 
@@ -83,6 +83,11 @@ class Counts:
 
     def _at_varying_sites(self, term: Term) -> Floats:
         return pair_sums(term, self._sites.varying, self._rows, self._columns)
+
+
+def shared_sites(known: Words, rows: Ints, columns: range) -> Floats:
+    """How many sites both samples know, from the plane of known letters."""
+    return pair_sums(_in_both, known, rows, columns)
 
 
 @kernel

@@ -15,6 +15,8 @@ from phylohac.runtime.arrays import Floats
 
 # Rounding must not turn a pair that is exactly saturated into a large finite distance.
 SATURATED = 1 - 1e-12
+# These correct the share of differing sites upward, so many differences rule out a close pair.
+NEVER_BELOW_P = ("p", "jc69", "k80", "f81", "f84", "t92", "tn93", "poisson", "kimura")
 
 
 class Model(NamedTuple):

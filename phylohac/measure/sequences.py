@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
-from phylohac.measure.computed import Computed
+from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.counts import Counts, Sites
 from phylohac.measure.coverage import covered, overlap_of
 from phylohac.measure.misaligned import misaligned
-from phylohac.measure.models import Model
+from phylohac.measure.models import NEVER_BELOW_P, Model
 from phylohac.measure.options import (
     announced_units,
     holds_only_variable_sites,
@@ -64,6 +64,28 @@ class Sequences(Computed):
         elif overlap and overlap.is_in_doubt(rows, columns):
             block[counts.shared < overlap.least] = np.nan
         return block
+
+    def outline(self) -> Outline | None:
+        planes = self.sites.varying
+        if self.model.name == "snps":
+            return Outline(planes[:, :3], 1.0, planes.shape[1] == 3 and not self.sites.overlap)
+        if self.model.name in NEVER_BELOW_P:
+            return Outline(planes[:, :3], 1 / max(int(self.census.seen.sum()), 1), False)
+        return None
+
+    def known_sites(self) -> Words:
+        if self.options.get("deletion") == "complete":
+            return select(self.planes, np.flatnonzero(self.census.complete), 1)
+        return self.planes[:, :1].copy()
+
+    @property
+    def least_shared(self) -> float:
+        return self.sites.overlap.least if self.sites.overlap else 1
+
+    @property
+    def saturates(self) -> bool:
+        """LogDet also fails for close sequences that lack a base."""
+        return self.model.name not in ("logdet", "paralinear")
 
     def resampled(self, sites: Ints, shuffle: Ints) -> Floats:
         """Condensed distances at these sites, which may repeat, with the sequences in this order.

@@ -11,6 +11,7 @@ from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import Recommendation, recommend
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
+from phylohac.analyse.neighbours.components import cuts_without_tree
 from phylohac.analyse.paths import cophenetic
 from phylohac.errors import located, muted, note
 from phylohac.formats.extensions import separator_for
@@ -22,7 +23,6 @@ from phylohac.inputs.trees import check_request, tree_from
 from phylohac.measure.rows import Features
 from phylohac.model.distances import Distances
 from phylohac.model.names import labels_of
-from phylohac.model.tree import Tree
 from phylohac.options import (
     ClusterCount,
     Data,
@@ -79,8 +79,8 @@ def cut(
     """
     import pandas as pd
 
-    _, built, cuts = _cut_input(tree, distances, method, k, at, options)
-    index = pd.Index(labels_of(built.names), name="name")
+    _, names, cuts = _cut_input(tree, distances, method, k, at, options)
+    index = pd.Index(labels_of(names), name="name")
     if np.iterable(at) and cuts[0].threshold is not None:
         return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
     return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
@@ -126,15 +126,15 @@ def write_clusters(
     require_separate([output, summary, itol], files_among([data], options))
     for table in filter(None, [output, summary]):
         separator_for(table)
-    loaded, tree, cuts = _cut_input(data, None, method, k, at, options)
-    if at is not None and len(tree) > 1 and all(each.k == 1 for each in cuts):
+    loaded, names, cuts = _cut_input(data, None, method, k, at, options)
+    if at is not None and len(names) > 1 and all(each.k == 1 for each in cuts):
         message = (
             f"every merge is within {min(each.line for each in cuts):g}, so all is one cluster."
         )
         note("one-cluster", message, routine=True)
     if summary:
         with located(loaded.name):
-            described = _summary_rows(loaded, tree, cuts)
+            described = _summary_rows(loaded, names, cuts)
         _write_table(described, summary)
     if itol:
         if len(cuts) > 1:
@@ -142,30 +142,33 @@ def write_clusters(
                 "itol-one-cut",
                 f"an iTOL file holds one cut, so it shows the first: --at {cuts[0].line:g}.",
             )
-        strips.write_strip(tree.names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
-    write_cuts(tree, cuts, output)
+        strips.write_strip(names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
+    write_cuts(names, cuts, output)
 
 
-def write_cuts(tree: Tree, cuts: Sequence[Cut], destination: Destination) -> None:
+def write_cuts(names: Sequence[str], cuts: Sequence[Cut], destination: Destination) -> None:
     """Each taxon's cluster, in a column for each cut."""
     header = ["name", *(map(column_name, cuts) if len(cuts) > 1 else ["cluster"])]
-    rows = zip(tree.names, *(each.labels.tolist() for each in cuts), strict=True)
+    rows = zip(names, *(each.labels.tolist() for each in cuts), strict=True)
     _write_table([header, *rows], destination)
 
 
 def _cut_input(
     data: Data, distances: Data, method: Method, k: int | None, at: Thresholds, options: TreeOptions
-) -> tuple[Input, Tree, list[Cut]]:
-    """The input's tree and its cuts, with every note that the distances allow."""
+) -> tuple[Input, tuple[str, ...], list[Cut]]:
+    """The input, its taxa and their cuts, with every note that the distances allow."""
     thresholds, methods = checked_request(k, at), check_request(method, options)
     loaded, known = _load_with_distances(data, distances, options)
     with located(loaded.name):
         check_early(loaded, thresholds)
+        by_components = methods == ["single"] and thresholds and not loaded.holds_trees
+        if by_components and (cuts := cuts_without_tree(loaded.distances, thresholds, options)):
+            return loaded, loaded.distances.names, cuts
         # Connected components are the same however a tie is broken.
-        with muted("tie") if methods == ["single"] and thresholds else nullcontext():
+        with muted("tie") if by_components else nullcontext():
             tree = tree_from(loaded, method, options)
         cuts = cut_tree(tree, k, thresholds, known)
-    return loaded, tree, cuts
+    return loaded, tree.names, cuts
 
 
 def check_early(loaded: Input, thresholds: Sequence[float]) -> None:
@@ -185,13 +188,13 @@ def _load_with_distances(
     return inputs[0], None if inputs[0].holds_trees else inputs[0].distances
 
 
-def _summary_rows(loaded: Input, tree: Tree, cuts: list[Cut]) -> list[Sequence[object]]:
+def _summary_rows(loaded: Input, names: tuple[str, ...], cuts: list[Cut]) -> list[Sequence[object]]:
     """With several thresholds, a first column says which one a row is about."""
-    distances = cophenetic(tree) if loaded.holds_trees else loaded.distances
+    distances = cophenetic(loaded.trees[0]) if loaded.holds_trees else loaded.distances
     table = distances.unscaled if isinstance(distances, Features) else None
     rows: list[Sequence[object]] = []
     for each in cuts:
-        columns = describing.summary_columns(tree.names, each.labels, distances, table)
+        columns = describing.summary_columns(names, each.labels, distances, table)
         if len(cuts) > 1:
             columns = {"threshold": [each.threshold] * each.k} | columns
         rows += zip(*columns.values(), strict=True)

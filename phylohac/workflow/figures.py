@@ -18,6 +18,7 @@ from phylohac.errors import InputError, muted
 from phylohac.inputs.loading import Input
 from phylohac.inputs.trees import tree_from
 from phylohac.measure.rows import Features, measurable
+from phylohac.workflow.group_study import study_to_draw
 from phylohac.workflow.subject import Subject
 
 if TYPE_CHECKING:
@@ -91,6 +92,12 @@ def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
     return tanglegram_figure(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
 
 
+def _gap(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.gap import gap_figure
+
+    return gap_figure(study_to_draw(subject.loaded, subject.options), ax)
+
+
 def _quantities(loaded: Input) -> "pd.DataFrame | None":
     content = loaded.content
     return content.table if isinstance(content, Features) and content.metric.numeric else None
@@ -114,6 +121,7 @@ KINDS = {
     "tree": Kind(_tree, _CUT | _ROOT | _COLOUR | {"style", "orientation"}),
     "heatmap": Kind(_heatmap, _CUT | _ROOT | _COLOUR | {"style"}),
     "pcoa": Kind(_pcoa, _CUT | _COLOUR),
+    "gap": Kind(_gap, {"metadata", "by", "group_pattern", "at"}),
     "elbow": Kind(_elbow, _CUT),
     "profiles": Kind(_profiles, _CUT),
     "tanglegram": Kind(_tanglegram, _ROOT | {"reference"}),

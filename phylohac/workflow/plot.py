@@ -70,7 +70,9 @@ def plot(
             raise UsageError("--engine ete draws only --kind tree, and only into a file.")
         ete.require_qt()
     require_one_standard_input(files_among([data], options))
-    column = column_from(options.get("metadata"), options.get("color_by"))
+    column = (
+        None if kind == "gap" else column_from(options.get("metadata"), options.get("color_by"))
+    )
     (loaded,), reference = load_all([data], options, options.get("reference"))
     subject = Subject(loaded, options, reference, column)
     with located(loaded.name):

@@ -167,5 +167,5 @@ def _write_files(contents: Contents, draft: Callable[[str], Path]) -> None:
         write_comparison(contents.comparison, draft(name))
     first = contents.views[0]
     if first.cutting and first.cutting.asked:
-        write_cuts(first.tree, first.cutting.asked, draft(CLUSTERS))
+        write_cuts(first.tree.names, first.cutting.asked, draft(CLUSTERS))
     write(PAGE, page_html(contents))

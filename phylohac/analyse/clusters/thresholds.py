@@ -26,35 +26,35 @@ def checked_request(k: int | None, at: Any) -> list[float]:
     return list(dict.fromkeys(abs(float(threshold)) for threshold in given))
 
 
-def check_units(threshold: float, units: Units, last_merge: float) -> None:
+def check_units(threshold: float, units: Units, last_merge: float, flag: str = "--at") -> None:
     """Refuse a count on per-site distances, a share on counts, or a similarity on distances."""
     if units.model_assumed and threshold >= 1:
         raise InputError(
-            f"--at {threshold:g} looks like a number of differences, "
+            f"{flag} {threshold:g} looks like a number of differences, "
             f"but these distances are {units.name or 'per site'}.\n"
             "Add --model snps to count differences, or name the model if that is what you meant."
         )
     if units.counts and 0 < threshold < 1:
         raise InputError(
-            f"--at {threshold:g} looks like a share of the sites, "
+            f"{flag} {threshold:g} looks like a share of the sites, "
             f"but these distances count {units.name or 'differences'}.\n"
-            "Give a number of differences, such as --at 0 for identical samples, "
+            f"Give a number of differences, such as {flag} 0 for identical samples, "
             "or choose distances that are shares, such as --model p."
         )
-    if units.similarity_top and (meant := _meant_on_similarities(threshold, last_merge)):
+    if units.similarity_top and (meant := _meant_on_similarities(threshold, last_merge, flag)):
         raise InputError(
             "a threshold is a distance, and these similarities became distances from 0 to 1, "
-            f"but --at is {threshold:g}.\n{meant}"
+            f"but {flag} is {threshold:g}.\n{meant}"
         )
 
 
-def _meant_on_similarities(threshold: float, last_merge: float) -> str:
+def _meant_on_similarities(threshold: float, last_merge: float, flag: str) -> str:
     if threshold > 100:
-        return "For 95% similarity use --at 0.05."
+        return f"For 95% similarity use {flag} 0.05."
     if threshold >= 50:
-        return f"For {threshold:g}% similarity use --at {1 - threshold / 100:.10g}."
+        return f"For {threshold:g}% similarity use {flag} {1 - threshold / 100:.10g}."
     if threshold >= max(1.0, last_merge):  # Ward's merges can pass 1.
-        return f"For a difference of {threshold:g}% use --at {threshold / 100:.10g}."
+        return f"For a difference of {threshold:g}% use {flag} {threshold / 100:.10g}."
     if last_merge < 0.5 < threshold:
-        return f"For a similarity of {threshold:g} use --at {1 - threshold:.10g}."
+        return f"For a similarity of {threshold:g} use {flag} {1 - threshold:.10g}."
     return ""

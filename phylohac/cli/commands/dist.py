@@ -9,21 +9,26 @@ from phylohac.cli.options import (
     format_option,
 )
 from phylohac.formats.extensions import DISTANCES_FORMATS
-from phylohac.options import DistanceOptions
+from phylohac.options import DistanceOptions, Within
 
 
 def dist(
     source: InputPath,
     output: OutputPath = None,
     format: Annotated[str | None, format_option(DISTANCES_FORMATS, "tsv")] = None,
+    within: Within = None,
     **options: Unpack[DistanceOptions],
 ) -> None:
-    """Compute or convert a distance matrix.
+    """Compute or convert a distance matrix, or with --within list the close pairs.
 
     \b
     Example:
       phylohac example primates-simulated | phylohac dist - --model tn93 -o distances.csv
+      phylohac example outbreak | phylohac dist - --within 12 -o pairs.tsv
     """
     target = destination(output, [source], options)
+    if within is not None:
+        ph.write_close_pairs(source, target, within, format, **options)
+        return
     chosen = format_name(DISTANCES_FORMATS, target, format, "tsv")
     ph.write_distances(ph.distances(source, **options), target, chosen)

@@ -1,0 +1,119 @@
+"""From an input and the options that name its groups to a study of them, with a tree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phylohac.analyse.clusters.thresholds import check_units, checked_request
+from phylohac.analyse.groups.gaps import Gaps, measure_gaps
+from phylohac.analyse.groups.monophyly import monophyly
+from phylohac.analyse.groups.study import Study
+from phylohac.analyse.paths import cophenetic
+from phylohac.build.methods import build
+from phylohac.errors import InputError, UsageError, listing, located, muted, note
+from phylohac.formats.tables.columns import Columns
+from phylohac.inputs.grouping import Grouping
+from phylohac.inputs.loading import Input, files_among, load, load_all, require_one_standard_input
+from phylohac.inputs.trees import check_request, rerooted, tree_from
+from phylohac.model.distances import is_matrix_free
+from phylohac.model.editing import prune
+from phylohac.model.names import labels_of, match_names
+from phylohac.model.tree import Tree
+from phylohac.options import Data, GroupingOptions, GroupOptions, PlotOptions
+from phylohac.runtime.arrays import Ints
+
+# Above this many specimens, NJ on them all costs about as much as their distances. A group whose
+# nearest outsider is this many times as far as its own farthest pair then enters as one specimen.
+MOST_SPECIMENS_JOINED = 10_000
+CLEARLY_APART = 2
+
+
+def study_of(data: Data, groups: Data, options: GroupingOptions, *, means: bool = False) -> Study:
+    grouping = _grouping(data, groups, options)
+    return _study(load(data, options), grouping, None, means=means)
+
+
+def study_with_table(
+    data: Data, groups: Data, options: GroupOptions, *, means: bool = False
+) -> tuple[Study, Columns]:
+    check_request(options.get("method"), options)
+    if len(thresholds := checked_request(None, options.get("at"))) > 1:
+        raise UsageError("the groups are matched with one cut, so --at takes one threshold.")
+    if "method" in options and "tree" in options:
+        raise UsageError("-m builds a tree and --tree gives one.\nGive just one of them.")
+    grouping = _grouping(data, groups, options)
+    (loaded,), given = load_all([data], options, options.get("tree"))
+    study = _study(loaded, grouping, thresholds[0] if thresholds else None, means=means)
+    with located(loaded.name):
+        study.note_strays()
+        if given is None and loaded.holds_trees:
+            given = tree_from(loaded, options.get("method"), options)
+        standings = monophyly(*_tree_of(study.gaps, given, options), study.gaps.labels)
+        columns = study.group_columns(standings)
+        study.note_summary(standings)
+    return study, columns
+
+
+def study_to_draw(loaded: Input, options: PlotOptions) -> Study:
+    grouping = Grouping(options.get("metadata"), options.get("by"), options.get("group_pattern"))
+    study = _study(loaded, grouping, next(iter(checked_request(None, options.get("at"))), None))
+    study.note_strays()
+    return study
+
+
+def _study(
+    loaded: Input, grouping: Grouping, threshold: float | None, *, means: bool = False
+) -> Study:
+    with located(loaded.name):
+        distances = cophenetic(loaded.tree) if loaded.holds_trees else loaded.distances
+        if threshold is not None and not distances.is_stored:
+            check_units(threshold, distances.units, last_merge=0.0)
+        group_of, ungrouped = grouping.of(loaded, distances.names), []
+        if not all(group_of):
+            order, names = distances.order.tolist(), labels_of(distances.names)
+            ungrouped = [names[at] for at in order if not group_of[at]]
+            distances = distances.take(np.flatnonzero([bool(group_of[at]) for at in order]))
+            group_of = [group_of[at] for at in order if group_of[at]]
+        if not is_matrix_free(distances):
+            distances = distances.matrix
+        return Study(measure_gaps(distances, group_of, means=means), threshold, ungrouped)
+
+
+def _grouping(data: Data, groups: Data, options: GroupingOptions) -> Grouping:
+    if groups is not None and "metadata" in options:
+        raise UsageError("groups and metadata are two names for one table.\nGive just one.")
+    require_one_standard_input(files_among([data, groups], options))
+    table = options.get("metadata", groups)
+    return Grouping(table, options.get("by"), options.get("group_pattern"))
+
+
+def _tree_of(gaps: Gaps, given: Tree | None, options: GroupOptions) -> tuple[Tree, Ints]:
+    """The tree that monophyly is judged on, and the tip at which each specimen stands."""
+    if given is not None:  # It is rooted first, since an outgroup need have no group.
+        tree = rerooted(given, options)
+        return prune(tree, _tips_of(gaps.specimens, tree)), np.arange(len(gaps.specimens))
+    distances, tip_of = gaps.distances, gaps.distances.order
+    if len(distances) > MOST_SPECIMENS_JOINED and not {"method", "outgroup"} & options.keys():
+        is_apart = (gaps.min_between > CLEARLY_APART * gaps.max_within)[gaps.labels]
+        stand_ins = np.where(is_apart, gaps.medoid[gaps.labels], np.arange(len(distances)))
+        kept, tip_of = np.unique(stand_ins, return_inverse=True)
+        distances = distances.take(kept)
+        note(
+            "groups-condensed",
+            f"above {MOST_SPECIMENS_JOINED:,} specimens, a group that is far from all others "
+            "counts as a clade, and enters the NJ tree as one specimen.\n-m nj joins them all.",
+            routine=True,
+        )
+    with muted("negative-branches", "tie"):
+        tree = build(distances, options.get("method") or "nj", options)
+    return rerooted(tree, options), tip_of
+
+
+def _tips_of(specimens: Sequence[str], tree: Tree) -> Ints:
+    tips = match_names(specimens, tree.names)
+    if absent := [specimens[at] for at in np.flatnonzero(tips < 0).tolist()]:
+        raise InputError(
+            f"--tree must hold every specimen that has a group, but it lacks {listing(absent)}.\n"
+            "Leave those out with --exclude."
+        )
+    return tips
