@@ -39,6 +39,8 @@ def merge_order(tree: Tree, height: Floats) -> Ints:
 
 def _shortcoming(tree: Tree) -> str:
     subject = f"the {tree.name} tree" if tree.name else "this tree"
+    if tree.name.isdecimal():  # A file's unnamed trees go by number.
+        subject = f"tree {tree.name}"
     if not tree.has_lengths:
         return f"{subject} lacks branch lengths"
     if not tree.rooted:
