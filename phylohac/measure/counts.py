@@ -1,7 +1,7 @@
 """Count the sites at which pairs of sequences agree or differ, 64 sites to an operation."""
 
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -13,6 +13,17 @@ from phylohac.runtime.kernels import kernel
 
 _ONE, _TWO, _FOUR, _TOP_BYTE = (np.uint64(shift) for shift in (1, 2, 4, 56))
 _ODD, _PAIRS, _NIBBLES, _BYTES = (np.uint64(byte * 0x0101010101010101) for byte in (85, 51, 15, 1))
+
+
+class Solver(Protocol):
+    """The sites as a model needs them whose distance is no formula of a few counts."""
+
+    @property
+    def layers(self) -> int: ...
+
+    def take(self, kept: Ints) -> Self: ...
+
+    def distances(self, rows: Ints, columns: range) -> Floats: ...
 
 
 class Sites(NamedTuple):
@@ -32,10 +43,13 @@ class Sites(NamedTuple):
     """The shares of A, C, G and T, if the model needs them."""
     overlap: Overlap | None
     """Under a count of differences, unless every pair is sure to share enough."""
+    solver: Solver | None = None
 
     @property
     def layers(self) -> int:
         """About how many words are read for a pair."""
+        if self.solver is not None:
+            return self.solver.layers
         return len(self.varying) + len(self.patchy) + 16 * len(self.bases)
 
     def take(self, kept: Ints) -> Self:
@@ -43,7 +57,10 @@ class Sites(NamedTuple):
             planes.take(kept, axis=2) for planes in (self.varying, self.patchy, self.bases)
         )
         overlap = self.overlap and self.overlap.take(kept)
-        return self._replace(varying=varying, patchy=patchy, bases=bases, overlap=overlap)
+        solver = self.solver and self.solver.take(kept)
+        return self._replace(
+            varying=varying, patchy=patchy, bases=bases, overlap=overlap, solver=solver
+        )
 
 
 class Counts:
@@ -80,6 +97,10 @@ class Counts:
         theirs = [self._sites.bases[:, base, None, span].copy() for base in range(4)]
         rows, columns = np.arange(len(self._rows)), range(len(self._columns))
         return [[pair_sums(_in_both, a, rows, columns, b) for b in theirs] for a in ours]
+
+    def solved(self) -> Floats:
+        assert self._sites.solver is not None
+        return self._sites.solver.distances(self._rows, self._columns)
 
     def _at_varying_sites(self, term: Term) -> Floats:
         return pair_sums(term, self._sites.varying, self._rows, self._columns)

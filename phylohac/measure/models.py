@@ -1,6 +1,6 @@
 """Models of sequence change: each turns a block's counts of sites into distances.
 
-A formula gives NaN or infinity where a pair is saturated. docs/methods.md has the sources.
+A formula gives NaN or infinity where a pair is saturated. docs/distances.md has the sources.
 """
 
 from collections.abc import Callable
@@ -29,6 +29,11 @@ class Model(NamedTuple):
     needs_frequencies: bool = False
     needs_base_pairs: bool = False
     unit: str = "substitutions per site"
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether it has no formula, so that a `Solver` finds its distances."""
+        return self.formula is _solved
 
 
 def _corrected(change: Floats, limit: float, gamma: float | None) -> Floats:
@@ -150,6 +155,10 @@ def _kimura(counts: Counts, gamma: float | None) -> Floats:
     return _corrected(p + 0.2 * p * p, 1, None)
 
 
+def _solved(counts: Counts, gamma: float | None) -> Floats:
+    return counts.solved()
+
+
 MODELS = {
     model.name: model
     for model in [
@@ -165,5 +174,9 @@ MODELS = {
         Model("paralinear", "paralinear", _paralinear, needs_base_pairs=True),
         Model("poisson", "Poisson", _poisson, (PROTEIN,), takes_gamma=True),
         Model("kimura", "Kimura protein", _kimura, (PROTEIN,)),
+        Model("lg", "LG", _solved, (PROTEIN,), takes_gamma=True),
+        Model("wag", "WAG", _solved, (PROTEIN,), takes_gamma=True),
+        Model("jtt", "JTT", _solved, (PROTEIN,), takes_gamma=True),
+        Model("fitted", "model-fitted", _solved, (DNA, PROTEIN)),
     ]
 }

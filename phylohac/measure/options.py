@@ -6,6 +6,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from phylohac.errors import InputError, UsageError, listing, note
+from phylohac.measure.codons import codon_positions
 from phylohac.measure.coverage import check_min_coverage
 from phylohac.measure.models import MODELS, Model
 from phylohac.measure.planes import (
@@ -33,7 +34,9 @@ def check_sequence_options(options: SequenceOptions) -> None:
         if not 0 < gamma < inf:
             raise UsageError(f"--gamma is a shape above 0, such as 0.5, not {gamma:g}.")
         if (model := options.get("model")) and not MODELS[model].takes_gamma:
-            raise UsageError(f"--model {model} has no gamma rates.\n{_gamma_remedy()}")
+            why = "estimates the sites' rates itself" if model == "fitted" else "has no gamma rates"
+            raise UsageError(f"--model {model} {why}.\n{_gamma_remedy()}")
+    codon_positions(options)
     check_min_coverage(options.get("min_coverage"))
 
 
@@ -79,7 +82,7 @@ def model_for(options: SequenceOptions, alphabet: Alphabet, variable_sites: bool
                 f"Choose from {', '.join(fitting)}, or insist with --alphabet {needed.lower()}."
             )
         return model
-    if not variable_sites:
+    if not variable_sites or "codon_positions" in options:
         return MODELS["k80" if alphabet is DNA else "poisson"]
     if "gamma" in options:
         raise InputError(
@@ -93,6 +96,8 @@ def announced_units(options: SequenceOptions, alphabet: Alphabet, model: Model) 
     """The units, with one note if the model was not the user's own choice."""
     gamma = f"gamma rates (shape {options['gamma']:g}) and " if "gamma" in options else ""
     method = f"{model.title} distances with {gamma}{options.get('deletion', 'pairwise')} deletion"
+    if positions := codon_positions(options):
+        method += f" at codon position{'s' * (len(positions) > 1)} {listing(positions)}"
     if is_default := "model" not in options:
         reason = alphabet.title if model.per_site else "an alignment of variable sites"
         note(

@@ -176,5 +176,15 @@ def base_planes(planes: Words) -> Words:
     )
 
 
+def letter_codes(planes: Words, sites: Ints) -> Bytes:
+    """[sequence, site] is the letter's place in ACGT or `AMINO_ACIDS`, or else one past the end."""
+    words = np.ascontiguousarray(select(planes, sites).transpose(1, 2, 0), "<u8").view(np.uint8)
+    known, *code = (np.unpackbits(part, 1, len(sites), "little") for part in words)
+    codes: Bytes = (known ^ 1) * np.uint8(4 if len(code) == 2 else len(AMINO_ACIDS))
+    for place, bits in enumerate(code):
+        codes |= bits << place
+    return codes
+
+
 def _words(n_sites: int) -> int:
     return -(-n_sites // 64)

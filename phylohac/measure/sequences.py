@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
+from phylohac.measure.codons import codon_sites
 from phylohac.measure.computed import Computed, Outline
-from phylohac.measure.counts import Counts, Sites
+from phylohac.measure.counts import Counts, Sites, Solver
 from phylohac.measure.coverage import covered, overlap_of
 from phylohac.measure.misaligned import misaligned
 from phylohac.measure.models import NEVER_BELOW_P, Model
@@ -18,7 +19,9 @@ from phylohac.measure.options import (
     model_for,
     packed_in_its_alphabet,
 )
-from phylohac.measure.planes import Census, base_planes, census, known_counts, select
+from phylohac.measure.planes import Census, base_planes, census, known_counts, letter_codes, select
+from phylohac.measure.residues import Residues
+from phylohac.measure.weighted import SiteModel, WeightedSites
 from phylohac.model.alignment import Alignment
 from phylohac.model.names import as_names, kept_after, name_order
 from phylohac.model.tidying.tidy import LARGEST_DISTANCE, checked_fill
@@ -37,6 +40,8 @@ class Sequences(Computed):
     census: Census
     sites: Sites
     reverse_complements: tuple[str, ...]
+    site_model: SiteModel | None = None
+    """Under `fitted`. It has one rate for all sites until inputs/fitting.py has estimated more."""
 
     @property
     def n_sites(self) -> int:
@@ -54,6 +59,13 @@ class Sequences(Computed):
             planes=self.planes.take(kept, axis=2),
             sites=self.sites.take(kept),
         )
+
+    def under(self, site_model: SiteModel) -> Self:
+        fitted = replace(self, site_model=site_model)
+        return replace(fitted, sites=fitted._to_count(np.arange(self.n_sites), self.options))
+
+    def _to_count(self, sites: Ints, options: ModelOptions) -> Sites:
+        return sites_to_count(self.planes, self.census, sites, self.model, options, self.site_model)
 
     def block(self, rows: Ints, columns: range) -> Floats:
         counts, overlap = Counts(self.sites, rows, columns), self.sites.overlap
@@ -95,8 +107,7 @@ class Sequences(Computed):
         options = self.options
         if self.fill is None:  # Every pair shares enough, so one that falls short here is chance.
             options = options | {"min_coverage": 0}
-        drawn = sites_to_count(self.planes, self.census, sites, self.model, options)
-        return replace(self, sites=drawn.take(shuffle)).condensed()
+        return replace(self, sites=self._to_count(sites, options).take(shuffle)).condensed()
 
     def why_undefined(self, i: int, j: int) -> tuple[str, str]:
         model, pair = self.model, np.array([i, j])
@@ -121,7 +132,12 @@ class Sequences(Computed):
 
 
 def sites_to_count(
-    planes: Words, found: Census, sites: Ints, model: Model, options: ModelOptions
+    planes: Words,
+    found: Census,
+    sites: Ints,
+    model: Model,
+    options: ModelOptions,
+    site_model: SiteModel | None = None,
 ) -> Sites:
     """What the model needs to know of these sites."""
     frequencies: tuple[float, ...] = ()
@@ -132,6 +148,13 @@ def sites_to_count(
         sites = sites[found.complete[sites]]
     is_complete = found.complete[sites]
     complete, none = int(np.count_nonzero(is_complete)), sites[:0]
+    if model.is_solved:
+        solver: Solver = (
+            Residues(letter_codes(planes, sites), model.name, options.get("gamma"))
+            if site_model is None
+            else WeightedSites.of(planes, found, sites, site_model)
+        )
+        return Sites(planes[:0], True, planes[:0], complete, planes[:0], (), None, solver)
     patchy, overlap = select(planes, sites[~is_complete & found.seen[sites]], 1), None
     if not model.per_site:
         known, seen = complete + known_counts(patchy), int(np.count_nonzero(found.seen[sites]))
@@ -164,11 +187,6 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)
-    if options.get("deletion") == "complete" and not found.complete.any():
-        raise InputError(
-            "--deletion complete leaves no site, as each is unknown in some sequence.\n"
-            "Use --deletion pairwise, or leave out sparse samples with --min-coverage."
-        )
     shifted, turned = (
         [alignment.names[at] for at in rows[flags]]
         for flags in misaligned(planes, alignment.letters, rows, alphabet)
@@ -184,18 +202,29 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if turned:
         note("other-strand", _other_strand(turned))
 
+    chosen = codon_sites(options, alphabet, found)
+    if len(chosen) < alignment.n_sites:
+        planes = select(planes, chosen)
+        found = census(planes, len(chosen))
+    if options.get("deletion") == "complete" and not found.complete.any():
+        raise InputError(
+            "--deletion complete leaves no site, as each is unknown in some sequence.\n"
+            "Use --deletion pairwise, or leave out sparse samples with --min-coverage."
+        )
+
     in_input = np.sort(rows)
     names = tuple(alignment.names[at] for at in in_input.tolist())
     order = np.searchsorted(in_input, rows)
-    sites = sites_to_count(planes, found, np.arange(alignment.n_sites), model, options)
+    start = SiteModel.even(alphabet, len(chosen)) if model.name == "fitted" else None
+    sites = sites_to_count(planes, found, np.arange(len(chosen)), model, options, start)
     basis = f"{counted(len(names), 'sequence')} from an alignment of "
-    compared = found.complete.sum() if options.get("deletion") == "complete" else alignment.n_sites
+    compared = found.complete.sum() if options.get("deletion") == "complete" else len(chosen)
     units = replace(units, sites=int(compared), basis=basis + counted(alignment.n_sites, "site"))
     fill = checked_fill(options.get("fill"))
     # These go to a cluster's workers, so they hold no open file and no function.
     kept_options = only(options, ModelOptions)
     return Sequences(
-        names, order, units, fill, model, kept_options, planes, found, sites, tuple(turned)
+        names, order, units, fill, model, kept_options, planes, found, sites, tuple(turned), start
     )
 
 

@@ -1,12 +1,14 @@
 """Support for a tree from the trees of resampled alignments."""
 
-from typing import NamedTuple
+from io import StringIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from phylohac.analyse.treesets.support import MEASURES, with_support
 from phylohac.build.methods import build
 from phylohac.errors import InputError, UsageError, counted, note
+from phylohac.formats.trees import newick
 from phylohac.inputs.trees import rerooted
 from phylohac.measure.sequences import Sequences
 from phylohac.model.condensed import pair_count
@@ -38,6 +40,7 @@ class Plan(NamedTuple):
     support: str
     seed: int
     keep_zero: bool
+    saves: bool
 
 
 def check_bootstrap(replicates: int, options: BootstrapOptions) -> None:
@@ -59,15 +62,23 @@ def resamplable(content: object, replicates: int) -> Sequences:
 
 
 def bootstrapped(
-    tree: Tree, sequences: Sequences, replicates: int, options: BootstrapOptions
+    tree: Tree,
+    sequences: Sequences,
+    replicates: int,
+    options: BootstrapOptions,
+    file: TextIO | None = None,
 ) -> Tree:
-    """The sequences' tree with support. It roots first, so that a wrong outgroup fails at once."""
+    """The sequences' tree with support. It roots first, so that a wrong outgroup fails at once.
+
+    The replicates' trees are written to `file` as they come, in order.
+    """
     method, keep_zero = str(tree.method), options.get("keep_zero", False)
     if not keep_zero:
         (tree,) = all_without_zero_branches([tree])
     tree, building = rerooted(tree, options), only(options, BuildOptions)
-    plan = Plan(sequences, tree, method, building, options["support"], options["seed"], keep_zero)
-    distances, filled = _score_all(plan, replicates)
+    support, seed = options["support"], options["seed"]
+    plan = Plan(sequences, tree, method, building, support, seed, keep_zero, file is not None)
+    distances, filled = _score_all(plan, replicates, file)
     _note_outcome(plan, replicates, filled)
     return with_support(tree, MEASURES[plan.support], distances, replicates)
 
@@ -82,7 +93,7 @@ def _require_room(n: int, replicates: int) -> None:
     )
 
 
-def _score_all(plan: Plan, replicates: int) -> tuple[Ints, int]:
+def _score_all(plan: Plan, replicates: int, file: TextIO | None) -> tuple[Ints, int]:
     n, sites = len(plan.sequences), plan.sequences.n_sites
     steps = n * sites + n * n * (20 + sites // 256)
     size = min(max(STEPS_A_TASK // steps, 1), MOST_REPLICATES_A_TASK)
@@ -91,14 +102,16 @@ def _score_all(plan: Plan, replicates: int) -> tuple[Ints, int]:
     threads = 1 if steps < STEPS_WORTH_THREADS else None
     with running(threads), stage("Bootstrapping", replicates) as advance:
         scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
-        for (more, gaps), batch in zip(scores, batches, strict=True):
+        for (more, gaps, text), batch in zip(scores, batches, strict=True):
             distances, filled = distances + more, filled + gaps
+            if file is not None:
+                file.write(text)
             advance(len(batch))
     return distances, filled
 
 
-def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
-    """The distances from the tree's splits to these replicates, and how many needed filling.
+def _score(plan: Plan, numbers: range) -> tuple[Ints, int, str]:
+    """The distances from the tree's splits to these replicates, the number filled, and Newick.
 
     Small replicates are much quicker when they pass through each stage together.
     """
@@ -107,7 +120,8 @@ def _score(plan: Plan, numbers: range) -> tuple[Ints, int]:
     trees = [build(matrix, plan.method, plan.options) for matrix in matrices]
     if not plan.keep_zero:
         trees = all_without_zero_branches(trees)
-    return MEASURES[plan.support].distances(plan.tree, trees), sum(filled)
+    newick.write(trees if plan.saves else [], text := StringIO())
+    return MEASURES[plan.support].distances(plan.tree, trees), sum(filled), text.getvalue()
 
 
 def _draw(plan: Plan, number: int) -> tuple[Ints, Ints]:
