@@ -55,6 +55,7 @@ def test_gamma_forms_that_ape_lacks_follow_their_formulas():
 
 
 @pytest.mark.parametrize("model", [name for name in DNA_MODELS if name != "logdet"])
+@pytest.mark.notes("fitted-model")
 def test_identical_sequences_are_exactly_zero_apart(model):
     sequences = related(2, 333, unknown=0.05)
     sequences["copy"] = sequences["t1"]

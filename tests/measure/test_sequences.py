@@ -61,6 +61,7 @@ def test_only_the_alphabets_own_letters_are_known():
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.notes("fitted-model")
 def test_same_bytes_for_any_order_threads_and_form(model):
     sequences = sample_for(model)
     with forcing(compiled=False), running(threads=1):
@@ -72,6 +73,7 @@ def test_same_bytes_for_any_order_threads_and_form(model):
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.notes("fitted-model")
 def test_blocks_and_subsets_have_the_matrixs_bytes(model):
     sequences = prepared(sample_for(model, 30, 70_000 if "lin" in model else 300), model=model)
     square = sequences.take(np.arange(30)).matrix.to_numpy()

@@ -186,3 +186,48 @@ def test_real_mammals_give_apes_tree_with_the_known_groups_supported():
     assert found[frozenset(["Wallaroo", "Possum", "Bandicoot", "Opposum"])] == 100
     assert found[frozenset(["BlueWhale", "FinWhale", "SpermWhale"])] == 100
     assert min(found.values()) < 50
+
+
+@pytest.mark.notes("negative-branches")
+def test_saved_replicates_are_the_resampled_alignments_trees_in_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "MOST_REPLICATES_A_TASK", 3)
+    alignment, paths = alignment_of(**NOISY), [tmp_path / "one.nwk", tmp_path / "three.txt"]
+    tree = ph.bootstrap(alignment, "nj", 8, model="tn93", threads=1, save_replicates=paths[0])
+    backwards = dict(reversed(NOISY.items()))
+    ph.bootstrap(backwards, "nj", 8, model="tn93", threads=3, save_replicates=paths[1])
+    assert paths[0].read_bytes() == paths[1].read_bytes()
+    pairs = zip(ph.read_trees(paths[0]), replicates_by_hand(alignment, "nj", 8), strict=True)
+    assert all(ph.compare(*pair).branch_score < 1e-12 for pair in pairs)
+    counts = Counter(x for one in ph.read_trees(paths[0]) for x in groups_of(one, rooted=False))
+    assert supports(tree) == {split: 100 * counts[split] / 8 for split in supports(tree)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--bootstrap 2 --save-replicates in.fasta", "this is an input"),
+        ("--bootstrap 2 --save-replicates names --exclude-from names", "this is an input"),
+        ("--bootstrap 2 --save-replicates old.nwk -o ./old.nwk", "a file of their own"),
+        ("--bootstrap 2 --save-replicates old.nwk --outgroup nobody", "nobody"),
+        ("--bootstrap 2 --save-replicates new.nex", "writes Newick"),
+        ("--bootstrap 2 --save-replicates -", "needs a file"),
+        ("--save-replicates old.nwk", "needs --bootstrap"),
+    ],
+)
+def test_a_refusal_to_save_replicates_changes_no_file(run, tmp_path, arguments, cause):
+    fasta = "".join(f">{name}\n{text}\n" for name, text in NOISY.items())
+    files = {"in.fasta": fasta, "names": "t1\n", "old.nwk": "(a,b);"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    result = run("tree", "in.fasta", "-m", "nj", *arguments.split())
+    assert result.exit_code
+    assert cause in result.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.notes("fitted-model")
+def test_the_command_saves_replicates(run):
+    source = DATASETS / "primates_simulated.fasta"
+    command = "tree", source, "-m", "bme", "--model", "fitted", "--bootstrap", 5
+    assert run(*command, "--save-replicates", "all.nwk.gz").stdout == run(*command).stdout != ""
+    assert len(ph.read_trees("all.nwk.gz")) == 5
