@@ -14,6 +14,7 @@ from phylohac.draw.layout import Layout
 from phylohac.draw.untangle import Tangle
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
+from phylohac.reporting.neighbours import Neighbours
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Cutting:
     """None for a tree that `-k` cannot cut."""
     advice: Recommendation | None
     asked: list[Cut]
-    notes: list[str]
+    notes: list[list[str]]
+    """For each of `asked`, the doubts about it."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,16 @@ class View:
     """One choice in the page's menu: a method's tree, or a tree from a file."""
 
     tree: Tree
+    """With the root and the support that were asked for."""
     title: str
     in_prose: str
     """Its title in the middle of a sentence."""
+    the_tree: str
+    """As the subject of a sentence: 'the UPGMA tree', 'tree 2'."""
     stem: str
     """The name of its files, without the extension."""
-    is_built: bool
+    method: str | None
+    """What built it. None for a tree from a file."""
     option: str
     """What makes `phylohac cut` build it."""
     newick: str
@@ -46,7 +52,7 @@ class View:
     placed: Layout
     caption: str
     cutting: Cutting | None
-    """None for a tree without branch lengths."""
+    """Of the tree before any new root. None for a tree without branch lengths."""
     groups: Groups | None
     """From the metadata."""
     fit: float | None
@@ -54,6 +60,16 @@ class View:
     comparison: Comparison | None
     """With the reference, or else with another of the trees."""
     tangle: Tangle | None
+
+    @property
+    def threshold_cuts(self) -> list[Cut]:
+        """The cuts that `at` asked for."""
+        asked = self.cutting.asked if self.cutting else []
+        return [cut for cut in asked if cut.threshold is not None]
+
+    @property
+    def fit_in_text(self) -> str:
+        return "" if self.fit is None else f"{self.fit:.4f}"
 
 
 @dataclass(frozen=True)
@@ -75,6 +91,8 @@ class Contents:
     clades: Ranking | None
     """The trees against the reference, or else the others against the first."""
     matrix: DistanceMatrix | None
+    neighbours: Neighbours | None
+    """None for trees from a file, which come without distances."""
     ordination: Ordination | None
     checkup: Checkup | None
     notes: list[str]

@@ -16,9 +16,11 @@ from phylohac.draw.comparison_sections import pair_sections
 from phylohac.draw.layout import printable
 from phylohac.draw.sections import as_html
 from phylohac.errors import counted
+from phylohac.formats.palette import NEUTRAL
 from phylohac.reporting.contents import Contents
 from phylohac.reporting.payload import MOST_CELLS, payload
-from phylohac.reporting.summary import clade_table, methods_table, verdict
+from phylohac.reporting.summary import clade_table, methods_table
+from phylohac.reporting.verdict import advice_for, verdict
 
 FOLDER = Path(__file__).parent
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
@@ -41,9 +43,12 @@ def page_html(contents: Contents) -> str:
         **vars(contents),
         has_reference=has_reference,
         verdict=verdict(contents),
+        advice=advice_for(contents),
+        sizes=sorted({len(view.tree) for view in contents.views}),
         methods=methods_table(contents),
         clade_table=clade_table(contents),
         details=[as_html(pair_sections(comparison)) for comparison in compared],
+        neutral=NEUTRAL,
         most_cells=MOST_CELLS,
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),

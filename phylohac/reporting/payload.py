@@ -1,25 +1,32 @@
 """The data from which the page's script draws: places, shades and tables of cuts."""
 
 from base64 import b64encode
+from math import inf, nextafter
 from typing import Any
 
 import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import Hierarchy
+from phylohac.analyse.clusters.thresholds import check_units
 from phylohac.analyse.pcoa import Ordination
 from phylohac.draw.cells import distance_cells
 from phylohac.draw.groups import GREYS, Groups
 from phylohac.draw.layout import Layout, axis_title, printable, round_number, support_labels
+from phylohac.draw.short_names import short_names
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
+from phylohac.errors import InputError
 from phylohac.formats.palette import COLOURS, NEUTRAL
 from phylohac.formats.tables.delimited import format_cell
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.reporting.contents import Contents, Cutting, View
+from phylohac.reporting.neighbours import MOST_NEIGHBOURS, Neighbours
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.progress import stage
 
 MOST_CELLS = 400
-SHADES = 255
+LEVELS = 255
+LONGEST_TITLE = 32
+LABEL_LENGTHS = 60, 44, 32, 24, 18, 13
 
 Data = dict[str, Any]
 
@@ -37,9 +44,11 @@ def payload(contents: Contents) -> Data:
         for view in contents.views:
             methods.append(_method(view, matrix, taxa))
             advance(1)
+    names = [printable(name) for name in taxa]
     return {
         "methods": methods,
-        "names": [printable(name) for name in taxa],
+        "names": names,
+        "shortNames": _short_names(names),
         "nameCells": {
             at: cell
             for at, name in enumerate(taxa)
@@ -50,7 +59,26 @@ def payload(contents: Contents) -> Data:
         "neutralColour": NEUTRAL,
         "conflictColour": CONFLICT_COLOUR,
         "distances": matrix.to_numpy() if matrix and len(matrix) <= MOST_CELLS else None,
+        "distanceTitle": axis_title(
+            "Distance" if contents.neighbours else "Path in the tree", contents.views[0].tree.units
+        ),
+        "neighbours": contents.neighbours and _neighbours(contents.neighbours),
+        "mostNeighbours": MOST_NEIGHBOURS,
         "pcoa": contents.ordination and _points(contents.ordination),
+    }
+
+
+def _short_names(names: list[str]) -> list[list[str]]:
+    """Ever shorter labels, of which each picture takes the longest that it has room for."""
+    longest = max(map(len, names))
+    return [short_names(names, most) for most in LABEL_LENGTHS if most < longest]
+
+
+def _neighbours(near: Neighbours) -> Data:
+    return {
+        "taxa": near.taxa.ravel(),
+        "distances": _short(near.distances.ravel()),
+        "tied": near.tied,
     }
 
 
@@ -76,6 +104,7 @@ def _places(placed: Layout, taxa: Taxa) -> Data:
         "parent": tree.parent,
         "x": ((placed.x - left) / (right - left)).round(5),
         "y": placed.y.round(2),
+        "support": support_labels(tree),
     }
 
 
@@ -93,7 +122,6 @@ def _measures(placed: Layout) -> Data:
         "height": _short(-placed.x) if by_height else None,
         "length": _short(tree.length),
         "bands": {node: -x for node, x in placed.bands()},
-        "support": support_labels(tree),
     }
 
 
@@ -117,12 +145,33 @@ def _cuts(cutting: Cutting, placed: Layout) -> Data:
         "ticks": np.arange(0, highest * (1 + 1e-9), round_number(highest / 3)),
         "widening": [limits.widened(1.0) - limits.widened(0.0), limits.widened(0.0)],
         "recommended": cutting.advice and cutting.advice.k,
-        "asked": [{"k": cut.k, "threshold": cut.threshold} for cut in cutting.asked],
+        "asked": [
+            {"k": cut.k, "threshold": cut.threshold, "notes": notes}
+            for cut, notes in zip(cutting.asked, cutting.notes, strict=True)
+        ],
+        "refusals": _refusals(limits),
         "title": axis_title(
             "Merge distance" if cutting.by_number else "Longest path in a cluster",
             placed.tree.units,
         ),
     }
+
+
+def _refusals(hierarchy: Hierarchy) -> list[Data]:
+    """The thresholds that `phylohac cut` takes for a mistake of units, from edge to edge."""
+    last_merge = float(hierarchy.heights[0])
+
+    def is_refused(threshold: float) -> bool:
+        try:
+            check_units(threshold, hierarchy.tree.units, last_merge)
+        except InputError:
+            return True
+        return False
+
+    return [
+        {"edge": edge, "at": is_refused(edge), "above": is_refused(nextafter(edge, inf))}
+        for edge in sorted({0.0, 0.5, 1.0, last_merge})
+    ]
 
 
 def _nesting(hierarchy: Hierarchy) -> Data:
@@ -149,26 +198,29 @@ def _groups(groups: Groups) -> Data:
         "ofTip": groups.of_tip,
         "labels": [printable(label) for label in groups.labels],
         "colours": groups.colours,
+        "none": groups.none,
     }
 
 
 def _tangle(tangle: Tangle, taxa: Taxa) -> Data:
-    def side(half: Half) -> Data:
-        marks = {"title": printable(half.title), "conflicts": np.flatnonzero(half.conflicts)}
+    def side(half: Half, title: str) -> Data:
+        marks = {"title": title, "conflicts": np.flatnonzero(half.conflicts)}
         return _places(half.placed, taxa) | marks
 
-    return {"left": side(tangle.halves[0]), "right": side(tangle.halves[1]), "links": tangle.links}
+    titles = short_names([printable(half.title) for half in tangle.halves], LONGEST_TITLE)
+    left, right = map(side, tangle.halves, titles)
+    return {"left": left, "right": right, "links": tangle.links}
 
 
 def _heat(matrix: DistanceMatrix, placed: Layout) -> Data:
+    """Half the square. A cell's level goes by its square root, to keep small distances apart."""
     cells = distance_cells(matrix, placed.tips, MOST_CELLS)
     largest = float(cells.max())
-    shades = np.rint(cells / (largest or 1) * SHADES).astype(np.uint8)
+    levels = np.rint(np.sqrt(cells[np.tril_indices(len(cells))].clip(0) / (largest or 1)) * LEVELS)
     return {
         "side": len(cells),
-        "shades": b64encode(shades.tobytes()).decode(),
+        "levels": b64encode(levels.astype(np.uint8).tobytes()).decode(),
         "largest": largest,
-        "title": axis_title("Distance", matrix.units),
     }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import phylohac
+from phylohac.analyse.treesets.support import MEASURES
 from phylohac.build.linkage.formulas import Linkage
 from phylohac.build.methods import METHODS
 from phylohac.errors import counted, listing
@@ -14,9 +15,10 @@ from phylohac.formats.numbers import format_number
 from phylohac.inputs.loading import Input
 from phylohac.measure.sequences import Sequences
 from phylohac.model.names import as_names
-from phylohac.options import ReportOptions
+from phylohac.options import ReportOptions, RootOptions
 from phylohac.reporting.command import as_word, file_name, flags_of, path_of
 from phylohac.reporting.contents import Provenance, View
+from phylohac.runtime.calls import only
 
 
 def provenance_of(
@@ -31,8 +33,9 @@ def provenance_of(
     source = file_name(data, "input")
     command = shlex.join(["phylohac", "report", source, *flags, "-o", folder.name or "."])
     sentences = [
-        *_on_distances(loaded, options, len(views[0].tree)),
+        *_on_distances(loaded, options, sorted({len(view.tree) for view in views})),
         *_on_trees(loaded, options, views),
+        *_on_roots_and_support(options, views),
         *_on_analyses(options, views),
         f"The analyses were done with phylohac {phylohac.__version__}.",
     ]
@@ -55,8 +58,8 @@ def _checksum(loaded: Input, views: Sequence[View]) -> tuple[str, str]:
     return digest.hexdigest(), "the data"
 
 
-def _on_distances(loaded: Input, options: ReportOptions, n: int) -> Iterator[str]:
-    taxa = counted(n, "taxon", "taxa")
+def _on_distances(loaded: Input, options: ReportOptions, sizes: list[int]) -> Iterator[str]:
+    taxa = f"{sizes[0]:,} to " * (len(sizes) > 1) + counted(sizes[-1], "taxon", "taxa")
     if loaded.holds_trees:
         yield f"We analysed {counted(len(loaded.trees), 'tree')} of {taxa}."
     elif (units := loaded.distances.units).basis:
@@ -84,7 +87,7 @@ def _on_distances(loaded: Input, options: ReportOptions, n: int) -> Iterator[str
 def _on_trees(loaded: Input, options: ReportOptions, views: Sequence[View]) -> Iterator[str]:
     if loaded.holds_trees:
         return
-    methods = [METHODS[str(view.tree.method)] for view in views]
+    methods = [METHODS[str(view.method)] for view in views]
     titles = listing([method.title for method in methods], len(methods))
     yield f"We built {'trees' if len(methods) > 1 else 'a tree'} by {titles}."
     if squared := [
@@ -102,6 +105,17 @@ def _on_trees(loaded: Input, options: ReportOptions, views: Sequence[View]) -> I
         yield "Negative distances and branch lengths were set to zero."
 
 
+def _on_roots_and_support(options: ReportOptions, views: Sequence[View]) -> Iterator[str]:
+    trees = "the trees" if len(views) > 1 else "the tree"
+    if outgroup := as_names(options.get("outgroup")):
+        yield f"We rooted {trees} on {listing(outgroup, len(outgroup))}."
+    if "midpoint" in options:
+        yield f"We rooted {trees} at the midpoint."
+    if replicates := options.get("bootstrap"):
+        measure, total = MEASURES[options["support"]].title, counted(replicates, "replicate")
+        yield f"Support is {measure}, from {total} with seed {options['seed']}."
+
+
 def _on_analyses(options: ReportOptions, views: Sequence[View]) -> Iterator[str]:
     first = views[0]
     if first.comparison:
@@ -115,4 +129,6 @@ def _on_analyses(options: ReportOptions, views: Sequence[View]) -> Iterator[str]
         counts = listing([f"{cut.k:,}" for cut in cuts], len(cuts))
         where = listing([format_number(cut.line) for cut in cuts if "at" in options], len(cuts))
         at = f" at {where} {first.tree.units.name}".rstrip() if where else ""
-        yield f"The {first.in_prose} tree was cut{at} into {counts} cluster{'s' * (counts != '1')}."
+        clusters = f"{counts} cluster{'s' * (counts != '1')}"
+        when = ", before it was given that root" * bool(only(options, RootOptions))
+        yield f"We cut {first.the_tree}{at} into {clusters}{when}."

@@ -11,22 +11,24 @@ from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.analyse.compare.comparison import ranked
 from phylohac.analyse.compare.ranking import Ranking
 from phylohac.analyse.pcoa import pcoa
+from phylohac.analyse.treesets.bootstrap import check_bootstrap, resamplable
 from phylohac.build.methods import DEFAULT_METHODS, METHODS
 from phylohac.draw.text import to_text
-from phylohac.errors import InputError, doubts_among, listing, located, note, recorded
+from phylohac.errors import InputError, UsageError, doubts_among, listing, located, note, recorded
 from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.inputs.metadata import column_from
 from phylohac.inputs.trees import check_request, trees_from
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names
 from phylohac.model.tree import Tree
-from phylohac.options import CompareOptions, Data, FilePath, ReportOptions
-from phylohac.reporting.command import path_of
+from phylohac.options import CompareOptions, Data, FilePath, ReportOptions, RootOptions
+from phylohac.reporting.command import flags_of, path_of
 from phylohac.reporting.contents import Contents
 from phylohac.reporting.folder import drafting
+from phylohac.reporting.neighbours import neighbours_in
 from phylohac.reporting.provenance import provenance_of
 from phylohac.reporting.summary import comparison_in_text
-from phylohac.reporting.views import views_of, with_each_other
+from phylohac.reporting.views import finished, views_of, with_each_other
 from phylohac.runtime.calls import checked, only, public
 from phylohac.workflow.compare import write_comparison
 from phylohac.workflow.cut import check_early, write_cuts
@@ -64,7 +66,8 @@ def report(data: Data, output: FilePath, **options: Unpack[ReportOptions]) -> Re
 
     Without a `reference` the trees are compared with each other. The page opens on the first
     method and on the cut that `k` or `at` asks for, which clusters.tsv then holds. Of the
-    `metadata`, only the column `color_by` goes into the page.
+    `metadata`, only the column `color_by` goes into the page. A new root, by `outgroup` or
+    `midpoint`, changes the trees and their comparison, but never the clusters.
 
     Parameters
     ----------
@@ -96,6 +99,12 @@ def report(data: Data, output: FilePath, **options: Unpack[ReportOptions]) -> Re
         _write_files(contents, draft)
         text = f"{to_text(contents.views[0].tree)}\n{comparison_in_text(contents)}"
     _note_leftovers(folder, contents, is_cut)
+    if is_cut and only(options, RootOptions):
+        note(
+            "cut-before-rooting",
+            "the clusters are those of phylohac cut, made before the tree was given its new root.",
+            routine=True,
+        )
     built = {view.tree.name: view.tree for view in contents.views}
     return Report(folder / PAGE, built, contents.comparison, text)
 
@@ -104,8 +113,12 @@ def _checked(options: ReportOptions) -> ReportOptions:
     """With the methods and the thresholds as lists, each once."""
     methods = check_request(options.get("method"), options)
     thresholds = checked_request(options.get("k"), options.get("at"))
-    lists = {"method": methods or None, "at": thresholds or None}
-    return cast(ReportOptions, checked({**options, **lists}, ReportOptions))
+    if replicates := options.get("bootstrap"):
+        check_bootstrap(replicates, options)
+    elif idle := flags_of({"support": options["support"], "seed": options["seed"]}, ReportOptions):
+        raise UsageError(f"{idle[0]} needs --bootstrap N.")
+    tidied = {"method": methods or None, "at": thresholds or None, "bootstrap": replicates or None}
+    return cast(ReportOptions, checked({**options, **tidied}, ReportOptions))
 
 
 def _note_leftovers(folder: Path, contents: Contents, is_cut: bool) -> None:
@@ -130,25 +143,29 @@ def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
                 "Use phylohac compare or phylohac consensus for so many."
             )
         check_early(loaded, checked_request(None, options.get("at")))
-        fitted = trees_from([loaded], as_names(options.get("method")), options, None)
+        if replicates := options.get("bootstrap"):
+            resamplable(loaded.content, replicates)
+        originals = trees_from([loaded], as_names(options.get("method")), options, None)
+        fitted = finished(originals, loaded, options)
         comparison: Ranking | DistanceMatrix
         if reference is None:
             comparison, clades = with_each_other(fitted, only(options, CompareOptions))
         else:
             comparison = clades = ranked(fitted, reference, only(options, CompareOptions))
-        views = views_of(fitted, clades, column, options, loaded)
-        first, matrix = fitted[0]
+        views = views_of([tree for tree, _ in originals], fitted, clades, column, options, loaded)
+        first, matrix = originals[0]
         note_remote_tips(first)
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
+        near = None if loaded.holds_trees else neighbours_in(matrix or loaded.distances)
     provenance = provenance_of(data, folder, loaded, options, views)
-    return Contents(views, comparison, clades, matrix, ordination, checkup, [], provenance)
+    return Contents(views, comparison, clades, matrix, near, ordination, checkup, [], provenance)
 
 
 def _for_readers(notes: list[str], contents: Contents, paths: list[str]) -> Iterable[str]:
     """Without the folders of files, and without the notes that stand beside the clusters."""
     cutting = contents.views[0].cutting
     for text in notes:
-        if not (cutting and text in cutting.notes):
+        if not (cutting and any(text in each for each in cutting.notes)):
             for path in sorted(paths, key=len, reverse=True):
                 text = text.replace(path, Path(path).name)
             yield text

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.notes("written")
 
 PRIMATES, REFERENCE = DATASETS / "primates.tsv", DATASETS / "primates_reference.nwk"
 METHODS = "upgma", "wpgma", "single", "complete", "nj"
+ALIGNMENT = DATASETS / "primates_simulated.fasta"
 UNREADABLE = "absent.tsv"
 
 
@@ -60,6 +61,36 @@ def test_the_first_method_s_clusters_are_written(run, cut):
     assert (
         files_in("out")["clusters.tsv"] == run("cut", PRIMATES, "-m", "single", *cut).stdout_bytes
     )
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        ["--bootstrap", 10],
+        ["--bootstrap", 10, "--support", "tbe", "--seed", 5, "--outgroup", "Pan"],
+        ["--midpoint"],
+    ],
+)
+@pytest.mark.notes("default-model", "bootstrap", "parted-pairs", "cut-before-rooting", "written")
+def test_support_and_roots_are_those_of_tree_and_the_clusters_those_of_cut(run, asked):
+    result = run("report", ALIGNMENT, "-m", "nj", "-m", "upgma", "--at", 0.2, *asked, "-o", "out")
+    first = files_in("out")
+    for method in "nj", "upgma":
+        assert first[f"{method}.nwk"] == run("tree", ALIGNMENT, "-m", method, *asked).stdout_bytes
+    assert first["clusters.tsv"] == run("cut", ALIGNMENT, "-m", "nj", "--at", 0.2).stdout_bytes
+    paragraph, has_root = text_of("out/report.html", "paragraph"), len(asked) != 2
+    assert ("before the tree was given its new root" in result.stderr) == has_root
+    assert ("We rooted the trees" in paragraph) == has_root
+    assert ("from 10 replicates" in paragraph) == ("--bootstrap" in asked)
+    shutil.copy(ALIGNMENT, ".")
+    run(*shlex.split(text_of("out/report.html", "command"))[1:])
+    assert files_in("out") == first
+
+
+def test_an_outgroup_that_only_a_later_tree_breaks_up_names_that_tree(run):
+    Path("t.nwk").write_text("((a,b),(c,d),e);\n((a,c),(b,d),e);\n")
+    result = run("report", "t.nwk", "--outgroup", "a", "--outgroup", "b", "-o", "out")
+    assert "in tree 2, an outgroup must be a clade" in result.stderr
 
 
 def test_python_objects_give_a_report_and_are_described(tmp_path):
@@ -130,6 +161,10 @@ def test_trees_from_a_file_get_harmless_file_names(run):
         (["-", "-o", "new", "--reference", "-"], 2, "only once"),
         ([UNREADABLE, "-o", "new/below"], 1, UNREADABLE),
         ([PRIMATES, "-o", "new", "-m", "nj", "-k", 2], 1, "-k needs a linkage tree"),
+        ([UNREADABLE, "-o", "new", "--seed", 2], 2, "--seed needs --bootstrap"),
+        ([UNREADABLE, "-o", "new", "--bootstrap", -1], 2, "1 replicate or more"),
+        ([UNREADABLE, "-o", "new", "--midpoint", "--outgroup", "a"], 2, "not both"),
+        ([PRIMATES, "-o", "new", "--bootstrap", 9], 1, "sites of an alignment"),
         (["file", "-o", "new"], 1, "up to 12 trees"),
     ],
 )

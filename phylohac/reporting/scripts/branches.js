@@ -1,6 +1,7 @@
-// The parts that every picture of a tree shares: branches, names and strips of cluster colour.
+// The parts that every picture of a tree shares: branches and strips of cluster colour.
 
-import { clamp, fitted, HIGHLIGHT, INK, label, pixel, Strokes, svg, textWidth } from "./dom.js";
+import { clamp, INK, pixel, Strokes, svg } from "./dom.js";
+import { nearest } from "./pointer.js";
 import { colourOf, state, tipColour } from "./state.js";
 
 export const inView = (tree, node, frame) =>
@@ -68,19 +69,16 @@ export function sampledRows(frame) {
   });
 }
 
-/** The names in view. `x(row)` is where one begins, or with `backward` where it ends. */
-export function tipNames(tree, frame, x, room, backward = false) {
-  return frame.named.map((row) => {
-    const name = tree.names[tree.tips[row]];
-    const [text, y] = [fitted(name, room), frame.y(row)];
-    const element = label(text, x(row), y, backward ? { "text-anchor": "end" } : {});
-    element.classList.add("name");
-    if (!state.matches.has(name)) return element;
-    const width = textWidth(text) + 6;
-    const box = { x: x(row) - (backward ? width - 3 : 3), y: y - 7.5, width, height: 15, rx: 3 };
-    const ring = name === state.current ? { stroke: INK } : {};
-    return [svg("rect", { ...box, ...ring, fill: HIGHLIGHT, class: "match" }), element];
-  });
+/** The node whose branch or fork is under the pointer, or -1. */
+export function nodeAt(tree, frame, x, px, py) {
+  const outside = (at, a, b) => Math.max(Math.min(a, b) - at, at - Math.max(a, b), 0);
+  const distance = (node) => {
+    const [here, y] = [x(tree.x[node]), frame.y(tree.y[node])];
+    const stem = Math.hypot(outside(px, x(tree.x.at(tree.parent[node])), here), py - y);
+    const ends = [tree.top[node], tree.bottom[node]].map((end) => frame.y(tree.y[end]));
+    return Math.min(stem + 1, Math.hypot(px - here, outside(py, ...ends)));
+  };
+  return nearest(tree.parent.length, distance, 9);
 }
 
 /** The stretches of rows in view that are of one cluster, with their top and bottom in pixels. */

@@ -1,18 +1,39 @@
 // The table of clusters, on the page and as a file.
 
 import { byId, html } from "./dom.js";
-import { colourOf, follow, groupColour, state } from "./state.js";
+import { clusterSwatch, follow, groupColour, pick, state } from "./state.js";
 
 const MOST_CLUSTERS_LISTED = 50;
 const MOST_MEMBERS_LISTED = 8;
 
-function memberCell(tips, most) {
-  const names = tips.slice(0, most).map((tip) => html("span", { class: "typed" }, state.method.tree.names[tip]));
-  const cell = html("td", { tabindex: -1 }, names.map((name, at) => [at > 0 && ", ", name]));
-  if (tips.length > most) {
-    const more = html("button", { type: "button", class: "more" }, `and ${(tips.length - most).toLocaleString("en")} more`);
+/** The first tips of the clusters whose members the reader has asked to see. */
+const opened = new Set();
+
+function memberName(tip) {
+  const name = state.method.tree.names[tip];
+  const marks = [state.matches.has(name) && "match", name === state.current && "picked"].filter(Boolean);
+  return html("span", { class: ["typed", "member", ...marks].join(" ") }, name);
+}
+
+const withCommas = (items) => items.flatMap((item, at) => [at > 0 && ", ", item]);
+
+/** Of a long list, the picked taxon and then the other matches are sure of a place. */
+function listedMembers(tips) {
+  if (state.printing || opened.has(tips[0])) return tips;
+  const { names } = state.method.tree;
+  const claim = (tip) => 2 * Number(names[tip] === state.current) + Number(state.matches.has(names[tip]));
+  const listed = new Set(tips.toSorted((a, b) => claim(b) - claim(a)).slice(0, MOST_MEMBERS_LISTED));
+  return tips.filter((tip) => listed.has(tip));
+}
+
+function memberCell(tips) {
+  const listed = listedMembers(tips);
+  const cell = html("td", { tabindex: -1 }, withCommas(listed.map(memberName)));
+  if (tips.length > listed.length) {
+    const more = html("button", { type: "button", class: "more" }, `and ${(tips.length - listed.length).toLocaleString("en")} more`);
     more.addEventListener("click", () => {
-      const whole = memberCell(tips, Infinity);
+      opened.add(tips[0]);
+      const whole = memberCell(tips);
       cell.replaceWith(whole);
       whole.focus({ preventScroll: true });
     });
@@ -23,34 +44,55 @@ function memberCell(tips, most) {
 
 /** A bar with a part for each value of the metadata among these taxa. */
 function groupCell(tips) {
-  const { ofTip, labels } = state.method.groups;
+  const { ofTip, labels, none } = state.method.groups;
   const counts = new Map();
   for (const tip of tips) counts.set(ofTip[tip], (counts.get(ofTip[tip]) ?? 0) + 1);
   const parts = [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]);
-  const title = parts.map(([group, count]) => `${labels[group] ?? "no value"}: ${count}`).join(", ");
+  const title = parts.map(([group, count]) => `${labels[group] ?? none}: ${count}`).join(", ");
   const bars = parts.map(([group, count]) => html("span", { style: `flex: ${count}; background: ${groupColour(group)}` }));
   return html("td", { class: "groups" }, html("div", { class: "shares", role: "img", title }, bars));
 }
 
-function clusterRow(tips, cluster) {
-  const swatch = html("span", { class: "swatch unless-groups", style: `background: ${colourOf(cluster)}` });
-  return html(
+const clusterRow = (heading, tips, members, more = {}) =>
+  html(
     "tr",
-    {},
-    html("th", { scope: "row" }, swatch, String(cluster)),
+    more,
+    html("th", { scope: "row" }, heading),
     html("td", { class: "number" }, tips.length.toLocaleString("en")),
     state.byGroup && groupCell(tips),
-    memberCell(tips, MOST_MEMBERS_LISTED),
+    members,
   );
+
+/** On paper, where every taxon is listed, the clusters of one share a row. */
+function loneRow(tips) {
+  const members = tips.map((tip) => html("span", {}, memberName(tip), `\u00a0(${state.clusters[tip]})`));
+  return clusterRow("Alone", tips, html("td", {}, withCommas(members)));
 }
 
+/** The largest clusters, and that of the picked taxon however small it is. */
 function drawClusterTable() {
-  const members = Array.from({ length: state.k }, () => []);
-  for (const tip of state.method.cuts.byThreshold.order) members[state.clusters[tip] - 1].push(tip);
-  const largest = [...members.keys()].sort((a, b) => members[b].length - members[a].length).slice(0, MOST_CLUSTERS_LISTED);
-  byId("cluster-rows").replaceChildren(...largest.map((at) => clusterRow(members[at], at + 1)));
-  const leftOut = `These are the ${largest.length} largest. The download has them all.`;
-  byId("clusters-left-out").textContent = largest.length < state.k ? leftOut : "";
+  const members = Array.from(state.sizes, () => []);
+  for (const tip of state.method.cuts.byThreshold.order) members[state.clusters[tip]].push(tip);
+  const picked = state.clusters[state.method.tree.tipOf.get(state.current)];
+  const isListed = (cluster, rank) => (state.printing ? state.sizes[cluster] > 1 : rank < MOST_CLUSTERS_LISTED || cluster === picked);
+  const rows = state.ranked.filter(isListed).map((cluster) => {
+    const [heading, tips] = [[clusterSwatch(cluster), String(cluster)], members[cluster]];
+    return clusterRow(heading, tips, memberCell(tips), cluster === picked ? { class: "chosen" } : {});
+  });
+  const lone = state.printing ? members.filter((tips) => tips.length === 1).flat() : [];
+  byId("cluster-rows").replaceChildren(...rows, ...(lone.length ? [loneRow(lone)] : []));
+  const also = rows.length > MOST_CLUSTERS_LISTED ? ", and that of the marked taxon" : "";
+  const leftOut = `These are the ${MOST_CLUSTERS_LISTED} largest${also}. The download has them all.`;
+  byId("clusters-left-out").textContent = !state.printing && rows.length < state.k ? leftOut : "";
+}
+
+/** Scroll the table to the picked taxon, and give its height there. */
+function revealMember(scroller) {
+  if (!state.clusters) return undefined;
+  drawClusterTable();
+  const height = () => scroller.querySelector(".picked").getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollTop += height() - scroller.clientHeight / 2;
+  return height();
 }
 
 /** Python has quoted the names that need it, as in its own tables. */
@@ -61,5 +103,8 @@ export function clustersAsFile() {
 }
 
 export function setUpClusters() {
-  follow(["cut"], () => state.clusters && drawClusterTable(), byId("clusters"));
+  const scroller = byId("clusters").parentElement;
+  follow(["cut", "search"], () => state.clusters && drawClusterTable(), byId("clusters"));
+  scroller.addEventListener("click", ({ target }) => target.matches(".member") && pick(target.textContent));
+  return { element: scroller, reveal: () => revealMember(scroller) };
 }

@@ -18,10 +18,21 @@ function clustersOf({ order, joins, leadsFrom }, k) {
   return clusters;
 }
 
+/** As in the figures, no two clusters share a colour: if there are too few, the largest have them. */
+function rankClusters(clusters, k) {
+  const sizes = new Int32Array(k + 1);
+  for (const cluster of clusters) sizes[cluster] += 1;
+  const ranked = [...sizes.keys()].slice(1).sort((a, b) => sizes[b] - sizes[a]);
+  const palette = state.data.colours;
+  const largest = ranked.slice(0, palette.length);
+  const coloured = k <= palette.length ? largest.sort((a, b) => a - b) : largest.filter((cluster) => sizes[cluster] > 1);
+  return { sizes, ranked, colours: new Map(coloured.map((cluster, at) => [cluster, palette[at]])) };
+}
+
 function useCut(nesting, k, threshold) {
   const clusters = clustersOf(nesting, k);
   const same = state.clusters?.every((cluster, tip) => cluster === clusters[tip]);
-  Object.assign(state, { k, step: stepNearest(k), threshold, clusters });
+  Object.assign(state, { k, step: stepNearest(k), threshold, clusters }, rankClusters(clusters, k));
   changed(same ? "threshold" : "cut");
 }
 
@@ -46,6 +57,20 @@ export function cutAs(wanted) {
 export function stepCut(steps) {
   const { ks } = state.method.cuts;
   cutAs({ k: ks[clamp(state.step + steps, 0, ks.length - 1)] });
+}
+
+/** Whether `phylohac cut` would take this threshold for a mistake of units. */
+export function isRefused(threshold) {
+  const { edge, at, above } = state.method.cuts.refusals.findLast((each) => each.edge <= threshold);
+  return threshold === edge ? at : above;
+}
+
+/** To the next cut up or down the tree that a threshold can give. */
+export function stepThreshold(direction) {
+  const { ks, thresholds } = state.method.cuts;
+  const isBeyond = (k, step) => thresholds[step] !== null && Math.sign(state.k - k) === direction;
+  const next = direction > 0 ? ks.findLastIndex(isBeyond) : ks.findIndex(isBeyond);
+  if (next >= 0) cutAs(isRefused(thresholds[next]) ? { k: ks[next] } : { threshold: thresholds[next] });
 }
 
 /** The distance at which the cut is drawn. Among tied merges that is their own. */

@@ -4,6 +4,7 @@ export const INK = "#1f2933";
 export const MUTED = "#5f6b76";
 export const FAINT = "#c9cfd6";
 export const HIGHLIGHT = "#ffe89e";
+export const MARK = "#d1006f";
 export const FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif";
 export const FONT_SIZE = 12;
 
@@ -65,13 +66,10 @@ export function widest(names) {
   return widths.get(names);
 }
 
-/** A name, without its middle if it would not fit. */
-export function fitted(name, room) {
-  const width = textWidth(name);
-  if (width <= room) return name;
-  const letters = [...name];
-  const half = Math.max(1, Math.floor((letters.length * (room - FONT_SIZE)) / width / 2));
-  return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+/** A label whose letters narrow if it would not fit. */
+export function squeezed(text, x, y, room, more = {}) {
+  const narrowed = textWidth(text) > room ? { textLength: pixel(room), lengthAdjust: "spacingAndGlyphs" } : {};
+  return label(text, x, y, { ...narrowed, ...more });
 }
 
 export function download(name, type, text) {

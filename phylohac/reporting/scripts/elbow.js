@@ -2,7 +2,7 @@
 
 import { cutAs, describeSlider, stepCut } from "./cut.js";
 import { byId, FAINT, INK, label, line, MUTED, picture, pixel, rounded, svg, textWidth } from "./dom.js";
-import { nearest, onDrag, onSliderKey } from "./pointer.js";
+import { nearest, onDrag, onSliderKey, placeIn } from "./pointer.js";
 import { follow, state } from "./state.js";
 
 const ELBOW_HEIGHT = 210;
@@ -54,10 +54,12 @@ export function setUpElbow() {
     elbow.replaceChildren(paintElbow(state.printing ? 320 : elbow.clientWidth));
     describeSlider(elbow);
   });
-  onDrag(elbow, elbow, (at) => {
+  const cutAt = (at) => {
     const { ks } = state.method.cuts;
     const { x } = elbowScales(elbow.clientWidth);
     cutAs({ k: ks[nearest(ks.length, (step) => Math.abs(x(ks[step]) - at))] });
-  });
+  };
+  onDrag(elbow, elbow, cutAt);
+  elbow.addEventListener("click", (event) => cutAt(...placeIn(elbow, event)));
   onSliderKey(elbow, stepCut);
 }

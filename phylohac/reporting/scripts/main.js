@@ -7,9 +7,11 @@ import { setUpElbow } from "./elbow.js";
 import { setUpFields } from "./fields.js";
 import { setUpHeatmap } from "./heatmap.js";
 import { setUpPcoa } from "./pcoa.js";
+import { goToTaxon, revealIn } from "./reveal.js";
 import { setUpSearch } from "./search.js";
 import { changed, drawStale, state } from "./state.js";
 import { setUpTanglegram } from "./tanglegram.js";
+import { setUpTaxon } from "./taxon.js";
 import { setUpTree, treeAsFile } from "./tree.js";
 import { unpack } from "./unpack.js";
 
@@ -40,12 +42,12 @@ function showMethod() {
   document.body.classList.toggle("uncut", !state.method.cuts);
 }
 
-function setUpMethods(searchAgain) {
+function setUpMethods(findAgain) {
   const menu = byId("method");
   menu.addEventListener("change", () => {
     showMethod();
     drawStale();
-    searchAgain();
+    findAgain();
   });
   for (const button of document.querySelectorAll("#methods button")) {
     button.addEventListener("click", () => {
@@ -75,7 +77,7 @@ function setUpLayout() {
   for (const [type, printing] of [["beforeprint", true], ["afterprint", false]]) {
     addEventListener(type, () => {
       state.printing = printing;
-      if (printing) byId("notes")?.setAttribute("open", "");
+      if (printing) for (const id of ["notes", "more-verdicts"]) byId(id)?.setAttribute("open", "");
       changed("layout");
       drawStale();
     });
@@ -83,20 +85,20 @@ function setUpLayout() {
 }
 
 state.data = await unpack(byId("data").textContent);
-const revealInTree = setUpTree();
-const revealInTanglegram = byId("tanglegram") && setUpTanglegram();
+const pictures = [
+  setUpTree(),
+  setUpClusters(),
+  ...(byId("tanglegram") ? [setUpTanglegram()] : []),
+  ...(state.data.pcoa ? [setUpHeatmap(), setUpPcoa()] : []),
+];
 setUpElbow();
 setUpFields();
-setUpClusters();
-if (state.data.pcoa) {
-  setUpHeatmap();
-  setUpPcoa();
-}
-const searchAgain = setUpSearch((tip) => {
-  revealInTree(tip);
-  revealInTanglegram?.(state.method.tree.names[tip]);
+setUpTaxon((name) => goToTaxon(pictures, name));
+const searchAgain = setUpSearch((name) => goToTaxon(pictures, name));
+setUpMethods(() => {
+  searchAgain();
+  if (state.method.tree.tipOf.has(state.current)) revealIn(pictures);
 });
-setUpMethods(searchAgain);
 if (byId("colours")) setUpColours();
 setUpDownloads();
 setUpLayout();

@@ -1,8 +1,12 @@
 // Hovering, dragging, and the keys that do what a drag does.
 
 import { byId, clamp, html } from "./dom.js";
+import { pick } from "./state.js";
 
-function placeIn(element, event) {
+// The pixels that a finger may stray when it means to stay.
+const TREMOR = 8;
+
+export function placeIn(element, event) {
   const box = element.getBoundingClientRect();
   return [event.clientX - box.left, event.clientY - box.top];
 }
@@ -26,15 +30,32 @@ export function onHover(element, describe) {
   addEventListener("scroll", () => (tooltip.hidden = true), true);
 }
 
-/** Call `move(x, y)`, with the place within `frame`, for as long as `handle` is held. */
+/** A click picks the taxon that `nameAt(x, y)` gives, if any. */
+export function onPick(element, nameAt) {
+  element.addEventListener("click", (event) => {
+    if (event.target.matches("[role=slider]")) return; // A drag ends in a click.
+    const name = nameAt(...placeIn(element, event));
+    if (name !== undefined) pick(name);
+  });
+}
+
+/**
+ * Call `move(x, y)`, with the place within `frame`, while `handle` is dragged. A drag begins
+ * sideways: a finger that goes up or down is scrolling the page, and must change nothing.
+ */
 export function onDrag(handle, frame, move) {
+  let start = null;
+  let isDragging = false;
   handle.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     handle.setPointerCapture(event.pointerId);
-    move(...placeIn(frame, event));
+    [start, isDragging] = [event, false];
   });
   handle.addEventListener("pointermove", (event) => {
-    if (handle.hasPointerCapture(event.pointerId)) move(...placeIn(frame, event));
+    if (!start || !handle.hasPointerCapture(event.pointerId)) return;
+    const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY].map(Math.abs);
+    isDragging ||= across > (event.pointerType === "mouse" ? 0 : Math.max(down, TREMOR));
+    if (isDragging) move(...placeIn(frame, event));
   });
 }
 

@@ -1,13 +1,13 @@
 // A picture with a row for each tip, which zooms and scrolls. Only the rows in view are drawn.
 
 import { clamp } from "./dom.js";
+import { placeIn } from "./pointer.js";
 import { drawSoon, state } from "./state.js";
 
 export const NAME_PITCH = 14;
 const WIDEST_PITCH = 28;
 const SCREEN_HEIGHT = 680;
 const PAPER_HEIGHT = 800;
-const PAPER_WIDTH = 700;
 const MOST_ROWS_IN_FULL = 64;
 const FOOT = 8;
 
@@ -19,13 +19,15 @@ export function frameOf(count, width, height, head, pitch, top = 0) {
   const named = [];
   for (let row = first; row < stop; row += 1) if (row % every === every >> 1) named.push(row);
   const y = (row) => head + (row + 0.5) * pitch - top;
-  return { width, height, head, pitch, every, first, stop, named, y };
+  return { width, height, head, pitch, top, every, first, stop, named, y };
 }
 
-export const wholeFrame = (count, width, head, pitch) =>
-  frameOf(count, width, Math.ceil(head + count * pitch + FOOT), head, pitch);
+export const wholeFrame = (count, width, head, pitch, foot = FOOT) =>
+  frameOf(count, width, Math.ceil(head + count * pitch + foot), head, pitch);
 
 export class Rows {
+  paperWidth = 700;
+
   /** `figure` holds the zoom buttons and the scroller; `paint(frame)` returns the picture. */
   constructor(figure, head, paint) {
     Object.assign(this, { figure, head, paint, zoom: 1, count: 1, frame: null });
@@ -53,24 +55,55 @@ export class Rows {
     return this.fittingPitch * this.zoom;
   }
 
+  /** The room below the rows. */
+  get foot() {
+    return FOOT;
+  }
+
+  /** How far below the heading the middle of the rows is. */
+  get middle() {
+    return (this.count * this.fittingPitch) / 2;
+  }
+
+  get canZoom() {
+    return this.fittingPitch < NAME_PITCH;
+  }
+
   onWheel(event) {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    const y = event.clientY - this.scroller.getBoundingClientRect().top - this.head;
-    this.zoomBy(Math.exp(-clamp(event.deltaY, -50, 50) / 100), y);
+    this.zoomBy(Math.exp(-clamp(event.deltaY, -50, 50) / 100), placeIn(this.scroller, event));
   }
 
-  /** The row that is `y` pixels below the heading stays where it is. */
-  zoomBy(factor, y = (this.frame.height - this.head) / 2) {
+  /** The row at this `place` in the picture, or else in its middle, stays where it is. */
+  zoomBy(factor, place) {
+    const y = place ? place[1] - this.head : this.middle;
     const row = (this.scroller.scrollTop + y) / this.pitch;
-    this.zoom = clamp(this.zoom * factor, 1, this.count > MOST_ROWS_IN_FULL ? WIDEST_PITCH / this.fittingPitch : 1);
+    this.zoom = clamp(this.zoom * factor, 1, this.canZoom ? WIDEST_PITCH / this.fittingPitch : 1);
     this.scrollTo(row * this.pitch - y);
   }
 
-  /** Bring a row to the middle, at a size at which every name shows. */
-  reveal(row) {
-    this.zoom = Math.max(this.zoom, this.fittingPitch < NAME_PITCH ? 18 / this.fittingPitch : 1);
-    this.scrollTo((row + 0.5) * this.pitch - (this.frame.height - this.head) / 2);
+  /** Zoom in until every name shows. */
+  enlarge() {
+    if (this.canZoom) this.zoom = Math.max(this.zoom, 18 / this.fittingPitch);
+    this.resize();
+  }
+
+  /** Bring a row as near the middle as it can come, and give its height in the picture. */
+  centre(row) {
+    this.scrollTo((row + 0.5) * this.pitch - this.middle);
+    return this.head + (row + 0.5) * this.pitch - this.scroller.scrollTop;
+  }
+
+  /** What `revealIn` needs, given a function for the tree whose rows these are. */
+  revealing(treeShown) {
+    const reveal = (name) => {
+      const tree = treeShown();
+      if (!tree.tipOf.has(name)) return undefined;
+      this.enlarge();
+      return this.centre(tree.y[tree.tipOf.get(name)]);
+    };
+    return { element: this.scroller, reveal };
   }
 
   scrollTo(top) {
@@ -80,24 +113,25 @@ export class Rows {
   }
 
   resize() {
-    const height = Math.ceil(this.head + this.count * this.fittingPitch + FOOT);
+    const height = Math.ceil(this.head + this.count * this.fittingPitch + this.foot);
     const hidden = Math.ceil(this.count * (this.pitch - this.fittingPitch));
     this.figure.style.setProperty("--shown", `${height}px`);
-    this.figure.style.setProperty("--whole", `${height + hidden}px`);
+    this.figure.style.setProperty("--hidden", `${hidden}px`);
     return height;
   }
 
   draw(count) {
     this.count = count;
     if (state.printing) {
-      this.frame = wholeFrame(count, PAPER_WIDTH, this.head, this.fittingPitch);
+      this.frame = wholeFrame(count, this.paperWidth, this.head, this.fittingPitch, this.foot);
     } else {
+      if (!this.canZoom) this.zoom = 1;
       const height = this.resize();
       const { clientWidth, scrollTop } = this.scroller;
       this.frame = frameOf(count, clientWidth, height, this.head, this.pitch, scrollTop);
     }
     this.pane.querySelector("svg").replaceWith(this.paint(this.frame));
-    this.figure.querySelector(".zoom").hidden = count <= MOST_ROWS_IN_FULL;
+    this.figure.querySelector(".zoom").hidden = !this.canZoom;
     const thinned = this.figure.querySelector(".thinned");
     thinned.hidden = this.frame.every === 1;
     thinned.textContent = `One name in ${this.frame.every} is shown.`;

@@ -1,41 +1,55 @@
 // Finding a taxon by part of its name.
 
 import { byId } from "./dom.js";
-import { changed, follow, state } from "./state.js";
+import { changed, follow, pick, state } from "./state.js";
 
-const loosely = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
+// Unicode does not take these letters apart, as it does ó and ź.
+const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ", "’": "'", _: " " };
 
-/** `reveal(tip)` brings a taxon into view. Enter goes to the next match, and Shift+Enter back. */
-export function setUpSearch(reveal) {
+const loosely = (text) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^ -^a-z]/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
+
+/** The names that hold the text, from the top of the tree down, and the place of the best one. */
+export function namesLike(text) {
+  const { tree } = state.method;
+  const wanted = loosely(text.trim());
+  tree.looseNames ??= tree.names.map(loosely);
+  const tips = wanted ? tree.tips.filter((tip) => tree.looseNames[tip].includes(wanted)) : [];
+  const found = tips.map((tip) => tree.names[tip]);
+  const exact = tips.findIndex((tip) => tree.looseNames[tip] === wanted);
+  return { found, best: found.includes(text) ? found.indexOf(text) : Math.max(0, exact) };
+}
+
+/**
+ * `goTo(name)` picks a taxon and brings it into view. Enter goes to the next match, and Shift+Enter
+ * back. The function that is returned finds the matches again, in another tree.
+ */
+export function setUpSearch(goTo) {
   const field = byId("search");
   let found = [];
-  let at = 0;
-
-  function goTo(next) {
-    at = (next + found.length) % found.length;
-    state.current = state.method.tree.names[found[at]] ?? null;
-    if (found.length) reveal(found[at]);
-    changed("search");
-  }
 
   function search() {
-    const { names, tips } = state.method.tree;
-    const wanted = loosely(field.value.trim());
-    found = wanted ? tips.filter((tip) => loosely(names[tip]).includes(wanted)) : [];
-    state.matches = new Set(found.map((tip) => names[tip]));
-    const exact = found.findIndex((tip) => loosely(names[tip]) === wanted);
-    const typed = found.findIndex((tip) => names[tip] === field.value);
-    goTo(typed >= 0 ? typed : Math.max(0, exact));
+    const like = namesLike(field.value);
+    found = like.found;
+    state.matches = new Set(found);
+    changed("search");
+    return found[like.best];
   }
 
-  field.addEventListener("input", search);
-  field.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") goTo(at + (event.shiftKey ? -1 : 1));
+  field.addEventListener("input", () => {
+    const best = search();
+    if (best === undefined) pick(null);
+    else goTo(best);
   });
-  follow(["cut", "search"], () => {
-    const cluster = state.clusters ? `, cluster ${state.clusters[found[at]]}` : "";
-    const status = found.length ? `${at + 1} of ${found.length}${cluster}` : "No match";
-    byId("search-status").textContent = field.value.trim() && status;
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || found.length === 0) return;
+    const at = found.indexOf(state.current);
+    goTo(event.shiftKey ? found.at(Math.max(0, at) - 1) : found[(at + 1) % found.length]);
+  });
+  follow(["search"], () => {
+    const at = found.indexOf(state.current);
+    const status = at >= 0 ? `${at + 1} of ${found.length}` : `${found.length} found`;
+    byId("search-status").textContent = field.value.trim() && (found.length ? status : "No match");
   });
   return search;
 }

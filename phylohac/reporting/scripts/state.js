@@ -1,5 +1,7 @@
 // What the reader has chosen, and the views that follow it.
 
+import { html } from "./dom.js";
+
 export const state = {
   data: null,
   method: null,
@@ -11,7 +13,11 @@ export const state = {
   wanted: null,
   /** Each tip's cluster, from 1. */
   clusters: null,
-  /** The names that match the search, and the one that is in view. */
+  /** Each cluster's number of taxa, the clusters from the largest down, and the colours of the largest. */
+  sizes: null,
+  ranked: [],
+  colours: new Map(),
+  /** The names that match the search, and the taxon that was found or clicked. */
   matches: new Set(),
   current: null,
   /** Colour has one meaning at a time: the metadata if this is set, or else the clusters. */
@@ -25,9 +31,9 @@ const views = [];
 const stale = new Set();
 
 /**
- * Draw a view again whenever one of its topics changes: the cut, the search, or a threshold that
- * leaves the clusters as they were. A costly view names its element, and while that is out of
- * sight it waits for a pause, so that a drag stays smooth.
+ * Draw a view again whenever one of its topics changes: the cut, the search, the heat map's pair,
+ * or a threshold that leaves the clusters as they were. A costly view names its element, and while
+ * that is out of sight it waits for a pause, so that a drag stays smooth.
  */
 export function follow(topics, draw, element) {
   const view = { topics, draw, visible: true, timer: 0 };
@@ -55,14 +61,24 @@ export function changed(topic) {
   }
 }
 
-export const colourOf = (cluster) => state.data.colours[(cluster - 1) % state.data.colours.length];
+export function pick(name) {
+  state.current = name;
+  changed("search");
+}
+
+export const colourOf = (cluster) => state.colours.get(cluster) ?? state.data.neutralColour;
+export const clusterSwatch = (cluster) =>
+  html("span", { class: "swatch unless-groups", style: `background: ${colourOf(cluster)}` });
 export const groupColour = (group) => state.method.groups.colours[group] ?? state.data.neutralColour;
 export const tipColour = (tip) =>
   state.byGroup ? groupColour(state.method.groups.ofTip[tip]) : colourOf(state.clusters[tip]);
 
-/** The lines of a taxon's tooltip. */
-export function describeTaxon(tip) {
-  const { tree, groups } = state.method;
-  const group = groups && `${groups.title}: ${groups.labels[groups.ofTip[tip]] ?? "no value"}`;
-  return [tree.names[tip], state.clusters && `Cluster: ${state.clusters[tip]}`, group];
+/** A taxon's metadata, in words. */
+export function groupOf(tip) {
+  const { groups } = state.method;
+  return groups && `${groups.title}: ${groups.labels[groups.ofTip[tip]] ?? groups.none}`;
 }
+
+/** The lines of a taxon's tooltip. */
+export const describeTaxon = (tip) =>
+  [state.method.tree.names[tip], state.clusters && `Cluster: ${state.clusters[tip]}`, groupOf(tip)];

@@ -1,10 +1,12 @@
 // Two trees face to face, with a link for each taxon and the clades in conflict marked.
 
-import { branches, headBand, inView, tipNames } from "./branches.js";
-import { byId, clamp, fitted, INK, label, line, MUTED, picture, pixel, widest } from "./dom.js";
-import { onHover } from "./pointer.js";
+import { branches, headBand, inView, nodeAt } from "./branches.js";
+import { byId, clamp, counted, INK, line, MUTED, picture, pixel, squeezed } from "./dom.js";
+import { roomForNames, tipNamedAt, tipNames } from "./names.js";
+import { onHover, onPick } from "./pointer.js";
 import { Rows } from "./rows.js";
 import { follow, state } from "./state.js";
+import { supportMarks } from "./support.js";
 
 const TITLE_HEIGHT = 32;
 const NARROWEST_FOR_TWO_NAMES = 560;
@@ -31,43 +33,55 @@ function taxonLinks({ left, links }, frame, from, to) {
   return [line(plain.join(""), MUTED, clamp(frame.pitch / 10, 0.04, 1)), line(found.join(""), INK, 2.5)];
 }
 
+/** Where things stand across a picture of this width. */
+function tangleColumns(width) {
+  const bothNamed = width >= NARROWEST_FOR_TWO_NAMES;
+  const room = roomForNames(width * (bothNamed ? 0.2 : 0.36));
+  const tips = 0.38 * (width - (room + 16) * (bothNamed ? 2 : 1));
+  const leftX = (share) => 6 + share * (tips - 6);
+  return { bothNamed, room, tips, otherTips: width - tips, leftX, rightX: (share) => width - leftX(share) };
+}
+
 function paintTanglegram(frame) {
   const { tangle } = state.method;
   const { left, right } = tangle;
-  const bothNamed = frame.width >= NARROWEST_FOR_TWO_NAMES;
-  const room = Math.min(widest(left.names), frame.width * (bothNamed ? 0.2 : 0.36));
-  const spare = frame.width - (room + 16) * (bothNamed ? 2 : 1);
-  const [tips, otherTips] = [0.38 * spare, frame.width - 0.38 * spare];
-  const leftX = (share) => 6 + share * (tips - 6);
-  const rightX = (share) => frame.width - leftX(share);
-  const title = (side, x, more) => label(fitted(side.title, 0.44 * frame.width), x, 12, { "font-weight": 600, "font-size": 13, ...more });
+  const { bothNamed, room, tips, otherTips, leftX, rightX } = tangleColumns(frame.width);
+  const title = (side, x, more) => squeezed(side.title, x, 12, 0.42 * frame.width, { "font-weight": 600, ...more });
+  const half = (side, x) => [branches(side, frame, x), conflictMarks(side, frame, x), supportMarks(side, frame, x)].flat();
   return picture(
     frame.width,
     frame.height,
     taxonLinks(tangle, frame, tips + room + 16, otherTips - (bothNamed ? room + 16 : 5)),
-    branches(left, frame, leftX),
-    branches(right, frame, rightX),
-    conflictMarks(left, frame, leftX),
-    conflictMarks(right, frame, rightX),
-    tipNames(left, frame, () => tips + 8, room),
-    bothNamed && tipNames(right, frame, () => otherTips - 8, room, true),
+    half(left, leftX),
+    half(right, rightX),
+    tipNames(left, frame, tips + 8, room),
+    bothNamed && tipNames(right, frame, otherTips - 8, room, { backward: true }),
     headBand(frame),
     title(left, 5, {}),
     title(right, frame.width - 5, { "text-anchor": "end" }),
   );
 }
 
+/** The half that is under the pointer, and its node there or -1. */
+function tangleNodeAt(frame, px, py) {
+  const { left, right } = state.method.tangle;
+  const { bothNamed, tips, otherTips, leftX, rightX } = tangleColumns(frame.width);
+  const [side, x] = px < (bothNamed ? frame.width / 2 : otherTips) ? [left, leftX] : [right, rightX];
+  if (py < frame.head) return [side, -1];
+  return [side, px > tips && px < otherTips ? (tipNamedAt(side, frame, py) ?? -1) : nodeAt(side, frame, x, px, py)];
+}
+
 export function setUpTanglegram() {
   const rows = new Rows(byId("tanglegram"), TITLE_HEIGHT, paintTanglegram);
   follow(["search"], () => rows.draw(state.method.tangle.links.length));
   onHover(rows.pane, (x, y) => {
-    const { width, head, pitch } = rows.frame;
-    const side = state.method.tangle[x < width / 2 ? "left" : "right"];
-    const tip = side.tips[Math.round((y - rows.frame.y(0)) / pitch)];
-    return y > head && tip !== undefined && [side.names[tip]];
+    const [side, node] = tangleNodeAt(rows.frame, x, y);
+    if (node < 0) return null;
+    return [side.names[node] ?? counted(side.size[node], "taxon", "taxa"), node in side.support && `Support: ${side.support[node]}`];
   });
-  return (name) => {
-    const { left } = state.method.tangle;
-    if (left.names.includes(name)) rows.reveal(left.y[left.names.indexOf(name)]);
-  };
+  onPick(rows.pane, (x, y) => {
+    const [side, node] = tangleNodeAt(rows.frame, x, y);
+    return side.names[node];
+  });
+  return rows.revealing(() => state.method.tangle.left);
 }

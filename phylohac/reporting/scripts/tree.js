@@ -1,11 +1,14 @@
 // The tree, with the marker that cuts it.
 
-import { branches, clusterRuns, clusterStrip, headBand, inView, nodeColours, sampledRows, tipNames } from "./branches.js";
+import { branches, clusterRuns, clusterStrip, headBand, nodeAt, nodeColours, sampledRows } from "./branches.js";
 import { cutAs, cutHeight, describeSlider, stepCut } from "./cut.js";
+import { neighboursOf } from "./distances.js";
 import { byId, counted, FAINT, INK, label, line, MUTED, picture, pixel, precise, rounded, Strokes, svg, textWidth, widest } from "./dom.js";
-import { nearest, onDrag, onHover, onSliderKey } from "./pointer.js";
+import { roomForNames, tipNamedAt, tipNames } from "./names.js";
+import { onDrag, onHover, onPick, onSliderKey } from "./pointer.js";
 import { NAME_PITCH, Rows, wholeFrame } from "./rows.js";
 import { describeTaxon, follow, groupColour, state } from "./state.js";
+import { supportMarks } from "./support.js";
 
 const AXIS_HEIGHT = 52;
 const ROOT_MARGIN = 24;
@@ -16,7 +19,7 @@ const LEGEND_PITCH = 18;
 /** Where things stand across a picture of this width. */
 function treeColumns(width) {
   const { tree } = state.method;
-  const nameRoom = Math.min(widest(tree.names), 0.4 * width);
+  const nameRoom = roomForNames(0.4 * width);
   const names = width - nameRoom - NUMBER_ROOM;
   const tips = names - 10 - (state.byGroup ? GROUP_ROOM : 0);
   const x = (share) => ROOT_MARGIN + share * (tips - ROOT_MARGIN);
@@ -51,16 +54,6 @@ function tieBands(tree, frame, { x, xOfHeight }) {
   return svg("path", { d: boxes.join(""), fill: MUTED, opacity: 0.18 });
 }
 
-/** Support is printed where its branch is long enough; hovering shows all of it. */
-function supportLabels(tree, frame, { x }) {
-  if (frame.every > 1) return [];
-  const style = { "text-anchor": "end", fill: MUTED, "font-size": 10 };
-  return Object.entries(tree.support)
-    .filter(([node]) => inView(tree, node, frame))
-    .filter(([node, text]) => x(tree.x[node]) - x(tree.x[tree.parent[node]]) > 6 * text.length + 3)
-    .map(([node, text]) => label(text, x(tree.x[node]) - 3, frame.y(tree.y[node]) - 7, style));
-}
-
 /** The metadata: a dot at each tip, or a strip where the rows are too close for dots. */
 function groupMarks(frame, x) {
   const { tree, groups } = state.method;
@@ -68,13 +61,13 @@ function groupMarks(frame, x) {
   for (const { row, top, bottom } of sampledRows(frame)) {
     const group = groups.ofTip[tree.tips[row]];
     const d = asDots ? `M${x} ${pixel(frame.y(row))}h0` : `M${x} ${top.toFixed(2)}V${bottom.toFixed(2)}`;
-    if (group >= 0) marks.add(groupColour(group), d);
+    marks.add(groupColour(group), d);
   }
   return marks.lines(9, { "stroke-linecap": asDots ? "round" : "butt", class: "group-marks" });
 }
 
-function groupLegend({ title, labels }, top) {
-  const entries = labels.map((text, group) => {
+function groupLegend({ title, labels, ofTip, none }, top) {
+  const entries = (ofTip.includes(-1) ? [...labels, none] : labels).map((text, group) => {
     const y = top + (group + 1) * LEGEND_PITCH;
     return [svg("circle", { cx: ROOT_MARGIN + 5, cy: y, r: 4.5, fill: groupColour(group) }), label(text, ROOT_MARGIN + 16, y)];
   });
@@ -101,9 +94,9 @@ function paintTree(frame) {
     tieBands(tree, frame, columns),
     line(leaders.join(""), FAINT, 1, { "stroke-dasharray": "1 3" }),
     branches(tree, frame, x, nodeColours(tree)),
-    supportLabels(tree, frame, columns),
+    supportMarks(tree, frame, x),
     state.byGroup && groupMarks(frame, tips + 12),
-    tipNames(tree, frame, () => names, nameRoom),
+    tipNames(tree, frame, names, nameRoom),
     clusterStrip(runs, strip, 5),
     numbers,
     headBand(frame),
@@ -112,40 +105,38 @@ function paintTree(frame) {
   );
 }
 
+/** A dendrogram's tip gives no branch length: that is half a distance, and would pass for one. */
 function describeNode(node) {
   const { tree } = state.method;
   const fact = (title, value) => typeof value === "number" && `${title}: ${precise(value)}`;
   const isTip = node < tree.names.length;
+  const [other, distance] = (isTip && neighboursOf(node).nearest[0]) || [];
   return [
     ...(isTip ? describeTaxon(node) : [counted(tree.size[node], "taxon", "taxa")]),
+    other !== undefined && `Nearest: ${tree.names[other]}, at ${precise(distance)}`,
     fact("Merge distance", isTip ? null : tree.height?.[node]),
     fact("Tied up to", tree.bands[node]),
-    fact("Branch length", tree.length[node]),
+    fact("Branch length", isTip && tree.height ? null : tree.length[node]),
     node in tree.support && `Support: ${tree.support[node]}`,
   ];
 }
 
-/** The node whose branch, fork or name is under the pointer. */
-function nodeAt(frame, px, py) {
+/** The node whose branch, fork, mark or name is under the pointer, or -1. */
+function treeNodeAt(frame, px, py) {
   const { tree } = state.method;
-  const { x, tips } = treeColumns(frame.width);
-  const outside = (at, a, b) => Math.max(Math.min(a, b) - at, at - Math.max(a, b), 0);
-  const distance = (node) => {
-    const [here, y] = [x(tree.x[node]), frame.y(tree.y[node])];
-    if (node < tree.names.length && px > tips + 4) return Math.abs(py - y) / 2;
-    const stem = Math.hypot(outside(px, x(tree.x.at(tree.parent[node])), here), py - y);
-    const ends = [tree.top[node], tree.bottom[node]].map((end) => frame.y(tree.y[end]));
-    return Math.min(stem + 1, Math.hypot(px - here, outside(py, ...ends)));
-  };
-  return py < frame.head ? -1 : nearest(tree.parent.length, distance, 9);
+  const { x, tips, names, nameRoom } = treeColumns(frame.width);
+  if (py < frame.head) return -1;
+  if (px <= tips + 4) return nodeAt(tree, frame, x, px, py);
+  const isOnName = px >= names - 2 && px <= names + nameRoom;
+  return (isOnName ? tipNamedAt(tree, frame, py) : tree.tips[Math.round((py - frame.y(0)) / frame.pitch)]) ?? -1;
 }
 
 /** The whole tree with every name, as an SVG file. */
 export function treeAsFile() {
   const { tree: { names }, groups } = state.method;
-  const frame = wholeFrame(names.length, 600 + widest(names) * 2.5, AXIS_HEIGHT, names.length > 40 ? NAME_PITCH : 22);
+  const frame = wholeFrame(names.length, 600 + widest(state.data.names) * 2.5, AXIS_HEIGHT, names.length > 40 ? NAME_PITCH : 22);
   const legend = state.byGroup ? groupLegend(groups, frame.height + LEGEND_PITCH) : [];
-  const height = frame.height + (state.byGroup ? (groups.labels.length + 2) * LEGEND_PITCH : 0);
+  const height = frame.height + (state.byGroup ? (groups.labels.length + 3) * LEGEND_PITCH : 0);
   return new XMLSerializer().serializeToString(picture(frame.width, height, [...paintTree(frame).children], legend));
 }
 
@@ -170,8 +161,9 @@ export function setUpTree() {
   });
   onSliderKey(marker, stepCut);
   onHover(rows.pane, (x, y) => {
-    const node = nodeAt(rows.frame, x, y);
+    const node = treeNodeAt(rows.frame, x, y);
     return node >= 0 && describeNode(node);
   });
-  return (tip) => rows.reveal(state.method.tree.y[tip]);
+  onPick(rows.pane, (x, y) => state.method.tree.names[treeNodeAt(rows.frame, x, y)]);
+  return rows.revealing(() => state.method.tree);
 }

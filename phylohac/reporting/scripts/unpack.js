@@ -1,6 +1,6 @@
 // Python's data, and the indexes into it that would only have made the file larger.
 
-/** Each node's `size`, `first` row and outer children, and the tip in each row. Children come first. */
+/** Each node's `size`, `first` row and outer children, and the tip of each row and name. Children come first. */
 function indexTree(tree, names) {
   const { parent, y, taxa } = tree;
   const [top, bottom] = [[...parent.keys()], [...parent.keys()]];
@@ -13,7 +13,8 @@ function indexTree(tree, names) {
     if (!size[above] || y[node] > y[bottom[above]]) bottom[above] = node;
     size[above] += size[node];
   });
-  Object.assign(tree, { top, bottom, size, first, tips, names: taxa.map((taxon) => names[taxon]) });
+  const own = taxa.map((taxon) => names[taxon]);
+  Object.assign(tree, { top, bottom, size, first, tips, names: own, tipOf: new Map(own.map((name, tip) => [name, tip])) });
 }
 
 export async function unpack(base64) {
