@@ -322,6 +322,9 @@ class GroupOptions(GroupingOptions, RootedTreeOptions, total=False):
 
 
 class CutOptions(TreeOptions, _Metadata, total=False):
+    within: Annotated[
+        float | None, Option("The input lists close pairs, and any other is beyond this.", "T")
+    ]
     previous: Annotated[Data, Option("Keep the names of this earlier cut's clusters.", "FILE")]
     prefix: Annotated[str | None, Option("Put this before each new cluster's number.", "TEXT")]
 

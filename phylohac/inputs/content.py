@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from io import StringIO
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -80,6 +81,10 @@ def _from_object(thing: Data, options: InputOptions, kinds: Collection[Kind]) ->
         return named_table(thing, options)
     if isinstance(thing, DistanceMatrix):
         return thing
+    if "within" in options and hasattr(thing, "columns"):  # By the rules for a file's columns.
+        has_header = any(isinstance(heading, str) for heading in thing.columns)
+        text = thing.to_csv(sep="\t", index=False, header=has_header, na_rep="NA")
+        return _one(StringIO(text), options, kinds, checksum=False).content
     if _is_linkage(thing):
         return [as_tree(thing)]
     if (alignment := as_alignment(thing)) is not None:

@@ -27,6 +27,7 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import kept_after
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.sparse import RawPairs, tidy_pairs
 from phylohac.model.tidying.tidy import check_matrix_options
 from phylohac.model.tree import Tree
 from phylohac.options import (
@@ -226,6 +227,11 @@ def _refuse_idle_options(
         if takers and present.isdisjoint(takers):
             rule = f"{flag_for(name)} is for {' or '.join(takers)}, which this is not."
             raise InputError(rule, brought[0].name)
+    if "within" in options and not isinstance(brought[0].content, RawPairs):
+        raise InputError(
+            "--within is for a list of close pairs, which this is not.\n--at is enough.",
+            brought[0].name,
+        )
     if current().scheduler and present <= {MATRIX, TREES}:
         note(
             "idle-option",
@@ -245,6 +251,8 @@ def _ready(
         if options.get("values") != "similarity":
             return content.subset(kept_after(excluded, content.names)) if excluded else content
         content = raw_from_array(content, None)
+    if isinstance(content, RawPairs):
+        return tidy_pairs(content, options)
     if isinstance(content, RawDistances):
         return DistanceMatrix.from_raw(content, options)
     labels = thing.axes[-1 if "transpose" in options else 0] if hasattr(thing, "axes") else ()

@@ -12,6 +12,7 @@ from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import Recommendation, recommend
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.neighbours.components import cuts_without_tree
+from phylohac.analyse.neighbours.request import check_list_request
 from phylohac.analyse.paths import cophenetic
 from phylohac.errors import located, muted, note
 from phylohac.formats.extensions import separator_for
@@ -158,6 +159,7 @@ def _cut_input(
 ) -> tuple[Input, tuple[str, ...], list[Cut]]:
     """The input, its taxa and their cuts, with every note that the distances allow."""
     thresholds, methods = checked_request(k, at), check_request(method, options)
+    check_list_request(thresholds, methods, options)
     loaded, known = _load_with_distances(data, distances, options)
     with located(loaded.name):
         check_early(loaded, thresholds)

@@ -13,6 +13,7 @@ from phylohac.analyse.clusters.separation import (
 )
 from phylohac.errors import InputError, listing
 from phylohac.model.distances import Distances
+from phylohac.model.listed import ListedDistances
 from phylohac.model.names import checked_names, distinct_names, inverse, match_names, name_order
 from phylohac.runtime.arrays import Ints
 
@@ -62,9 +63,12 @@ def summary_columns(
     names: tuple[str, ...], labels: Ints, distances: Distances, table: "pd.DataFrame | None" = None
 ) -> dict[str, list[Any]]:
     """The summary without pandas."""
-    distances, tips = in_stored_order(names, distances)
-    taxa, sizes = [names[tip] for tip in tips.tolist()], np.bincount(labels)[1:]
+    sizes = np.bincount(labels)[1:]
     columns = {"cluster": list(range(1, len(sizes) + 1)), "size": sizes.tolist()}
+    if isinstance(distances, ListedDistances):  # The other columns need the distant pairs too.
+        return columns
+    distances, tips = in_stored_order(names, distances)
+    taxa = [names[tip] for tip in tips.tolist()]
     columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))
     if table is not None:
         means = feature_means(table, names, labels)

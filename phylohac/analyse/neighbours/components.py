@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylohac.analyse.clusters.cut import Cut
+from phylohac.analyse.clusters.thresholds import check_units
 from phylohac.build.linkage.tied_groups import find_leader
+from phylohac.errors import counted, note
 from phylohac.measure.close.pairs import ClosePairs, limit_for, visit_close_pairs
 from phylohac.measure.computed import Computed
 from phylohac.model.distances import Distances
+from phylohac.model.listed import ListedDistances
 from phylohac.model.names import inverse
 from phylohac.options import BuildOptions
 from phylohac.runtime.arrays import Floats, Ints
@@ -42,18 +45,39 @@ def cuts_without_tree(
     distances: Distances, thresholds: Sequence[float], options: BuildOptions
 ) -> list[Cut] | None:
     """What cutting the single-linkage tree at each threshold would give, if that is the quicker
-    way: for sequences and allele profiles, unless the options ask for something of the tree."""
-    if not isinstance(distances, Computed) or distances.is_stored or current().scheduler:
-        return None
-    if "digits" in options or "unsquared" in options:
-        return None
-    if not (distances.units.counts or distances.saturates):
+    way: for sequences and allele profiles, unless the options ask for something of the tree.
+    For a list of close pairs it is the only way."""
+    if isinstance(distances, ListedDistances):
+        _check_list(distances, thresholds)
+    elif not _is_quicker_without_tree(distances, options):
         return None
     ascending = sorted(thresholds)
     limits = [limit_for(distances, threshold) for threshold in ascending]
     components = Components(len(distances), limits)
-    visit_close_pairs(distances, limits, components.add, components.leaders)
+    if isinstance(distances, ListedDistances):
+        components.add(ClosePairs(distances.one, distances.other, distances.distance))
+    else:
+        visit_close_pairs(distances, limits, components.add, components.leaders)
     return [components.cut(ascending.index(at), at, distances.order) for at in thresholds]
+
+
+def _is_quicker_without_tree(distances: Distances, options: BuildOptions) -> bool:
+    if not isinstance(distances, Computed) or distances.is_stored or current().scheduler:
+        return False
+    is_plain = "digits" not in options and "unsquared" not in options
+    return is_plain and (distances.units.counts or distances.saturates)
+
+
+def _check_list(listed: ListedDistances, thresholds: Sequence[float]) -> None:
+    largest = float(listed.distance.max(initial=0))
+    for threshold in thresholds:
+        check_units(threshold, listed.units, largest)
+    note(
+        "only-listed-taxa",
+        f"the list has pairs of {counted(len(listed), 'taxon', 'taxa')}, up to {largest:g}.\n"
+        "A taxon with no close pair may not be in it, and then gets no cluster.",
+        routine=True,
+    )
 
 
 @borrowing

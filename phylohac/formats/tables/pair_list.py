@@ -22,10 +22,15 @@ from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room, row_after
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tidying.raw import RawDistances
+from phylohac.model.tidying.sparse import RawPairs
+from phylohac.model.tidying.tidy import CUT_A_LIST
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
+
+# To sort the pairs, and to bring each one's two directions together.
+BYTES_A_SPARSE_PAIR = 80
 
 
 class _Pairs(NamedTuple):
@@ -72,8 +77,8 @@ class ListLayout:
         rows = [row for row in sample[self.body :] if row.width == self._width]
         return sum(bool(row.is_text[list(self.chosen.names)].all()) for row in rows)
 
-    def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
-        """The taxa come in the order in which they are first named."""
+    def read(self, sheet: Sheet, remarks: Remarks, *, sparse: bool = False) -> RawDistances:
+        """The taxa come in the order in which they are first named. If `sparse`, no matrix."""
         heading = self._heading(self.chosen.candidates[0])
         if others := listing(list(map(self._heading, self.chosen.others))):
             message = f"read the column {heading}, and not {others}; --columns picks another."
@@ -83,14 +88,23 @@ class ListLayout:
         count = 0
         for pairs in stream_tasks(self._pairs_of, sheet.blocks(self.dialect)):
             numbers = [taxa.setdefault(name, len(taxa)) for name in pairs.names]
-            require_room(len(taxa))
+            if not sparse:
+                _require_room_for_matrix(len(taxa))
             parts.append((np.array(numbers, dtype=np.int32)[pairs.codes], pairs.values))
             count += len(pairs.values)
-            require_memory(8 * count, f"a list of more than {count:,} pairs")
+            require_memory(
+                (BYTES_A_SPARSE_PAIR if sparse else 8) * count,
+                f"a list of more than {count:,} pairs",
+            )
             for row in pairs.other_rows:
                 self.pass_over(row, taxa, remarks)
             remarks.require_none(before=pairs.last_line)
-        raw = RawDistances(len(taxa), list(taxa), self.chosen.meaning)
+        raw: RawDistances
+        if sparse:
+            raw = RawPairs(list(taxa), self.chosen.meaning)
+            parts = [(np.concatenate([x for x, _ in parts]), np.concatenate([y for _, y in parts]))]
+        else:
+            raw = RawDistances(len(taxa), list(taxa), self.chosen.meaning)
         raw.is_list = True
         raw.unclear = f"their column is headed {heading}" * self.chosen.may_be_similarity
         while parts:
@@ -150,6 +164,14 @@ class ListLayout:
                 "Complete it, or put a name that holds blanks in quotes, or the separator.",
                 line=row.line,
             )
+
+
+def _require_room_for_matrix(n: int) -> None:
+    try:
+        require_room(n)
+    except InputError as error:
+        error.message += f"\nThe list may hold only the close pairs.\n{CUT_A_LIST}"
+        raise
 
 
 def write(matrix: DistanceMatrix, file: TextIO) -> None:

@@ -45,8 +45,14 @@ def read(
     if lists:
         finders.append(partial(list_layouts, wanted=wanted[0] if wanted else None))
     with open_sheet(source) as sheet:
-        layout, remarks = _agreed(sheet, _fitting(sheet, finders, source.head), options), Remarks()
-        raw = layout.read(sheet, remarks)
+        fitting, remarks = _fitting(sheet, finders, source.head), Remarks()
+        as_list = next((each for each in fitting if isinstance(each, ListLayout)), None)
+        layout: TableLayout
+        if as_list and "within" in options:
+            layout, raw = as_list, as_list.read(sheet, remarks, sparse=True)
+        else:
+            layout = _agreed(sheet, fitting, options)
+            raw = layout.read(sheet, remarks)
     titles = list(sheet.sample(layout.dialect).rows())[: layout.body - bool(layout.header)]
     if titles and isinstance(layout, MatrixLayout) and not layout.header:
         _heed_title(titles[-1], raw)
@@ -96,6 +102,8 @@ def _closest(misfits: list[tuple[TableLayout, list[Row], InputError]], head: str
     counts = [layout.rows_in_form(sample) for layout, sample, _ in misfits]
     if any(counts):
         return misfits[counts.index(max(counts))][2]
+    if re.fullmatch(r"name_a\Wname_b\Wdistance\s*", head):
+        return InputError("this list of pairs has a header but no pair.")
     if re.fullmatch(r"\s*([-+0-9.eE]+\s*\n){3}[-+0-9.eE\n]*", head[:1000]):
         return InputError(
             "one value a line shows neither the taxa nor the order of their pairs.\n"

@@ -117,11 +117,14 @@ class RawDistances:
             rival = np.where(np.isnan(before), cells[places], before)
             if (clash := rival != given).any():
                 k = clash.argmax()
-                raise InputError(
-                    f"{self.name(i[k])} to {self.name(j[k])} is listed twice, "
-                    f"as {given[k]:.15g} and as {rival[k]:.15g}.\n"
-                    "Remove one, or rename the taxa if two share a name."
-                )
+                raise self.listed_twice(i[k], j[k], given[k], rival[k])
+
+    def listed_twice(self, i: int, j: int, value: float, rival: float) -> InputError:
+        return InputError(
+            f"{self.name(i)} to {self.name(j)} is listed twice, "
+            f"as {value:.15g} and as {rival:.15g}.\n"
+            "Remove one, or rename the taxa if two share a name."
+        )
 
     def name(self, i: int) -> str:
         return self.names[i] if self.names else str(i + 1)

@@ -1,11 +1,10 @@
 """Tell similarities from distances, and turn them into distances."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from phylohac.errors import InputError, note
-from phylohac.model.condensed import pair_at
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tidying.symmetry import COMBINERS, Combiner
 from phylohac.runtime.arrays import Floats
@@ -104,14 +103,12 @@ def percent_combiner(symmetrize: str) -> Combiner:
     return combine
 
 
-def to_distances(values: Floats, names: Sequence[str], top: float) -> None:
-    """Turn condensed similarities into distances, in place."""
+def to_distances(values: Floats, pair_named: Callable[[int], str], top: float) -> None:
+    """Turn the pairs' similarities into distances, in place."""
     finite = np.isfinite(values)
     if (highest := values.max(where=finite, initial=0.0)) > top * (1 + NOISE):
-        i, j = pair_at(len(names), int(np.argmax(values == highest)))
-        raise InputError(
-            f"a similarity cannot pass {top:g}, but {names[i]} to {names[j]} is {highest:.15g}."
-        )
+        pair = pair_named(int(np.argmax(values == highest)))
+        raise InputError(f"a similarity cannot pass {top:g}, but {pair} is {highest:.15g}.")
     if top == 100 and values.min(where=finite & (values != 0), initial=top) >= LOWEST_REPORTED_ANI:
         values[values == 0] = np.nan
     values /= -top

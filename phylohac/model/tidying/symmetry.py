@@ -1,6 +1,6 @@
 """One value for each pair, from a table that may give it in either direction or both."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +71,7 @@ def one_value_a_pair(raw: RawDistances, combine: Combiner | None) -> Floats:
         differing = map_tasks(lambda span: len(_conflicts(raw, span).pairs), spans)
         spans = [span for span, count in zip(spans, differing, strict=True) if count]
         if spans and combine is None:
-            _require_agreement(raw, spans)
+            require_agreement(raw, stream_tasks(_conflicts, spans, shared=(raw,)))
         map_tasks(_settle, spans, shared=(raw, combine or COMBINERS["mean"]))
     raw.lower.clear()
     raw.upper.clear()
@@ -118,12 +118,12 @@ def _settle(raw: RawDistances, combine: Combiner, span: Span) -> None:
         raw.upper.cells()[pairs] = np.where(np.isnan(forward), backward, combine(forward, backward))
 
 
-def _require_agreement(raw: RawDistances, spans: list[Span]) -> None:
+def require_agreement(raw: RawDistances, conflicts: Iterable[Conflicts]) -> None:
     """Raise for the worst pair that rounding cannot explain."""
     floor = ABSOLUTE_NOISE * max(np.abs(piece).max(initial=0.0) for piece in _finite(raw))
     precision: tuple[int, int] | None = None
     worst, worst_gap, count = (0, 0.0, 0.0), 0.0, 0
-    for pairs, forward, backward in stream_tasks(_conflicts, spans, shared=(raw,)):
+    for pairs, forward, backward in conflicts:
         with np.errstate(all="ignore"):
             gap, size = np.abs(forward - backward), np.minimum(np.abs(forward), np.abs(backward))
             whole = (forward == np.rint(forward)) & (backward == np.rint(backward))

@@ -1,6 +1,6 @@
 """From distances as they were found to a valid matrix: the checks and repairs of every input."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -31,6 +31,7 @@ Tidied: TypeAlias = tuple[Floats, tuple[str, ...], Ints, Units]
 
 VALUES_A_TASK = 2**21
 LARGEST_DISTANCE = 1e100  # Squares and their sums must stay finite.
+CUT_A_LIST = "If it has every pair within T, cut takes it as it is: --within T -m single --at T."
 FILL_OR_EXCLUDE = (
     "Give them a distance with --fill NUMBER or --fill max, or drop taxa with --exclude."
 )
@@ -66,21 +67,25 @@ def tidy(raw: RawDistances, options: MatrixOptions) -> Tidied:
     top = similarity_top(raw, options.get("values"))
     if not options.get("triangle"):  # Papers that fill the halves differently use the diagonal too.
         require_diagonal(raw, top)
-    values = one_value_a_pair(raw, _combiner(options.get("symmetrize"), top))
+    values = one_value_a_pair(raw, combiner_for(options.get("symmetrize"), top))
     order = name_order(names)
     if not (values.flags.writeable and (order == np.arange(raw.n)).all()):
         values = take(values, raw.n, order)
     sorted_names = [names[at] for at in order.tolist()]
+
+    def pair_named(index: int) -> str:
+        return " to ".join(sorted_names[at] for at in pair_at(len(names), index))
+
     if top:
-        to_distances(values, sorted_names, top)
+        to_distances(values, pair_named, top)
     if not _is_clean(values):
-        _require_in_range(values, sorted_names, options.get("no_negative", False))
+        require_in_range(values, pair_named, options.get("no_negative", False))
         remedy = _for_close_pairs(values) if raw.is_list else FILL_OR_EXCLUDE
         fill_missing(values, sorted_names, options.get("fill"), remedy=remedy)
     return frozen(values), names, order, Units(similarity_top=top)
 
 
-def _combiner(symmetrize: str | None, top: float | None) -> Combiner | None:
+def combiner_for(symmetrize: str | None, top: float | None) -> Combiner | None:
     """The two directions of a similarity are expected to differ."""
     if top == 100:
         return percent_combiner(symmetrize or "mean")
@@ -93,6 +98,7 @@ def _for_close_pairs(values: Floats) -> str:
     return (
         f"The list may hold only the close pairs, up to {largest:g}.\n"
         "Give the rest a distance well above that with --fill NUMBER, or drop taxa with --exclude."
+        f"\n{CUT_A_LIST}"
     )
 
 
@@ -158,12 +164,11 @@ def _is_clean(values: Floats) -> bool:
     return all(largest <= limit for largest in map_tasks(np.max, pieces))
 
 
-def _require_in_range(values: Floats, names: list[str], no_negative: bool) -> None:
+def require_in_range(values: Floats, pair_named: Callable[[int], str], no_negative: bool) -> None:
     """Raise for a negative or huge distance. What only rounding made negative becomes zero."""
 
     def offender(value: float) -> str:
-        i, j = pair_at(len(names), int(np.argmax(values == value)))
-        return f"{names[i]} to {names[j]} is {value:.15g}"
+        return f"{pair_named(int(np.argmax(values == value)))} is {value:.15g}"
 
     finite = np.isfinite(values)
     lowest, highest = values.min(where=finite, initial=0.0), values.max(where=finite, initial=0.0)
