@@ -1,6 +1,7 @@
 """Time one job beside its peer, and measure the memory of each."""
 
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ import psutil
 SECONDS_OF_REPEATS = 2.0
 SECONDS_FOR_ONE_RUN = 30.0
 MOST_RUNS = 9
+RELEASE = "the release"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Setup:
     """Multiplies the number of taxa."""
     folder: Path
     """Scratch space, removed afterwards."""
+    release: Path | None = None
+    """A checkout of the released version, for the jobs whose peer it is."""
 
     def taxa(self, usual: int) -> int:
         return max(5, round(usual * self.scale))
@@ -52,6 +56,12 @@ class Measurement(NamedTuple):
     seconds: float
     peak_bytes: int
     answer: Any
+
+
+def run_phylohac(*words: object, checkout: Path | None = None) -> bytes:
+    """What a command prints as a whole process: the installed one, or that of a checkout."""
+    command = [sys.executable, "-m", "phylohac", *map(str, words)]
+    return subprocess.run(command, check=True, capture_output=True, cwd=checkout).stdout
 
 
 def run_r(code: str) -> str:

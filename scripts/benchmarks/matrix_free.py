@@ -1,8 +1,9 @@
 """Time whole commands on simulated sequences whose matrix is too large to store. No peer can.
 
-python scripts/benchmarks/matrix_free.py [SEQUENCES]
+python scripts/benchmarks/matrix_free.py [SEQUENCES [PATTERN]]
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ COMMANDS = [
     "tree -m complete",
     "tree -m single",
     "cut -m single --at 12",
+    "dist --within 12",
 ]
 
 
@@ -29,7 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         alignment = tree_like_alignment(n, SITES, np.random.default_rng(1))
         path = write_fasta(alignment, Path(folder) / "simulated.fasta")
-        for row in COMMANDS:
+        for row in filter(re.compile("".join(sys.argv[2:3])).search, COMMANDS):
             command = [sys.executable, "-m", "phylohac", *row.split(), path, "--model", "snps"]
             taken = measure(partial(subprocess.run, command, check=True, capture_output=True))
             print(f"| `phylohac {row}` | {taken.seconds:.0f} | {taken.peak_bytes / 1e6:,.0f} |")

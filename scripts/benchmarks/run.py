@@ -12,7 +12,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from harness import Job, Setup, measure
+from harness import RELEASE, Job, Setup, measure
 
 import phylohac as ph
 from phylohac.runtime.settings import running
@@ -31,6 +31,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of taxa")
     parser.add_argument("--threads", type=int, help="for phylohac's Python calls")
+    parser.add_argument("--release", type=Path, help="a checkout of the released version")
     options = parser.parse_args()
     warnings.simplefilter("ignore", ph.Note)
     print("| Job | Peer | Ours (s) | Peer (s) | Ratio | Target | Ours (MB) | Peer (MB) | Agree |")
@@ -39,8 +40,11 @@ def main() -> int:
     for job in all_jobs():
         if not re.search(options.pattern, job.name):
             continue
+        if job.peer == RELEASE and not options.release:
+            print(f"| {job.name} | {job.peer} | not run without --release |")
+            continue
         with tempfile.TemporaryDirectory() as folder, running(threads=options.threads):
-            contest = job.prepare(Setup(options.seed, options.scale, Path(folder)))
+            contest = job.prepare(Setup(options.seed, options.scale, Path(folder), options.release))
             ours, peer = measure(contest.ours), measure(contest.peer)
             agree = contest.agree(ours.answer, peer.answer)
         disagreements += not agree
