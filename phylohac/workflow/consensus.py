@@ -18,17 +18,18 @@ def consensus(
     burnin: Burnin = 0.0,
     **options: Unpack[ConsensusOptions],
 ) -> Tree:
-    """The majority-rule or strict consensus of trees on the same taxa, in about linear time.
+    """The majority-rule, strict or greedy consensus of trees on the same taxa.
 
-    It counts the clades of rooted trees, and the splits of unrooted ones.
+    It counts the clades of rooted trees, and the splits of unrooted ones, in about linear time.
 
     Parameters
     ----------
     trees
         Of ours or of another library, or their file.
     min_frequency
-        From 0.5 to 1. A group is kept when it is in at least this share of the trees, and in more
-        than half of them; 1 gives the strict consensus.
+        A group is kept when it is in at least this share of the trees. From 0.5 it must also be in
+        more than half of them, and 1 gives the strict consensus. Below 0.5 it must fit with the
+        commoner groups that were kept, and 0 gives the greedy consensus.
     burnin
         The share of the trees to skip at the start, rounded down.
 

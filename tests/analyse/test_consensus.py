@@ -149,7 +149,7 @@ def test_one_tip():
     [
         ("(A,B,C);(A,B,D);", {}, "tree 2 lacks C"),
         ("(A,B,C);(A,B,C);(A,B,C);(A,B,D);", {"burnin": 0.5}, "tree 4 lacks C"),
-        ("(A,B,C);", {"min_frequency": 0.3}, "from 0.5 to 1"),
+        ("(A,B,C);", {"min_frequency": -0.3}, "from 0 to 1"),
         ("(A,B,C);", {"min_frequency": 95}, "0.95"),
         ("(A,B,C);", {"burnin": 1}, "0.25"),
     ],

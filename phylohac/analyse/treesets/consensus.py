@@ -6,6 +6,7 @@ from math import floor, fsum
 
 import numpy as np
 
+from phylohac.analyse.treesets.greedy import compatible_splits
 from phylohac.analyse.treesets.rerooting import root_on_tip
 from phylohac.analyse.treesets.splits import NO_SPLIT, NODES_A_STEP, SplitIndex, index_splits
 from phylohac.analyse.treesets.taxa import taxon_numbers
@@ -26,7 +27,7 @@ def consensus(
     rooted: bool | None = None,
     keep_zero: bool = False,
 ) -> Tree:
-    """The majority-rule or strict consensus, with the tips in name order.
+    """The greedy, majority-rule or strict consensus, with the tips in name order.
 
     A branch's support is the percentage of the trees' weight that has it, and its length is the
     weighted mean in those trees.
@@ -56,10 +57,11 @@ def consensus(
 
 def check_shares(min_frequency: float, burnin: float) -> None:
     """Refuse bad options, which a command can do before it reads a large file."""
-    if not 0.5 <= min_frequency <= 1:
+    if not 0 <= min_frequency <= 1:
         raise UsageError(
-            f"--min-frequency is a share from 0.5 to 1, not {min_frequency:g}.\n"
-            "Use 0.5 for majority rule, 0.95 for 95% of the trees, or 1 for the strict consensus."
+            f"--min-frequency is a share from 0 to 1, not {min_frequency:g}.\n"
+            "Use 0 for the greedy consensus, 0.5 for majority rule, 0.95 for 95% of the trees, "
+            "or 1 for the strict consensus."
         )
     if not 0 <= burnin < 1:
         raise UsageError(
@@ -133,20 +135,20 @@ def _tree_of(trees: list[Tree], splits: SplitIndex, min_frequency: float, rooted
     whole, held = fsum(weights), _weight_of_each(splits, weights)
     # Counted in trees and rounded, so that 0.07 of 100 is 7, and weights of 0.1 and 0.7 are 0.8.
     votes, needed = (held / whole * len(trees)).round(6), np.round(min_frequency * len(trees), 6)
-    chosen = np.flatnonzero((votes > len(trees) / 2) & (votes >= needed))
-    chosen = chosen[np.argsort(splits.sizes[chosen], kind="stable")]
+    if is_greedy := min_frequency < 0.5:
+        inner = n + np.flatnonzero(votes[n:] >= needed)
+        # The hash settles a tie by the taxa alone, whatever the order of the trees.
+        hashes, sizes = splits.catalogue.hash[inner], splits.sizes[inner].astype(np.int64)
+        turn = np.lexsort([hashes, sizes, -votes[inner]])
+        chosen, parent = compatible_splits(splits, inner[turn], rooted)
+    else:
+        chosen = np.flatnonzero((votes > len(trees) / 2) & (votes >= needed))
+        chosen = chosen[np.argsort(splits.sizes[chosen], kind="stable")]
     node_of = np.full(len(splits) + 1, len(chosen))  # All else goes to the root.
     node_of[chosen] = np.arange(len(chosen))
     nodes = node_of[splits.ids]
-    parent = np.full(len(chosen) + 1, len(chosen))
-    parents = np.concatenate([tree.parent for tree in trees])
-    nest, step = prepared(_nest, 6 * len(nodes)), max(1, NODES_A_STEP // (2 * n))
-    with stage("Building the consensus", len(trees)) as advance:
-        for first in range(0, len(trees), step):
-            start = splits.start[first : first + step + 1]
-            nest(parents, nodes, start, rooted, parent)
-            advance(len(start) - 1)
-    parent[-1] = -1
+    if not is_greedy:
+        parent = _majority_parents(trees, splits, nodes, len(chosen), rooted)
 
     held = np.append(held[chosen], np.nan)
     lengths = np.concatenate([tree.length for tree in trees])
@@ -161,6 +163,21 @@ def _tree_of(trees: list[Tree], splits: SplitIndex, min_frequency: float, rooted
     return Tree(
         splits.names, parent, length, rooted, support, name="consensus", units=trees[0].units
     )
+
+
+def _majority_parents(
+    trees: list[Tree], splits: SplitIndex, nodes: Ints, root: int, rooted: bool
+) -> Ints:
+    """In linear time. `nodes` gives the consensus node for each branch of the trees."""
+    parent, parents = np.full(root + 1, root), np.concatenate([tree.parent for tree in trees])
+    nest, step = prepared(_nest, 6 * len(nodes)), max(1, NODES_A_STEP // (2 * len(splits.names)))
+    with stage("Building the consensus", len(trees)) as advance:
+        for first in range(0, len(trees), step):
+            start = splits.start[first : first + step + 1]
+            nest(parents, nodes, start, rooted, parent)
+            advance(len(start) - 1)
+    parent[-1] = -1
+    return parent
 
 
 @kernel

@@ -55,6 +55,7 @@ class SplitIndex:
     """How many trees have each split."""
     sizes: Unsigned
     """How many taxa are on its side."""
+    catalogue: "_Catalogue"
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -62,6 +63,12 @@ class SplitIndex:
     def of(self, tree: int) -> Ints:
         """The split of each node of the tree with this index."""
         return self.ids[self.start[tree] : self.start[tree + 1]]
+
+    def sides(self, splits: Ints) -> tuple[Unsigned, Ints]:
+        """All the trees' lists of taxa, end to end, and where the side of each split begins."""
+        place, home = self.catalogue.place, self.catalogue.home[splits].astype(np.int64)
+        listed = np.argsort(place, axis=1).astype(np.uint32)
+        return listed.ravel(), home * len(self.names) + self.catalogue.first[splits]
 
 
 class _Trees(NamedTuple):
@@ -139,7 +146,7 @@ def index_splits(trees: Sequence[Tree], rooted: bool) -> SplitIndex:
             found = number(given, span, found, catalogue, work, ids)
             advance(span[1] - first)
     counts, sizes = catalogue.trees[:found].astype(np.int64), catalogue.size[:found]
-    return SplitIndex(trees[0].names, ids, start, counts, sizes)
+    return SplitIndex(trees[0].names, ids, start, counts, sizes, catalogue)
 
 
 def _catalogue_of_tips(n: int, trees: int, inner_nodes: int) -> _Catalogue:
