@@ -7,11 +7,12 @@ import numpy as np
 from phylohac.analyse.compare.clades import Clade, clades_of, describe, dispute, nearest_relatives
 from phylohac.analyse.compare.conflicts import CONTRADICTED, RECOVERED, STATUSES, UNRESOLVED, Side
 from phylohac.analyse.compare.quartets import Resolutions
-from phylohac.analyse.compare.result import QUADRATIC_BY_DEFAULT, Comparison
+from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
 from phylohac.draw.sections import Section, Table
 from phylohac.errors import counted, listing
+from phylohac.model.specimens import described
 from phylohac.runtime.arrays import Bools
 
 ALL_CLADES_UP_TO = 15
@@ -47,6 +48,9 @@ def taxa_lines(comparison: Comparison, tree: str = "the tree") -> Iterator[str]:
     for where, names in zip(sizes, [ledger.only_in_tree, ledger.only_in_reference], strict=True):
         if names:
             yield f"Only in {where} ({len(names):,}): {listing(names, 6)}."
+    if scattered := comparison.scattered:
+        count = len(scattered)
+        yield f"Left out, as their tips form no clade ({count:,}): {described(scattered, 6)}."
     if pairs := [f"{own} = {other}" for own, other in ledger.respelled.items()]:
         yield f"Matched under another spelling ({len(pairs):,}): {listing(pairs, 3)}."
     if pairs := [f"{own} ~ {other}" for own, other in ledger.near_misses.items()]:
@@ -130,6 +134,9 @@ def _distances(comparison: Comparison) -> list[str | Table]:
     if c.rooted_rf is not None and c.rooted_rf_max is not None:
         about = f"of {c.rooted_rf_max:,} clades ({share(c.rooted_rf, c.rooted_rf_max)})"
         rows.append(["Rooted Robinson-Foulds", figure(c.rooted_rf), about])
+    if c.normalised_cid is not None:
+        about = f"bits ({c.normalised_cid:.1%} of both trees' entropy)"
+        rows.append(["Clustering information", figure(c.clustering_information_distance), about])
     for name, counts in ("Quartets that differ", c.quartets), ("Triplets that differ", c.triplets):
         if counts:
             rows.append([name, figure(counts.different), _about_resolutions(counts)])
@@ -153,9 +160,5 @@ def _about_resolutions(counts: Resolutions) -> str:
     return about
 
 
-def left_out_lines(comparison: Comparison) -> Iterator[str]:
-    if comparison.left_out:
-        yield (
-            f"Above {QUADRATIC_BY_DEFAULT:,} taxa, the quartets, triplets and path difference "
-            "are left out unless --all-measures is given."
-        )
+def left_out_lines(comparison: Comparison) -> list[str]:
+    return [comparison.why_left_out] if comparison.left_out else []

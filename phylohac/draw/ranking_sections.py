@@ -5,7 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from phylohac.analyse.compare.conflicts import CONTRADICTED, RECOVERED, UNRESOLVED
-from phylohac.analyse.compare.ranking import NOT_JUDGED, Ranking, Recovery
+from phylohac.analyse.compare.ranking import Ranking
+from phylohac.analyse.compare.recovery import Recovery
 from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
@@ -21,24 +22,25 @@ from phylohac.errors import counted, listing
 from phylohac.runtime.arrays import Bools
 
 MOST_TREES = 12
+BEST_OF_MANY = 5
 MOST_VERDICTS = 5
 MOST_CLADES = 10
+MOST_CLADES_OF_MANY = 25
 MOST_NAMED_TREES = 4
 
 
 def ranking_sections(ranking: Ranking) -> list[Section]:
+    """Of a few trees the question is which is best; of many, how often each clade is found."""
     if len(ranking) == 1:
         return pair_sections(ranking[0])
-    shown = ranking.closest_first[:MOST_TREES]
+    are_many = len(ranking) > MOST_TREES
+    shown = ranking.closest_first[: BEST_OF_MANY if are_many else None]
     title = f"{counted(len(ranking), 'tree')} against {reference_name(ranking[0])}, closest first"
-    sections = [
-        Section(title, [_table(ranking, shown), *_footnotes(ranking)]),
-        *_verdicts([ranking[at] for at in shown]),
-        _taxa(ranking),
-    ]
-    if ranking.recovery and ranking.recovery.status.size:
-        sections.append(_clades(ranking, ranking.recovery))
-    return sections
+    ranks = Section(title, [_table(ranking, shown), *_footnotes(ranking, len(shown))])
+    clades = [_clades(ranking, ranking.recovery)] if ranking.recovery.status.size else []
+    if are_many:
+        return [*clades, ranks, _taxa(ranking)]
+    return [ranks, *_verdicts([ranking[at] for at in shown]), _taxa(ranking), *clades]
 
 
 def _table(ranking: Ranking, shown: list[int]) -> Table:
@@ -62,13 +64,13 @@ def _table(ranking: Ranking, shown: list[int]) -> Table:
     return Table([*header, "Cophenetic r"], rows, "><>>>>>>")
 
 
-def _footnotes(ranking: Ranking) -> list[str]:
-    lines = list(left_out_lines(max(ranking, key=lambda comparison: comparison.shared_taxa)))
-    if len(ranking) > MOST_TREES:
+def _footnotes(ranking: Ranking, shown: int) -> list[str]:
+    lines = left_out_lines(max(ranking, key=lambda comparison: comparison.shared_taxa))
+    if len(ranking) > shown:
         least, middle, most = map(figure, np.percentile([c.rf for c in ranking], [0, 50, 100]))
         lines.insert(
             0,
-            f"... and {len(ranking) - MOST_TREES:,} more; --format tsv has them all. "
+            f"... and {len(ranking) - shown:,} more; --format tsv has them all. "
             f"RF runs from {least} to {most}, with a median of {middle}.",
         )
     return lines
@@ -100,42 +102,51 @@ def _taxa(ranking: Ranking) -> Section:
 
 def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     side, status = recovery
-    word, recovered = group_word(side), recovery.trees_with(RECOVERED)
-    judged = len(ranking) - recovery.trees_with(NOT_JUDGED)
-    missed = np.flatnonzero(recovered < judged)
+    word, recovered, judged = group_word(side), recovery.trees_with(RECOVERED), recovery.decisive
+    missed, are_many = np.flatnonzero(recovered < judged), len(ranking) > MOST_TREES
+    are_uneven = any(comparison.shared_taxa < len(side.tree) for comparison in ranking)
+    found = 2 * recovered > judged if are_many else (recovered == judged) & (judged > 0)
     title = (
-        f"The reference's {counted(len(side.nodes), word)}: "
-        f"{len(side.nodes) - len(missed):,} recovered by every tree"
+        f"The reference's {counted(len(side.nodes), word)}: {found.sum():,} recovered by "
+        + (f"most of the {len(ranking):,} trees" if are_many else "every tree")
+        + ", of those that can decide" * are_uneven
     )
     columns = np.arange(len(side.nodes))
-    if len(columns) > ALL_CLADES_UP_TO:
-        weight = side.weight[side.nodes[missed]]
-        columns = missed[np.lexsort([-weight, (recovered / judged)[missed]])][:MOST_CLADES]
+    if len(columns) > (MOST_CLADES_OF_MANY if are_many else ALL_CLADES_UP_TO):
+        worst = np.lexsort([-side.weight[side.nodes[missed]], recovered[missed] / judged[missed]])
+        columns = missed[worst][: MOST_CLADES_OF_MANY if are_many else MOST_CLADES]
     rows = [
         [
             (clade := recovery.clade(column)).description,
             figure(clade.size),
             figure(clade.support),
             f"{recovered[column]:,} of {judged[column]:,}",
+            share(recovered[column], judged[column]) if are_many and judged[column] else "",
             *(_who(ranking, status[:, column] == code) for code in (CONTRADICTED, UNRESOLVED)),
         ]
         for column in columns.tolist()
     ]
-    header = word.capitalize(), "Taxa", "Support", "Recovered", "Contradicted by", "Unresolved in"
-    parts: list[str | Table] = [Table(header, rows, "<>>><<")] if rows else []
+    header = word.capitalize(), "Taxa", "Support", "Recovered", "Share", "Contradicted by"
+    table = Table([*header, "Unresolved in"], rows, "<>>>>>>" if are_many else "<>>>><<")
+    parts: list[str | Table] = [table] if rows else []
     if (hidden := len(np.setdiff1d(missed, columns))) > 0:
         parts.append(f"... and {hidden:,} more that some tree lacks; --format json has them all.")
-    if (judged[columns] < len(ranking)).any():
+    if are_uneven:
+        parts.append(
+            f"Each {word} is counted over the trees that have a taxon from every subtree next to "
+            "its branch." + (f" For {never:,}, none has." if (never := (judged == 0).sum()) else "")
+        )
+    elif (judged[columns] < len(ranking)).any():
         parts.append("Only rooted trees can judge a clade of all the taxa but one.")
-    if len(side.tree) < max(comparison.shared_taxa for comparison in ranking):
-        parts.append(f"These are on the {len(side.tree):,} taxa that all the trees have.")
     return Section(title, parts)
 
 
 def _who(ranking: Ranking, chosen: Bools) -> str:
     trees = np.flatnonzero(chosen).tolist()
+    if len(ranking) > MOST_TREES:
+        return f"{len(trees):,}" if trees else ""
     if len(trees) == len(ranking):
         return "all"
-    if len(trees) > MOST_NAMED_TREES or (trees and len(ranking) > MOST_TREES):
+    if len(trees) > MOST_NAMED_TREES:
         return counted(len(trees), "tree")
     return ", ".join(ranking[at].name for at in trees)

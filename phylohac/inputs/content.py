@@ -1,31 +1,35 @@
 """What a file or a Python object holds, before anything is measured."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import StringIO
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from phylohac.errors import InputError, counted, located
+from phylohac.errors import InputError, UsageError, counted, listing, located
 from phylohac.formats.interop import as_alignment, as_tree, as_trees, is_tree
 from phylohac.formats.reading import FileContent, read_any
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.source import open_source
 from phylohac.formats.tables.records import Records
+from phylohac.inputs.genes import Gene, Genes, concatenated
 from phylohac.inputs.tables import joined_tables, named_table, sample_names, with_sample_names
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
 from phylohac.model.editing import with_names
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import checked_names, numbered
+from phylohac.model.names import checked_names, name_order, numbered
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
 from phylohac.options import Data, InputOptions
+from phylohac.runtime.arrays import Ints
 
-Content: TypeAlias = FileContent | DistanceMatrix | Records
+Content: TypeAlias = FileContent | DistanceMatrix | Records | Genes
 
 
 class Brought(NamedTuple):
@@ -58,13 +62,73 @@ def bring(
     kinds: Collection[Kind] = tuple(KINDS),
     checksum: bool = False,
 ) -> Brought:
-    """Read an input, with whatever --add adds to it."""
-    brought = _one(thing, options, kinds, checksum)
-    for more in as_list(options.get("add", [])):
+    """Read an input, with whatever --add adds to it. Several are genes to join, or trees."""
+    if "concatenate" in options:
+        genes = bring_genes(thing, options, ["alignment"])
+        return Brought(listing([gene.source for gene in genes.each if gene.source], 2), genes)
+    first, *others = _several_in(thing, options)
+    if others and list(kinds) != ["trees"]:
+        raise UsageError(
+            f"this takes one input, but it was given {1 + len(others):,}.\n"
+            "If they are the alignments of different genes, join them with --concatenate. "
+            "For more samples of the same gene or features, use --add."
+        )
+    brought = _one(first, options, kinds, checksum)
+    for more in [*others, *as_list(options.get("add", []))]:
         added = _one(more, options, kinds, checksum=False)
         with located(added.name):
             brought = brought._replace(content=joined(brought.content, added.content, options))
     return brought
+
+
+def bring_genes(thing: Data, options: InputOptions, kinds: Collection[Kind]) -> Genes:
+    """Each alignment and each tree of the inputs and of --add. A folder stands for its files."""
+    given = [*_several_in(thing, options), *as_list(options.get("add", []))]
+    things = [one for each in given for one in files_in(each)]
+    paths = [Path(one).resolve() for one in things if is_file(one) and not hasattr(one, "read")]
+    if twice := [path.name for path, times in Counter(paths).items() if times > 1]:
+        raise UsageError(f"each gene counts once, but {listing(twice, 3)} came twice.")
+    genes = []
+    for one in things:
+        source, content, _ = _one(one, options, kinds, checksum=False)
+        if isinstance(content, list) and "trees" in kinds:
+            genes += [Gene(source, tree) for tree in content]
+        elif isinstance(content, Alignment) and "alignment" in kinds:
+            genes.append(Gene(source, content))
+        else:
+            wanted = " or ".join(KINDS[kind] for kind in kinds)
+            raise InputError(f"expected {wanted} for each gene, but this is not.", source)
+    if not genes:
+        raise InputError("there are no genes.")
+    return Genes(genes)
+
+
+def files_in(thing: Data) -> list[Data]:
+    """A folder's files in name order, apart from hidden ones; anything else by itself."""
+    if not (is_file(thing) and isinstance(thing, str | os.PathLike) and os.path.isdir(thing)):  # noqa: PTH112 (Path takes "" for ".")
+        return [thing]
+    files = [x for x in Path(thing).iterdir() if x.is_file() and not x.name.startswith(".")]
+    return [files[at] for at in name_order([file.name for file in files]).tolist()]
+
+
+def _several_in(thing: Data, options: InputOptions) -> list[Data]:
+    """The inputs of a list that holds files or whole alignments. Any other list is one input."""
+    if isinstance(thing, Iterator) and not is_file(thing):
+        thing = list(thing)
+    if not isinstance(thing, list | tuple):
+        return [thing]
+    if not thing:
+        raise InputError("this needs an input, but the list has none.")
+    is_several = any(map(is_file, thing)) or (
+        "metric" not in options and any(map(_is_whole_alignment, thing))
+    )
+    return list(thing) if is_several else [thing]
+
+
+def _is_whole_alignment(thing: Data) -> bool:
+    """Ours, a dict of sequences, or one of Biopython's two; but not a single record."""
+    is_biopython = hasattr(thing, "get_alignment_length") or hasattr(thing, "coordinates")
+    return isinstance(thing, Alignment | Mapping) or is_biopython
 
 
 def _one(thing: Data, options: InputOptions, kinds: Collection[Kind], checksum: bool) -> Brought:
@@ -140,6 +204,8 @@ def taxa_of(content: Content, options: InputOptions) -> Sequence[str]:
         return content.names or numbered(content.n)
     if isinstance(content, Alignment | DistanceMatrix):
         return content.names
+    if isinstance(content, Genes):
+        return content.pool().names
     return sample_names(content, options)
 
 
@@ -147,11 +213,21 @@ def chosen_from(
     content: Content, rules: TaxaRules, options: InputOptions
 ) -> tuple[Content, tuple[str, ...]]:
     """The content under its new names, and the taxa that are still to be left out of it."""
+    if isinstance(content, Genes):
+        return concatenated(content.chosen(rules), options), ()
     if not rules:
         return content, ()
     old = taxa_of(content, options)
-    new, excluded = rules.choose(old, content.titles if isinstance(content, Alignment) else None)
+    titles = content.titles if isinstance(content, Alignment) else None
+    parts = _places_in(content, old) if isinstance(content, list) else None
+    new, excluded = rules.choose(old, titles, parts)
     return (content if new == tuple(old) else renamed(content, old, new, options)), excluded
+
+
+def _places_in(trees: list[Tree], names: Sequence[str]) -> Iterator[Ints]:
+    place = {name: at for at, name in enumerate(names)}
+    for tree in trees:
+        yield np.array([place[name] for name in tree.names])
 
 
 def renamed(
@@ -168,6 +244,7 @@ def renamed(
         return replace(content, names=checked_names(new))
     if isinstance(content, DistanceMatrix):
         return content.with_names(new)
+    assert not isinstance(content, Genes)
     return with_sample_names(content, new, options)
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeAlias, cast
 
 import numpy as np
 
 from phylohac.errors import InputError, UsageError, counted, located, note
-from phylohac.formats.extensions import stem_of
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
 from phylohac.inputs.collection import pooled
-from phylohac.inputs.content import Brought, Content, bring, chosen_from, is_file
+from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file
+from phylohac.inputs.genes import Genes, concatenated
+from phylohac.inputs.reference import Standard, bring_reference, reference_tree
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
 from phylohac.keywords import flag_for, options_in
@@ -22,7 +22,7 @@ from phylohac.measure.rows import measurable
 from phylohac.measure.sequences import prepare
 from phylohac.model.alignment import Alignment
 from phylohac.model.distances import Distances
-from phylohac.model.editing import prune, with_names
+from phylohac.model.editing import prune
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import kept_after
 from phylohac.model.tidying.arrays import raw_from_array
@@ -61,6 +61,7 @@ FILE_OPTIONS = (
     "metadata",
     "tree",
     "previous",
+    "support_from",
 )
 
 
@@ -133,18 +134,19 @@ def load_all(
     kinds: Collection[Kind] = tuple(KINDS),
     checksum: bool = False,
     first: TreeEdit | None = None,
+    rules: TaxaRules | None = None,
 ) -> tuple[list[Input], Tree | None]:
     """Several inputs under the same options, and the reference tree if there is one."""
-    options, rules = _before_reading([*things, reference], options)
-    standard = None if reference is None else bring(reference, {}, ["trees"])
+    options, rules = _before_reading([*things, reference], options, rules)
+    standard = None if reference is None else bring_reference(reference)
     brought = [bring(thing, options, kinds, checksum) for thing in things]
-    _refuse_idle_options(brought, options, standard is not None)
+    refuse_idle_options(brought, options, standard is not None)
     inputs = []
     for thing, each in zip(things, brought, strict=True):
         with located(each.name, in_notes=len(things) > 1):
             content, excluded = chosen_from(each.content, rules, options)
             if isinstance(content, list):
-                content = _with_support(content, options)
+                content = with_chosen_support(content, options)
                 content = [first(tree) for tree in content] if first else content
             ready = _ready(content, excluded, options, thing)
         headers = (
@@ -162,19 +164,28 @@ def load_with_collection(
     """Both as one input, and each query's own name by the name that it has there."""
     options, rules = _before_reading([queries, collection], options)
     both = bring(queries, options), bring(collection, options | {"add": []})
-    _refuse_idle_options(both, options, has_reference=False)
+    refuse_idle_options(both, options, has_reference=False)
+    if "concatenate" in options:
+        both = _joined_genes(both[0], rules, options), _joined_genes(both[1], rules, options)
+        rules.stop_renaming()
     content, excluded, own_names = pooled(*both, rules, options)
     rules.note_if_idle()
     return Input("", _ready(content, excluded, options, None)), own_names
 
 
+def _joined_genes(brought: Brought, rules: TaxaRules, options: InputOptions) -> Brought:
+    assert isinstance(brought.content, Genes)
+    with located(brought.name):
+        genes = brought.content.chosen(rules, leave_out=False)
+        return brought._replace(content=concatenated(genes, options))
+
+
 def _before_reading(
-    things: Sequence[Data], options: InputOptions
+    things: Sequence[Data], options: InputOptions, rules: TaxaRules | None = None
 ) -> tuple[InputOptions, TaxaRules]:
     """Check the options, and read the lists of names that they point to."""
-    _check(options)
-    require_one_standard_input(files_among(things, options))
-    rules = TaxaRules(options)
+    check_inputs(things, options)
+    rules = TaxaRules(options) if rules is None else rules
     if "columns_from" in options:
         columns = names_given(options.get("columns"), options["columns_from"])
         options = options | {"columns": columns}
@@ -185,7 +196,7 @@ def files_among(things: Iterable[Data], options: Data) -> list[Data]:
     """The inputs and the options' values that are paths or open files."""
     given = [*things, *(options[name] for name in FILE_OPTIONS if name in options)]
     flat = (one for each in given for one in (each if isinstance(each, list | tuple) else [each]))
-    return list(filter(is_file, flat))
+    return [file for one in filter(is_file, flat) for file in files_in(one)]
 
 
 def require_one_standard_input(files: Iterable[Data]) -> None:
@@ -193,8 +204,9 @@ def require_one_standard_input(files: Iterable[Data]) -> None:
         raise UsageError("standard input can be read only once, so give - only once.")
 
 
-def _check(options: InputOptions) -> None:
+def check_inputs(things: Sequence[Data], options: InputOptions) -> None:
     """Whatever can be checked without the input is checked before it is read."""
+    require_one_standard_input(files_among(things, options))
     check_matrix_options(options)
     check_sequence_options(options)
     metric = options.get("metric")
@@ -212,12 +224,12 @@ def _kind_of(content: Content) -> str:
         TREES
         if isinstance(content, list)
         else ALIGNMENT
-        if isinstance(content, Alignment)
+        if isinstance(content, Alignment | Genes)
         else TABLE
     )
 
 
-def _refuse_idle_options(
+def refuse_idle_options(
     brought: Sequence[Brought], options: InputOptions, has_reference: bool
 ) -> None:
     """An option that every input would ignore shows that one is not what the user thinks."""
@@ -255,11 +267,12 @@ def _ready(
         return tidy_pairs(content, options)
     if isinstance(content, RawDistances):
         return DistanceMatrix.from_raw(content, options)
+    assert not isinstance(content, Genes)
     labels = thing.axes[-1 if "transpose" in options else 0] if hasattr(thing, "axes") else ()
     return measurable(checked_features(content, options), options, labels)
 
 
-def _with_support(trees: list[Tree], options: InputOptions) -> list[Tree]:
+def with_chosen_support(trees: list[Tree], options: InputOptions) -> list[Tree]:
     if (position := options.get("support_value")) is None:
         return trees
     return [with_support_value(tree, position) for tree in trees]
@@ -268,6 +281,10 @@ def _with_support(trees: list[Tree], options: InputOptions) -> list[Tree]:
 def _edited(trees: list[Tree], excluded: set[str], options: InputOptions) -> list[Tree]:
     if excluded:
         trees = [_without(tree, excluded) for tree in trees]
+    return without_negative(trees, options)
+
+
+def without_negative(trees: list[Tree], options: InputOptions) -> list[Tree]:
     if "no_negative" in options:
         trees = [tree.changed(length=np.maximum(tree.length, 0.0)) for tree in trees]
     return trees
@@ -281,15 +298,13 @@ def _without(tree: Tree, excluded: set[str]) -> Tree:
 
 
 def _reference(
-    brought: Brought, inputs: Sequence[Input], rules: TaxaRules, options: InputOptions
+    standard: Standard, inputs: Sequence[Input], rules: TaxaRules, options: InputOptions
 ) -> Tree:
-    """A file's tree goes by the file's name. A pipe's says nothing."""
-    assert isinstance(brought.content, list)
-    with located(brought.name):
-        tree = Input(brought.name, _with_support(brought.content, options)).tree
-        if "map" in options:
-            names = list(dict.fromkeys(name for each in inputs for name in each.names))
-            tree = with_names(tree, rules.for_reference(tree.names, names))
-    if not brought.name:
-        return tree
-    return tree.changed(name=stem_of(brought.name) if Path(brought.name).is_file() else "")
+    file, content = standard
+    with located(file):
+        given = (
+            Input(file, with_chosen_support(content, options)).tree
+            if isinstance(content, list)
+            else content
+        )
+        return reference_tree(given, file, [name for each in inputs for name in each.names], rules)

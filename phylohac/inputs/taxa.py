@@ -1,8 +1,8 @@
 """Which taxa of an input are used, and under what names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from phylohac.formats.source import open_source
 from phylohac.inputs.tables import read_map
 from phylohac.model.names import as_names, find_names, match_names
 from phylohac.options import FilePath, Names, TaxaOptions
-from phylohac.runtime.arrays import Bools
+from phylohac.runtime.arrays import Bools, Ints
 
 
 class Choice(NamedTuple):
@@ -22,9 +22,19 @@ class Choice(NamedTuple):
 
 
 class TaxaRules:
-    """The options that rename taxa or leave them out, with their files read once."""
+    """The options that rename taxa or leave them out, with their files read once.
 
-    def __init__(self, options: TaxaOptions) -> None:
+    Under `merging`, several taxa may get one name. They keep their old names for the time being,
+    and `specimens` has their new. Under `sparing`, the pattern need not rename every input.
+    """
+
+    def __init__(
+        self, options: TaxaOptions, *, merging: bool = False, sparing: bool = False
+    ) -> None:
+        self.specimens: dict[str, str] = {}
+        self._merging, self._sparing = merging, sparing
+        self._patterned: dict[str, str] = {}
+        self._unmatched_title = ""
         self._exclude = names_given(options.get("exclude"), options.get("exclude_from"))
         self._keep = names_given(options.get("keep"), options.get("keep_from"))
         if "keep_from" in options and not self._keep:
@@ -38,52 +48,106 @@ class TaxaRules:
     def __bool__(self) -> bool:
         return bool(self._exclude or self._keep or self._pattern or self._map is not None)
 
-    def choose(self, old: Sequence[str], titles: Sequence[str] | None = None) -> Choice:
-        """Apply the rules. The taxa to keep or leave out may go by their old names or their new."""
+    def choose(
+        self,
+        old: Sequence[str],
+        titles: Sequence[str] | None = None,
+        parts: Iterable[Ints] | None = None,
+        *,
+        leave_out: bool = True,
+    ) -> Choice:
+        """Apply the rules. The taxa to keep or leave out may go by their old names or their new.
+
+        `parts` has the places in `old` of each tree or gene, within which names must be distinct.
+        """
         new = self._by_pattern(old, titles or old) if self._pattern else self._by_map(old)
-        left_out = _named(self._exclude, old, new, "--exclude")
-        if self._keep:
+        left_out = _named(self._exclude if leave_out else (), old, new, "--exclude")
+        if self._keep and leave_out:
             left_out |= ~_named(self._keep, old, new, "--keep")
         if left_out.all():
             raise InputError("--exclude leaves no taxa.")
-        names = tuple(old[at] if out else new[at] for at, out in enumerate(left_out.tolist()))
-        require_distinct(old, names)
-        return Choice(names, tuple(old[at] for at in np.flatnonzero(left_out).tolist()))
+        names = [old[at] if out else new[at] for at, out in enumerate(left_out.tolist())]
+        excluded = dict.fromkeys(old[at] for at in np.flatnonzero(left_out).tolist())
+        if len(set(names)) < len(names):
+            places = [range(len(old))] if parts is None else [part.tolist() for part in parts]
+            if self._merging:
+                self._hold_back_specimens(old, names, places)
+            # Taxa are left out by name, so none that stays may take the name of one that goes.
+            for part in [*places, [at for at, name in enumerate(names) if name in excluded]]:
+                require_distinct([old[at] for at in part], [names[at] for at in part])
+        return Choice(tuple(names), tuple(excluded))
 
-    def for_reference(self, reference: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
-        """The reference's names, with the map applied to those that match none of `names`."""
-        if not self._map:
-            return tuple(reference)
-        matched, new = match_names(reference, names) >= 0, self._by_map(reference)
-        taken = set(reference)
-        return tuple(
-            old if is_matched or name in taken else name
-            for old, name, is_matched in zip(reference, new, matched.tolist(), strict=True)
-        )
+    def for_reference(self, reference: Sequence[str], names: Sequence[str]) -> Sequence[str]:
+        """The reference's names, with the renaming applied to those that match none of `names`."""
+        if not (self._map or self._patterned):
+            return reference
+        own = list(dict.fromkeys(reference))
+        new = self._by_map(own) if self._map else _looked_up(own, self._patterned)
+        matched, taken = (match_names(own, names) >= 0).tolist(), set(own)
+        renames = {
+            old: old if is_matched or name in taken else name
+            for old, name, is_matched in zip(own, new, matched, strict=True)
+        }
+        return [renames[name] for name in reference]
 
     def note_if_idle(self) -> None:
         if self._map is not None and not self._map_was_used:
             note("idle-map", "--map renames nothing: no taxon is named in its first column.")
+        if self._pattern and not self._patterned:
+            raise self._idle_pattern()
+
+    def stop_renaming(self) -> None:
+        """For taxa that already have their new names, and are still to be chosen from."""
+        self.note_if_idle()
+        self._map = self._pattern = None
+
+    def _idle_pattern(self) -> InputError:
+        title = self._unmatched_title
+        return InputError(f"--name-pattern finds no name in any taxon, such as {title!r}.")
+
+    def _hold_back_specimens(
+        self, old: Sequence[str], names: list[str], parts: Iterable[Sequence[int]]
+    ) -> None:
+        shared: set[str] = set()
+        for part in parts:
+            shared.update(
+                name for name, uses in Counter(names[at] for at in part).items() if uses > 1
+            )
+        for at, name in enumerate(names):
+            if name in shared:
+                self.specimens[old[at]], names[at] = name, old[at]
 
     def _by_map(self, old: Sequence[str]) -> Sequence[str]:
         if not self._map:
             return old
-        found, new = match_names(old, list(self._map)).tolist(), list(self._map.values())
-        self._map_was_used |= max(found) >= 0
-        return [name if at < 0 else new[at] for name, at in zip(old, found, strict=True)]
+        new = _looked_up(old, self._map)
+        self._map_was_used |= new != list(old) or not self._map.keys().isdisjoint(old)
+        return new
 
     def _by_pattern(self, old: Sequence[str], titles: Sequence[str]) -> Sequence[str]:
         assert self._pattern
         new = [found[1] if (found := self._pattern.search(title)) else None for title in titles]
         if not any(new):
-            raise InputError(f"--name-pattern finds no name in any taxon, such as {titles[0]!r}.")
-        if missed := [name for name, found in zip(old, new, strict=True) if not found]:
+            self._unmatched_title = titles[0]
+            if self._sparing:
+                return old
+            raise self._idle_pattern()
+        pairs = list(zip(old, new, strict=True))
+        self._patterned.update((name, found) for name, found in pairs if found)
+        if missed := list(dict.fromkeys(name for name, found in pairs if not found)):
             note(
                 "pattern-missed",
                 f"--name-pattern finds nothing in {counted(len(missed), 'name')}, "
                 f"left unchanged: {listing(missed)}.",
             )
-        return [found or name for name, found in zip(old, new, strict=True)]
+        return [found or name for name, found in pairs]
+
+
+def _looked_up(names: Sequence[str], renames: dict[str, str]) -> list[str]:
+    """Each name's new one, or else itself. Names may repeat."""
+    distinct, new = list(dict.fromkeys(names)), list(renames.values())
+    found = dict(zip(distinct, match_names(distinct, list(renames)).tolist(), strict=True))
+    return [name if found[name] < 0 else new[found[name]] for name in names]
 
 
 def require_distinct(old: Sequence[str], new: Sequence[str]) -> None:
@@ -115,12 +179,10 @@ def _named(wanted: Sequence[str], old: Sequence[str], new: Sequence[str], option
     if not wanted:
         return np.zeros(len(old), np.bool_)
     known = set(new)
-    former = {name: at for at, name in enumerate(old) if name not in known}
-    spellings = [*dict.fromkeys(new), *former]
+    spellings = list(dict.fromkeys([*new, *old]))
     found = {spellings[at] for at in find_names(wanted, spellings, option).tolist()}
-    chosen = np.array([name in found for name in new])
-    chosen[[former[name] for name in found - known]] = True
-    return chosen
+    former = found - known
+    return np.array([name in found or was in former for was, name in zip(old, new, strict=True)])
 
 
 def compiled_pattern(pattern: str | None, option: str) -> re.Pattern[str] | None:

@@ -8,6 +8,7 @@ from phylohac.analyse.compare import rf
 from phylohac.analyse.compare.comparison import compare_each, note_costly_measures, ranked
 from phylohac.analyse.compare.ranking import COLUMNS, Ranking
 from phylohac.analyse.compare.result import Comparison
+from phylohac.analyse.compare.taxa import merge_specimens
 from phylohac.draw.comparison_report import comparison_text
 from phylohac.errors import UsageError
 from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS, format_for
@@ -15,6 +16,7 @@ from phylohac.formats.output import Destination, writing
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.inputs.content import as_list, is_file
 from phylohac.inputs.loading import load_all
+from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.trees import check_request, rooted_as, stored_matrix, tree_from, trees_from
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.options import CompareOptions, Data, DistancesFormat, FindingsFormat, Method, Methods
@@ -33,7 +35,7 @@ def compare(
     """What differs between two trees on the taxa that they share, and by how much.
 
     The Robinson-Foulds measures take linear time; the clades, rogue taxa and verdict, n log n.
-    The path difference, quartets and triplets are quadratic, and are None above 5,000 taxa.
+    The path difference, quartets, triplets and clustering information are None above 5,000 taxa.
 
     Parameters
     ----------
@@ -41,7 +43,8 @@ def compare(
         A tree of ours or of another library, its Newick or its file; or anything that
         `build_tree` takes, with `method`.
     reference
-        The tree to compare it with.
+        The tree to compare it with, or a taxonomy: a file or a DataFrame of names with their ranks
+        or lineages, or a mapping from names to lineages.
     distances
         Those that `tree` was built from, for `cophenetic_r`.
     method
@@ -59,9 +62,8 @@ def compare(
     4
     """
     check_request(method, options)
-    inputs, standard = load_all(
-        [tree] if distances is None else [tree, distances], options, reference
-    )
+    things, rules = [tree] if distances is None else [tree, distances], _merging(options)
+    inputs, standard = load_all(things, options, reference, rules=rules)
     if standard is None:
         raise UsageError("a comparison needs a reference tree.")
     built, rooted = tree_from(inputs[0], method, options), options.get("rooted")
@@ -69,7 +71,7 @@ def compare(
         rooted_as(built, rooted),
         stored_matrix(inputs[0]) if distances is None else inputs[1].matrix,
     )
-    comparisons = compare_each([fitted], rooted_as(standard, rooted), options)
+    comparisons = compare_each([fitted], rooted_as(standard, rooted), options, rules.specimens)
     note_costly_measures(comparisons)
     return comparisons[0]
 
@@ -85,7 +87,7 @@ def compare_all(
     inputs
         A tree, distances, an alignment, a feature table or a file; or a list of any of those.
     reference
-        A tree or its file.
+        A tree or a taxonomy, as in `compare`.
     method
         One or several, for the inputs that are not trees. By default upgma, wpgma, single,
         complete and nj.
@@ -103,12 +105,12 @@ def compare_all(
     [0, 0]
     """
     methods, rooted = check_request(method, options), options.get("rooted")
-    loaded, standard = load_all(as_list(inputs), options, reference)
+    rules = _merging(options)
+    loaded, standard = load_all(_inputs_in(inputs, options), options, reference, rules=rules)
     if standard is None:
         raise UsageError("a comparison needs a reference tree.\nWithout one, use rf_matrix.")
-    return ranked(
-        trees_from(loaded, methods, options, rooted), rooted_as(standard, rooted), options
-    )
+    fitted = trees_from(loaded, methods, options, rooted)
+    return ranked(fitted, rooted_as(standard, rooted), options, rules.specimens)
 
 
 @public
@@ -139,16 +141,27 @@ def rf_matrix(
     4.0
     """
     methods, rooted = check_request(method, options), options.get("rooted")
-    things = as_list(list(trees) if isinstance(trees, Iterator) and not is_file(trees) else trees)
-    loaded, _ = load_all(things, options)
+    rules = _merging(options)
+    loaded, _ = load_all(_inputs_in(trees, options), options, rules=rules)
     # A file may not say that its trees are rooted. An object does.
     told = rooted if any(each.name for each in loaded) else None
+    built = [tree for tree, _ in trees_from(loaded, methods, options, told)]
     return rf.rf_matrix(
-        [tree for tree, _ in trees_from(loaded, methods, options, told)],
+        merge_specimens(built, rules.specimens)[0],
         rooted=bool(rooted),
         collapse=options.get("collapse"),
         keep_zero=options.get("keep_zero", False),
     )
+
+
+def _merging(options: CompareOptions) -> TaxaRules:
+    """A comparison takes several tips with one new name as the specimens of one taxon."""
+    return TaxaRules(options, merging=True)
+
+
+def _inputs_in(things: Data, options: CompareOptions) -> list[Data]:
+    things = list(things) if isinstance(things, Iterator) and not is_file(things) else things
+    return [things] if "concatenate" in options else as_list(things)
 
 
 def write_comparison(

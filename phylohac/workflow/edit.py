@@ -5,16 +5,19 @@ from typing import Any, TypeVar, Unpack, cast, overload
 
 import numpy as np
 
-from phylohac.errors import InputError, UsageError, located
+from phylohac.analyse.treesets.concordance import concordance
+from phylohac.errors import InputError, UsageError, located, recorded
 from phylohac.inputs.content import bring, renamed, taxa_of
-from phylohac.inputs.loading import load_trees, one_tree
+from phylohac.inputs.gene_trees import supporting_trees
+from phylohac.inputs.loading import check_inputs, load_all, one_tree
 from phylohac.inputs.tables import read_map
-from phylohac.inputs.taxa import require_distinct
+from phylohac.inputs.taxa import TaxaRules, require_distinct
 from phylohac.inputs.trees import check_request, rerooted
 from phylohac.model import editing, rooting
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import as_names, find_names
+from phylohac.model.pooling import pool_of
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
 from phylohac.options import ConvertOptions, Data, Names, TreeOptions
@@ -229,8 +232,8 @@ def rename(data: Data, names: NewNames) -> Any:
 def convert(trees: Data, **options: Unpack[ConvertOptions]) -> list[Tree]:
     """Edit each of many trees, as `phylohac convert` does.
 
-    The steps go in this order: rename, root, take the clade, leave taxa out, collapse, ladderize.
-    So a tree may be rooted on an outgroup that is then left out.
+    The steps go in this order: rename, root, take the clade, leave taxa out, add support, collapse,
+    ladderize. So a tree may be rooted on an outgroup that is then left out.
 
     Parameters
     ----------
@@ -256,9 +259,20 @@ def convert(trees: Data, **options: Unpack[ConvertOptions]) -> list[Tree]:
         return tree
 
     check_request(None, cast(TreeOptions, options))
-    loaded = load_trees(trees, options, before_pruning)
+    if "keep_zero" in options and "support_from" not in options:
+        raise UsageError("--keep-zero is for the trees of --support-from, so it needs that.")
+    check_inputs([trees], reading := cast(TreeOptions, options))
+    rules, genes = TaxaRules(options, sparing="support_from" in options), []
+    if "support_from" in options:
+        genes = supporting_trees(options["support_from"], rules)
+        genes = editing.evidence_in(genes, None, options.get("keep_zero", False))
+    (loaded,), _ = load_all([trees], reading, kinds=["trees"], first=before_pruning, rules=rules)
     edited = loaded.trees
     with located(loaded.name):
+        if genes:
+            pool = pool_of([gene.names for gene in genes])
+            with recorded():
+                edited = [concordance(tree, genes, pool).supported for tree in edited]
         if (support := options.get("collapse")) is not None:
             edited = [editing.collapse(tree, support) for tree in edited]
     return list(map(editing.ladderize, edited)) if "ladderize" in options else edited

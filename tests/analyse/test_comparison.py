@@ -249,7 +249,13 @@ def test_quadratic_measures_wait_to_be_asked_for(monkeypatch):
     tree = ladder(taxa(6))
     with pytest.warns(ph.Note, match="all_measures=True"):
         result = ph.compare(tree, tree)
-    assert result.left_out == ["path_difference", "quartets", "triplet_distance"]
+    assert result.left_out == [
+        "path_difference",
+        "quartets",
+        "triplet_distance",
+        "clustering_information_distance",
+    ]
+    assert result.normalised_cid is None
     assert result.path_difference is result.quartets is result.triplet_distance is None
     assert ph.compare(tree, tree, all_measures=True).quartets.same == 15
     with pytest.raises(ph.InputError, match="up to 6 taxa"):

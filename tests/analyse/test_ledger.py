@@ -47,16 +47,9 @@ def test_a_map_may_swap_two_names():
     assert (result.shared_taxa, result.rooted_rf) == (5, 0)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("A\tX\nA\tY\n", "A has X and Y"),
-        ("A\tB\n", "A and B would each be B"),
-    ],
-)
-def test_a_bad_map(text, message, tmp_path):
-    (tmp_path / "map.tsv").write_text(text, encoding="utf-8")
-    with pytest.raises(ph.InputError, match=message):
+def test_a_bad_map(tmp_path):
+    (tmp_path / "map.tsv").write_text("A\tX\nA\tY\n", encoding="utf-8")
+    with pytest.raises(ph.InputError, match="A has X and Y"):
         ph.compare(read(LETTERED), read(LETTERED), map=tmp_path / "map.tsv")
 
 

@@ -53,23 +53,23 @@ def test_many_trees_are_ranked_and_their_clades_counted():
     text = words_of(ranking)
     assert text.index("1 z") < text.index("2 y") < text.index("3 x")
     assert "A and B 2 1 of 3 x y" in text
-    counts = {"recovered": 1, "unresolved": 1, "contradicted": 1}
-    assert {"size": 2, "taxa": ["A", "B"]} | counts in ranking.to_dict()["recovery"]
+    counts = {"recovered": 1, "unresolved": 1, "contradicted": 1, "decisive": 3}
+    assert {
+        "size": 2,
+        "taxa": ["A", "B"],
+        "label": None,
+        "concordance": 100 / 3,
+    } | counts in ranking.to_dict()["recovery"]
 
 
-@pytest.mark.notes("unshared-taxa")
-def test_trees_with_different_taxa_are_counted_on_those_in_common():
+@pytest.mark.notes("uneven-taxa")
+def test_the_report_on_many_trees_leads_with_the_clades():
     reference = random_tree(taxa(30), 1)
     trees = [prune(moved(reference, tip, 29 - tip), np.arange(tip % 3, 30)) for tip in range(14)]
-    ranking = ph.compare_all(trees, reference)
-    common = set.intersection(*(set(tree.names) for tree in trees))
-    pruned = prune(reference, np.flatnonzero([name in common for name in reference.names]))
-    each = [ph.compare(tree, pruned).clades for tree in trees]
-    assert [record["recovered"] for record in ranking.to_dict()["recovery"]] == [
-        sum(clade.status == "recovered" for clade in clades) for clades in zip(*each, strict=True)
-    ]
-    assert f"on the {len(common)} taxa that all the trees have" in words_of(ranking)
-    assert "and 2 more; --format tsv" in words_of(ranking)
+    text = words_of(ph.compare_all(trees, reference))
+    assert text.startswith("The reference's 28 clades: ")
+    assert "counted over the trees that have a taxon from every subtree" in text
+    assert "and 9 more; --format tsv" in text
 
 
 def test_names_stay_text():

@@ -17,8 +17,8 @@ MOST_NAMED_TAXA = 3
 class Clade:
     """A clade of one tree, with what the other tree makes of it.
 
-    When splits are compared it stands for a split: by the clade below the branch if its tree is
-    rooted, and otherwise by the smaller side.
+    When splits are compared it stands for a split: by the clade below the branch if that has a
+    name or its tree is rooted, and otherwise by the smaller side.
     """
 
     __slots__ = "_side", "node"
@@ -60,6 +60,9 @@ class Clade:
     def description(self) -> str:
         """Its label, or its members if they are few, or else its two ends and a count."""
         if self.label:
+            node, twin = self._side.twin or (-1, -1)
+            if node == self.node and self._side.is_named[twin]:
+                return f"{self.label} | {self._side.tree.labels[twin]}"
             return self.label
         names, size = self._side.tree.names, self.size
         if size <= MOST_NAMED_TAXA:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phylohac.analyse.compare.taxa import clade_names
 from phylohac.analyse.treesets.rerooting import root_on_tip
 from phylohac.model.editing import branch_support, contract
 from phylohac.model.names import inverse, name_order
@@ -67,10 +68,25 @@ class Side:
         """The taxa on the branch's smaller side."""
         return np.minimum(self.tree.walk.size, len(self.tree) - self.tree.walk.size)
 
-    @property
+    @cached_property
+    def is_named(self) -> Bools:
+        is_named = np.zeros(len(self.tree.parent), dtype=np.bool_)
+        is_named[list(clade_names(self.tree))] = True
+        return is_named
+
+    @cached_property
     def size(self) -> Ints:
-        """The taxa that stand for the branch: those below it, if the tree has a root."""
-        return self.tree.walk.size if self.tree.rooted else self.weight
+        """The taxa that stand for the branch: those below it, if they are named or rooted."""
+        return np.where(self.is_named | self.tree.rooted, self.tree.walk.size, self.weight)
+
+    @cached_property
+    def twin(self) -> tuple[int, int] | None:
+        """Of two branches at the root that are one split: the one that is listed, and the other."""
+        walk = self.tree.walk
+        if self.rooted or len(top := walk.children_of(self.tree.root)) != 2:
+            return None
+        listed, other = top[::-1][np.lexsort([walk.size[top[::-1]], ~self.is_named[top[::-1]]])]
+        return int(listed), int(other)
 
     def names_of(self, tips: Ints) -> list[str]:
         """In name order."""
@@ -98,9 +114,8 @@ class Side:
     def nodes(self) -> Ints:
         """One node for each clade or split, from the root down and from left to right."""
         walk, listed = self.tree.walk, self.informative.copy()
-        top = walk.children_of(self.tree.root)
-        if not self.rooted and len(top) == 2:
-            listed[top[walk.size[top].argmax()]] = False
+        if self.twin:
+            listed[self.twin[1]] = False
         return walk.preorder[listed[walk.preorder]]
 
     def worst_first(self, status: int) -> Ints:
@@ -143,10 +158,9 @@ class Side:
         """For each node of the tree that was faced, the one of `nodes` that it stands for."""
         listed = np.full(len(self._facing.tree.parent), -1)
         listed[self._branch[self.nodes]] = self.nodes
-        if not self.rooted:
-            top = self.tree.walk.children_of(self.tree.root)
-            if len(top) == 2:
-                listed[self._branch[top]] = listed[self._branch[top]].max()
+        if self.twin:
+            top = self._branch[list(self.twin)]
+            listed[top] = listed[top].max()
         return listed
 
 

@@ -3,25 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from phylohac.analyse.compare.clades import MOST_LISTED_TAXA, Clade
 from phylohac.analyse.compare.conflicts import (
-    CONTRADICTED,
-    RECOVERED,
     STATUSES,
-    UNRESOLVED,
-    Side,
-    sides_of,
 )
 from phylohac.analyse.compare.display import notebook_html
-from phylohac.analyse.compare.result import MEASURES, Comparison
-from phylohac.analyse.compare.taxa import FEWEST_TAXA
+from phylohac.analyse.compare.recovery import NOT_JUDGED as NOT_JUDGED
+from phylohac.analyse.compare.recovery import Judging, Recovery
+from phylohac.analyse.compare.result import INFORMATION_MEASURES, MEASURES, Comparison
 from phylohac.errors import counted
-from phylohac.model.editing import prune
-from phylohac.runtime.arrays import Ints
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import current, running
 
@@ -30,7 +23,6 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-NOT_JUDGED = -1
 
 COLUMNS = (
     *("name", "rank", "shared_taxa", "only_in_tree", "only_in_reference"),
@@ -38,23 +30,8 @@ COLUMNS = (
     *("quartets_same", "quartets_different", "quartets_unresolved"),
     *STATUSES,
     *("rogue_taxa", "verdict"),
+    *INFORMATION_MEASURES,
 )
-
-
-class Recovery(NamedTuple):
-    """What each tree makes of each clade of the reference, on the taxa that they all have."""
-
-    side: Side
-    status: Ints
-    """A row for each tree, a column for each of `side.nodes`. An unrooted tree does not judge a
-    clade that only a root can make."""
-
-    def clade(self, column: int) -> Clade:
-        return Clade(self.side, int(self.side.nodes[column]))
-
-    def trees_with(self, status: int) -> Ints:
-        """For each clade, the trees that give it this status."""
-        return np.asarray((self.status == status).sum(axis=0))
 
 
 class Ranking:
@@ -92,15 +69,11 @@ class Ranking:
         return sorted(range(len(self)), key=lambda at: (self.ranks[at], rooted[at]))
 
     @cached_property
-    def recovery(self) -> Recovery | None:
-        """None if the trees have too few taxa in common."""
-        taxa = set.intersection(*(set(comparison.reference.names) for comparison in self))
-        if len(taxa) < FEWEST_TAXA:
-            return None
-        sides = self.gather("Clades", lambda at: _side_on(self[at], taxa))
-        listed = next((side for side in sides if side.rooted), sides[0])
-        rows = [np.where(side.informative, side.status, NOT_JUDGED)[listed.nodes] for side in sides]
-        return Recovery(listed, np.array(rows))
+    def recovery(self) -> Recovery:
+        """Each clade is counted over the trees that can decide it."""
+        judging = Judging(self.comparisons)
+        rows = self.gather("Clades", lambda at: judging.statuses(self[at]))
+        return Recovery(judging.side, np.array(rows))
 
     def rows(self) -> list[list[Any]]:
         """The values of `COLUMNS` for each tree."""
@@ -115,20 +88,7 @@ class Ranking:
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain data, as in the JSON."""
         results = self.gather("Comparing", lambda at: self[at].to_dict() | {"rank": self.ranks[at]})
-        return {"results": results, "recovery": self._recovery_records() if len(self) > 1 else None}
-
-    def _recovery_records(self) -> list[dict[str, Any]] | None:
-        if self.recovery is None:
-            return None
-        counts = [
-            self.recovery.trees_with(s).tolist() for s in (RECOVERED, UNRESOLVED, CONTRADICTED)
-        ]
-        clades = map(self.recovery.clade, range(len(counts[0])))
-        return [
-            {"size": clade.size, "taxa": clade.taxa if clade.size <= MOST_LISTED_TAXA else None}
-            | dict(zip(STATUSES, trees, strict=True))
-            for clade, *trees in zip(clades, *counts, strict=True)
-        ]
+        return {"results": results, "recovery": self.recovery.records() if len(self) > 1 else None}
 
     def gather(
         self, label: str, work: Callable[[int], Value], indices: Sequence[int] | None = None
@@ -140,14 +100,6 @@ class Ranking:
                 results.append(work(at))
                 advance(1)
         return results
-
-
-def _side_on(comparison: Comparison, taxa: set[str]) -> Side:
-    if comparison.shared_taxa == len(taxa):
-        return comparison.side
-    tips = np.flatnonzero([name in taxa for name in comparison.reference.names])
-    reference, tree = prune(comparison.reference, tips), prune(comparison.tree, tips)
-    return sides_of(reference, tree, comparison.rooted)[0]
 
 
 def _row(comparison: Comparison, rank: int) -> list[Any]:
@@ -162,4 +114,5 @@ def _row(comparison: Comparison, rank: int) -> list[Any]:
         *map(comparison.side.count, range(len(STATUSES))),
         ", ".join(comparison.rogue_taxa),
         comparison.verdict,
+        *(getattr(comparison, measure) for measure in INFORMATION_MEASURES),
     ]

@@ -10,16 +10,18 @@ import numpy as np
 from phylohac.analyse.compare.clades import Clade, clade_records, clade_row, clades_of
 from phylohac.analyse.compare.conflicts import Side, sides_of
 from phylohac.analyse.compare.display import notebook_html
+from phylohac.analyse.compare.information import Information, clustering_information
 from phylohac.analyse.compare.path_difference import path_difference
 from phylohac.analyse.compare.quartets import Resolutions, count_quartets, count_triplets
 from phylohac.analyse.compare.rogues import Rogue, find_rogues
-from phylohac.analyse.compare.taxa import match_taxa
+from phylohac.analyse.compare.taxa import match_taxa, pruned_reference
 from phylohac.analyse.compare.verdict import verdict_on
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted
 from phylohac.model.editing import prune
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.specimens import Scattered
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.settings import current, running
@@ -31,6 +33,9 @@ Value = TypeVar("Value")
 
 QUADRATIC_BY_DEFAULT = 5_000
 QUADRATIC_AT_MOST = 50_000
+INFORMATION_BY_DEFAULT = 4_000
+INFORMATION_AT_MOST = 20_000
+"""These two limit RF, since only the splits that differ have to be paired."""
 
 MEASURES = (
     "rf",
@@ -45,6 +50,7 @@ MEASURES = (
     "triplet_distance",
     "quartet_distance",
 )
+INFORMATION_MEASURES = "clustering_information_distance", "normalised_cid"
 
 
 class Comparison:
@@ -59,8 +65,10 @@ class Comparison:
         Whether both are rooted, so that `clades` are clades and not splits.
     ledger
         The taxa that match under another spelling (`respelled`) or nearly do (`near_misses`).
-    left_out
-        The measures that were not computed because the trees are large.
+    whole_reference
+        The reference before it was pruned.
+    scattered
+        The taxa that were left out because their several tips form no clade, with those tips.
     """
 
     def __init__(
@@ -69,10 +77,12 @@ class Comparison:
         reference: Tree,
         fitted: tuple[Tree, DistanceMatrix | None],
         all_measures: bool,
+        scattered: Scattered,
     ) -> None:
         self.name = tree.name or "tree"
-        self.ledger = match_taxa(tree, reference)
-        self.reference = prune(reference, self.ledger.reference_tips)
+        self.ledger = match_taxa(tree, reference, scattered)
+        self.whole_reference, self.scattered = reference, scattered
+        self.reference = pruned_reference(reference, self.ledger.reference_tips)
         self.tree = prune(tree, self.ledger.tree_tips).changed(names=self.reference.names)
         self.rooted = tree.rooted and reference.rooted
         self.shared_taxa = len(self.tree)
@@ -82,8 +92,8 @@ class Comparison:
                 f"--all-measures takes up to {QUADRATIC_AT_MOST:,} taxa, "
                 f"but these trees share {self.shared_taxa:,}.\nCompare them without it."
             )
-        costly = ["path_difference", "quartets", *["triplet_distance"] * self.rooted]
-        self.left_out = [] if all_measures or self.shared_taxa <= QUADRATIC_BY_DEFAULT else costly
+        self._is_too_large = not all_measures and self.shared_taxa > QUADRATIC_BY_DEFAULT
+        self._largest_rf = INFORMATION_AT_MOST if all_measures else INFORMATION_BY_DEFAULT
 
     def __repr__(self) -> str:
         taxa = counted(self.shared_taxa, "taxon", "taxa")
@@ -94,6 +104,27 @@ class Comparison:
 
     def _repr_html_(self) -> str | None:
         return notebook_html(self)
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        """The measures that are not computed, because the trees are large."""
+        if self._is_too_large:
+            triplets = ["triplet_distance"] * self.rooted
+            return ["path_difference", "quartets", *triplets, "clustering_information_distance"]
+        is_too_far = 2 * self.shared_taxa > self._largest_rf and self.rf > self._largest_rf
+        return ["clustering_information_distance"] * is_too_far
+
+    @property
+    def why_left_out(self) -> str:
+        """A sentence about `left_out`, or nothing."""
+        if self._is_too_large:
+            return (
+                f"Above {QUADRATIC_BY_DEFAULT:,} taxa, the quartets, triplets, path difference and "
+                "clustering information are left out unless --all-measures is given."
+            )
+        remedy = " unless --all-measures is given" * (self._largest_rf < INFORMATION_AT_MOST)
+        rule = f"Above an RF of {self._largest_rf:,}, the clustering information is left out"
+        return f"{rule}{remedy}." if self.left_out else ""
 
     @property
     def only_in_tree(self) -> list[str]:
@@ -164,6 +195,15 @@ class Comparison:
     def triplet_distance(self) -> int | None:
         return self.triplets.distance if self.triplets else None
 
+    @property
+    def clustering_information_distance(self) -> float | None:
+        """In bits: what the splits of each tree say that their best matches in the other do not."""
+        return self._information.distance if self._information else None
+
+    @property
+    def normalised_cid(self) -> float | None:
+        return self._information.normalised if self._information else None
+
     @cached_property
     def side(self) -> Side:
         """The reference's branches as the tree sees them; its `other` is the reverse."""
@@ -203,9 +243,10 @@ class Comparison:
             "shared_taxa": self.shared_taxa,
             "only_in_tree": self.only_in_tree,
             "only_in_reference": self.only_in_reference,
+            "scattered": self.scattered,
             "respelled": self.ledger.respelled,
             "near_misses": self.ledger.near_misses,
-            **{measure: getattr(self, measure) for measure in MEASURES},
+            **{measure: getattr(self, measure) for measure in MEASURES + INFORMATION_MEASURES},
             "quartets": self.quartets.to_dict() if self.quartets else None,
             "triplets": self.triplets.to_dict() if self.triplets else None,
             "left_out": self.left_out,
@@ -234,6 +275,12 @@ class Comparison:
         return index_splits([self.tree, self.reference], rooted=True)
 
     @cached_property
+    def _information(self) -> Information | None:
+        if self.left_out:
+            return None
+        return self._run(clustering_information, self.tree, self.reference, self._splits)
+
+    @cached_property
     def _length_gaps(self) -> Floats | None:
         if not (self.tree.has_lengths and self.reference.has_lengths):
             return None
@@ -244,7 +291,7 @@ class Comparison:
         return np.subtract(own, other, dtype=np.float64)
 
     def _quadratic(self, measure: Callable[..., Value], *more: object) -> Value | None:
-        return None if self.left_out else self._run(measure, self.tree, self.reference, *more)
+        return None if self._is_too_large else self._run(measure, self.tree, self.reference, *more)
 
     def _run(self, work: Callable[..., Value], *arguments: object) -> Value:
         """Do late work as the call that made this comparison asked."""

@@ -18,7 +18,7 @@ def convert(
     format: TreeFormatName = None,
     **options: Unpack[ConvertOptions],
 ) -> None:
-    """Reroot, prune, rename, collapse or ladderize a file's trees, or change their format.
+    """Reroot, prune, rename, add support to, collapse or ladderize trees, or change their format.
 
     \b
     Example:

@@ -4,7 +4,7 @@ import typer
 
 import phylohac as ph
 from phylohac.cli.options import (
-    InputPath,
+    InputPaths,
     OutputPath,
     destination,
     format_name,
@@ -30,7 +30,7 @@ FORMATS = TREE_FORMATS | {name: Format(name, "trees") for name in ("steps", "edg
 
 
 def tree(
-    source: InputPath,
+    sources: InputPaths,
     method: Method = None,
     output: OutputPath = None,
     format: Annotated[str | None, format_option(FORMATS, "newick")] = None,
@@ -47,7 +47,7 @@ def tree(
     """
     if not bootstrap and (idle := only(options, SupportOptions)):
         raise UsageError(f"{flag_for(next(iter(idle)))} needs --bootstrap N.")
-    target = destination(output, [source], options)
+    target = destination(output, sources, options)
     chosen = format_name(FORMATS, target, format, "newick")
     if bootstrap and chosen == "merges":
         raise UsageError("a merge table has no place for support: choose another --format.")
@@ -57,17 +57,17 @@ def tree(
                 "--format edges is the minimum spanning tree, which is that of -m single.\n"
                 "It takes no other method, and no option about roots, ties or support."
             )
-        ph.write_spanning_tree(source, target, **only(options, DistanceOptions))
+        ph.write_spanning_tree(sources, target, **only(options, DistanceOptions))
         return
     if chosen == "steps":
         if bootstrap or only(options, RootOptions):
             raise UsageError("--format steps shows the merges, which take no support and no root.")
-        steps = ph.tree_steps(source, method, **only(options, TreeOptions))
+        steps = ph.tree_steps(sources, method, **only(options, TreeOptions))
         with writing(target) as file:
             file.write(steps)
         return
     if bootstrap:
-        built = ph.bootstrap(source, method, bootstrap, **options)
+        built = ph.bootstrap(sources, method, bootstrap, **options)
     else:
-        built = ph.build_tree(source, method, **only(options, RootedTreeOptions))
+        built = ph.build_tree(sources, method, **only(options, RootedTreeOptions))
     ph.write_tree(built, target, chosen)
