@@ -32,6 +32,10 @@ from .workflow.edit import prune as prune
 from .workflow.edit import rename as rename
 from .workflow.edit import root as root
 from .workflow.examples import example as example
+from .workflow.genes import add_support as add_support
+from .workflow.genes import concordance as concordance
+from .workflow.genes import gene_trees as gene_trees
+from .workflow.genes import species_tree as species_tree
 from .workflow.groups import group_distances as group_distances
 from .workflow.groups import group_specimens as group_specimens
 from .workflow.groups import groups as groups

@@ -23,6 +23,7 @@ COMMANDS = (
     "report",
     "convert",
     "consensus",
+    "species-tree",
 )
 
 
@@ -52,6 +53,7 @@ def application(arguments: Sequence[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
-        module = import_module(f"phylohac.cli.commands.{name}")
-        app.command(name, cls=StrictCommand)(as_command(getattr(module, name)))
+        function = name.replace("-", "_")
+        module = import_module(f"phylohac.cli.commands.{function}")
+        app.command(name, cls=StrictCommand)(as_command(getattr(module, function)))
     return app

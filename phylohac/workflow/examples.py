@@ -12,7 +12,7 @@ from phylohac.workflow.read import read_table
 ExampleName = Literal[
     "primates", "primates-reference", "primates-x1000", "primates-simulated", "cities",
     "five-taxa", "outbreak", "outbreak-metadata", "barcodes", "barcodes-metadata",
-    "diets", "mtcars", "points",
+    "genes-simulated", "diets", "mtcars", "points",
 ]  # fmt: skip
 
 
@@ -35,6 +35,7 @@ EXAMPLES = {
     "outbreak-metadata": Example("outbreak_metadata.tsv", "simulated facts about them", True),
     "barcodes": Example("barcodes.fasta", "simulated DNA barcodes of nine invented species"),
     "barcodes-metadata": Example("barcodes_metadata.tsv", "their simulated labels", True),
+    "genes-simulated": Example("genes_simulated.nwk", "100 gene trees simulated for the primates"),
     "diets": Example("diets.csv", "150 simulated diets, as a feature table", True),
     "mtcars": Example("mtcars.csv", "32 cars by 11 features", True),
     "points": Example("points.tsv", "12 simulated points in three groups", True),
@@ -62,7 +63,7 @@ def example(name: ExampleName = "primates") -> Any:
 
     Returns
     -------
-    DistanceMatrix, Tree, Alignment or pandas.DataFrame
+    DistanceMatrix, Tree, list of Tree, Alignment or pandas.DataFrame
 
     Examples
     --------
@@ -75,4 +76,4 @@ def example(name: ExampleName = "primates") -> Any:
     content = bring(example_path(name), {}).content
     if isinstance(content, RawDistances):
         return DistanceMatrix.from_raw(content, {})
-    return content[0] if isinstance(content, list) else content
+    return content[0] if isinstance(content, list) and len(content) == 1 else content

@@ -12,9 +12,9 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import kept_after
 from phylohac.model.tree import Tree
 from phylohac.options import (
+    AlignmentFileOptions,
     Data,
     DistanceOptions,
-    FileOptions,
     InputOptions,
     Names,
     ReadMatrixOptions,
@@ -78,13 +78,14 @@ def read_distances(file: Data, **options: Unpack[ReadMatrixOptions]) -> Distance
 
 
 @public
-def read_alignment(file: Data, **options: Unpack[FileOptions]) -> Alignment:
+def read_alignment(file: Data, **options: Unpack[AlignmentFileOptions]) -> Alignment:
     """Read aligned sequences: FASTA, PHYLIP, NEXUS, Clustal, Stockholm or MEGA.
 
     Parameters
     ----------
     file
-        A path, "-" for standard input, or an open file.
+        A path, "-" for standard input, or an open file. With `concatenate=True`, a list of files
+        or alignments, or a folder.
 
     Returns
     -------

@@ -2,7 +2,7 @@ from typing import Annotated, Unpack
 
 import phylohac as ph
 from phylohac.cli.options import (
-    InputPath,
+    InputPaths,
     OutputPath,
     destination,
     format_name,
@@ -13,7 +13,7 @@ from phylohac.options import DistanceOptions, Within
 
 
 def dist(
-    source: InputPath,
+    sources: InputPaths,
     output: OutputPath = None,
     format: Annotated[str | None, format_option(DISTANCES_FORMATS, "tsv")] = None,
     within: Within = None,
@@ -26,9 +26,9 @@ def dist(
       phylohac example primates-simulated | phylohac dist - --model tn93 -o distances.csv
       phylohac example outbreak | phylohac dist - --within 12 -o pairs.tsv
     """
-    target = destination(output, [source], options)
+    target = destination(output, sources, options)
     if within is not None:
-        ph.write_close_pairs(source, target, within, format, **options)
+        ph.write_close_pairs(sources, target, within, format, **options)
         return
     chosen = format_name(DISTANCES_FORMATS, target, format, "tsv")
-    ph.write_distances(ph.distances(source, **options), target, chosen)
+    ph.write_distances(ph.distances(sources, **options), target, chosen)

@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated, Unpack
+
+import typer
+
+import phylohac as ph
+from phylohac.cli.options import OutputPath, TreeFormatName, destination, format_name
+from phylohac.errors import UsageError
+from phylohac.formats.extensions import TABLE_FORMATS, TREE_FORMATS
+from phylohac.options import GeneMethod, GeneOptions, Outgroup
+
+
+def species_tree(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="GENES...",
+            help="Files of gene trees, or an alignment for each gene, or a folder of either. "
+            "- is standard input.",
+        ),
+    ],
+    outgroup: Outgroup = None,
+    method: GeneMethod = None,
+    output: OutputPath = None,
+    format: TreeFormatName = None,
+    table: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also write each branch's decisive and concordant genes."
+        ),
+    ] = None,
+    save_genes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the gene trees.")
+    ] = None,
+    **options: Unpack[GeneOptions],
+) -> None:
+    """Build a species tree from many genes, with their concordance as its support.
+
+    \b
+    Example:
+      phylohac example genes-simulated | phylohac species-tree - --outgroup Lemur_catta
+    """
+    target = destination(output, sources, options)
+    chosen = format_name(TREE_FORMATS, target, format, "newick")
+    if chosen == "merges":
+        raise UsageError("a species tree has no merge heights: choose another --format.")
+    paths = [path.resolve() for path in (output, table, save_genes) if path]
+    if len(set(paths)) < len(paths):
+        raise UsageError("-o, --table and --save-genes each need a file of their own.")
+    table_file, genes_file = (x and destination(x, sources, options) for x in (table, save_genes))
+    for formats, file, default in (
+        (TABLE_FORMATS, table_file, "tsv"),
+        (TREE_FORMATS, genes_file, "newick"),
+    ):
+        if file:
+            format_name(formats, file, None, default)
+    tree = ph.species_tree(
+        sources, method, outgroup=outgroup, table=table_file, save_genes=genes_file, **options
+    )
+    ph.write_tree(tree, target, chosen)
