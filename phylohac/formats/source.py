@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeAlias
 
@@ -21,6 +22,9 @@ BYTES_BETWEEN_CHECKS = 2**24
 SUSPECT_RATIO = 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BCF_SIGNATURE = b"BCF\x02"
+BGZF_FIELD = b"\x06\0BC\x02\0"
+BGZF_END = b"\x1b\0\x03" + bytes(9)
 SAVE_AS_UTF8 = "this is not text in UTF-8, UTF-16 or the Windows encoding.\nSave it as UTF-8 text."
 
 
@@ -31,7 +35,14 @@ class Source:
         self.name = name
         self._stored = self._path = path
         self._cleanup = cleanup
-        if len(start := self._start()) == HEAD_BYTES:
+        start = self._start()
+        if start.startswith(BCF_SIGNATURE):
+            raise InputError(
+                "this is BCF, the binary form of VCF.\n"
+                "Convert it first: bcftools view -Oz -o calls.vcf.gz calls.bcf"
+            )
+        # A VCF packs very tightly, and its reader keeps none of the text.
+        if len(start) == HEAD_BYTES and not start.startswith(b"##fileformat=VCF"):
             self._unpack_while_suspect()
         if start.startswith(WORKBOOK_SIGNATURES):
             from phylohac.formats.tables.workbook import copy_first_table
@@ -47,9 +58,9 @@ class Source:
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
 
-    def open(self) -> TextIO:
+    def open(self, errors: str = "strict") -> TextIO:
         """A fresh stream from the start, in which every line ends in a line feed."""
-        return self._cleanup.enter_context(io.TextIOWrapper(self._bytes(), self._encoding))
+        return self._cleanup.enter_context(io.TextIOWrapper(self._bytes(), self._encoding, errors))
 
     def read(self) -> str:
         """The whole text."""
@@ -62,13 +73,16 @@ class Source:
             text.decode()  # Refuses what is not UTF-8.
         return text
 
-    def utf8_blocks(self, size: int) -> Iterator[bytes]:
-        """What `open` gives, in UTF-8. A file in UTF-8 is not decoded, and so not checked."""
+    def utf8_blocks(self, size: int, *, is_kept: bool = True) -> Iterator[bytes]:
+        """What `open` gives, in UTF-8. A file in UTF-8 is not decoded, and so not checked.
+
+        Unless the text `is_kept`, an archive may hold more of it than would fit in memory.
+        """
         if self._encoding != "utf_8_sig":
             text = self.open()
             yield from iter(lambda: text.read(size).encode(), b"")
             return
-        stream = self._cleanup.enter_context(self._bytes())
+        stream = self._cleanup.enter_context(self._bytes(is_kept))
         if stream.peek(3).startswith(BOM_UTF8):
             stream.read(3)
         while block := stream.read(size):
@@ -93,8 +107,16 @@ class Source:
         """How far the newest stream has come, from 0 to 1."""
         return self._newest.share_read()
 
-    def _bytes(self) -> io.BufferedReader:
-        self._newest = _Unpacked(self._path)
+    def lacks_its_end(self) -> bool:
+        """bgzip ends with an empty block, since a file that is cut between blocks looks whole."""
+        with self._stored.open("rb") as file:
+            if file.read(16)[10:] != BGZF_FIELD:
+                return False
+            file.seek(-len(BGZF_END), os.SEEK_END)
+            return file.read() != BGZF_END
+
+    def _bytes(self, is_kept: bool = True) -> io.BufferedReader:
+        self._newest = _Unpacked(self._path, is_kept)
         return io.BufferedReader(self._newest)
 
     def _start(self) -> bytes:
@@ -112,7 +134,7 @@ class Source:
 class _Unpacked(io.RawIOBase):
     """A file's bytes. An archive stops once what it has given would not fit in memory again."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_kept: bool) -> None:
         from xopen import xopen
 
         # Opened by number, the file has no extension that could belie its contents.
@@ -120,7 +142,7 @@ class _Unpacked(io.RawIOBase):
         self._stream: Any = xopen(self._file, "rb", threads=0)
         self._given = 0
         self._size = path.stat().st_size
-        self._next_check = self._size + BYTES_BETWEEN_CHECKS
+        self._next_check = self._size + BYTES_BETWEEN_CHECKS if is_kept else inf
 
     def share_read(self) -> float:
         return 1.0 if self.closed else self._file.tell() / self._size

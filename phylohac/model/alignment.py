@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from phylohac.errors import InputError, UsageError, counted
 from phylohac.model.letters import letters_of, rows_of
 from phylohac.model.names import checked_names, find_names
+from phylohac.model.positions import Positions
 from phylohac.runtime.arrays import Bytes, Ints
 
 DeclaredAlphabet = Literal["dna", "protein"]
@@ -37,6 +38,8 @@ class Alignment:
         The data type, if it is known. Otherwise the letters decide when distances are measured.
     titles
         A longer description of each sequence, such as its whole FASTA header line.
+    positions
+        For the variants of a VCF, where each site lies. `read_alignment` sets it.
 
     Examples
     --------
@@ -55,6 +58,7 @@ class Alignment:
     """One read-only row a sequence, in upper-case ASCII, with match characters filled in."""
     alphabet: DeclaredAlphabet | None = None
     titles: Sequence[str] | None = None
+    positions: Positions | None = None
 
     def __init__(
         self,
@@ -62,6 +66,7 @@ class Alignment:
         letters: Bytes | Iterable[Any] | None = None,
         alphabet: DeclaredAlphabet | None = None,
         titles: Sequence[str] | None = None,
+        positions: Positions | None = None,
     ) -> None:
         if alphabet not in (None, "dna", "protein"):
             raise UsageError(f"unknown alphabet {alphabet!r}.\nChoose from dna, protein.")
@@ -73,7 +78,7 @@ class Alignment:
                     "\nTo read a file, use read_alignment."
                 )
             if isinstance(names, Alignment):
-                alphabet = alphabet or names.alphabet
+                alphabet, positions = alphabet or names.alphabet, positions or names.positions
             names, letters, descriptions = parts
             titles = descriptions if titles is None else titles
         texts = checked_names(names)
@@ -84,7 +89,7 @@ class Alignment:
             rows = _rows(texts, list(letters), dots_repeat=False)
         for what, given in ("sequences", rows), ("titles", titles):
             _require_one_each(texts, what, texts if given is None else given)
-        self._adopt(texts, rows, alphabet, titles)
+        self._adopt(texts, rows, alphabet, titles, positions)
 
     def _adopt(
         self,
@@ -92,9 +97,12 @@ class Alignment:
         letters: Bytes,
         alphabet: DeclaredAlphabet | None,
         titles: Sequence[str] | None,
+        positions: Positions | None = None,
     ) -> Self:
         letters.flags.writeable = False
-        self.__dict__.update(names=names, letters=letters, alphabet=alphabet, titles=titles)
+        self.__dict__.update(
+            names=names, letters=letters, alphabet=alphabet, titles=titles, positions=positions
+        )
         return self
 
     @classmethod
@@ -159,8 +167,11 @@ class Alignment:
             raise InputError("an alignment needs a sequence and a site, but this part lacks one.")
         names = checked_names(self.names[row] for row in rows.tolist())
         titles = self.titles and tuple(self.titles[row] for row in rows.tolist())
-        part = type(self).__new__(type(self))
-        return part._adopt(names, np.ascontiguousarray(letters), self.alphabet, titles)
+        part, positions = (
+            type(self).__new__(type(self)),
+            self.positions and self.positions.at(sites),
+        )
+        return part._adopt(names, np.ascontiguousarray(letters), self.alphabet, titles, positions)
 
     def _rows_at(self, wanted: Any) -> Ints:
         if isinstance(wanted, str):
@@ -230,17 +241,22 @@ def _rows(names: tuple[str, ...], sequences: list[Any], dots_repeat: bool) -> By
     _require_one_each(names, "sequences", sequences)
     letters, lengths = bytearray(), []
     for name, given in zip(names, sequences, strict=True):
-        sequence = getattr(given, "seq", given)
-        if sequence is None or isinstance(sequence, float):
-            raise InputError(f"every name needs a sequence, but {name} has {sequence}.")
-        if isinstance(sequence, np.ndarray) and sequence.dtype == np.uint8:
-            sequence = sequence.tobytes()
-        elif isinstance(sequence, np.ndarray | list):
-            sequence = "".join(map(str, sequence))
-        row = letters_of(sequence if isinstance(sequence, bytes) else str(sequence), name)
+        row = letters_in(given, name)
         letters += row
         lengths.append(len(row))
     return rows_of(names, np.frombuffer(letters, np.uint8), lengths, dots_repeat)
+
+
+def letters_in(given: Any, name: str) -> bytes:
+    """Of one sequence, as text, bytes, an array or a record."""
+    sequence = getattr(given, "seq", given)
+    if sequence is None or isinstance(sequence, float):
+        raise InputError(f"every name needs a sequence, but {name} has {sequence}.")
+    if isinstance(sequence, np.ndarray) and sequence.dtype == np.uint8:
+        sequence = sequence.tobytes()
+    elif isinstance(sequence, np.ndarray | list):
+        sequence = "".join(map(str, sequence))
+    return letters_of(sequence if isinstance(sequence, bytes) else str(sequence), name)
 
 
 def _require_one_each(names: tuple[str, ...], what: str, given: Sized) -> None:

@@ -60,7 +60,8 @@ def _require_one_length(names: Sequence[str], lengths: Sequence[int]) -> None:
             "the sequences of an alignment must be of one length,\n"
             f"but {names[odd[0]]} has {counted(lengths[odd[0]], 'site')} "
             f"and {names[lengths.index(usual)]} has {usual:,}.\n"
-            "Align them first, with a program such as MAFFT or MUSCLE."
+            "Align them first, with a program such as MAFFT or MUSCLE, "
+            "or compare whole genomes unaligned with --model kmer."
         )
     if not usual:
         raise InputError("the sequences are empty.")

@@ -8,6 +8,7 @@ Biopython's parsers refuse a title above the first record, and hold every sequen
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +32,23 @@ _HEADERLESS = re.compile(rb"^[A-Za-z?-]{30}", re.MULTILINE)
 _CLUTTER = re.compile(r'^[;#].*|^"|[",;]+[ \t]*$', re.MULTILINE)
 
 
+class FastaRecords(NamedTuple):
+    names: tuple[str, ...]
+    titles: tuple[str, ...]
+    letters: Bytes
+    """Of all the sequences, end to end."""
+    lengths: list[int]
+
+    def sequences(self) -> list[Bytes]:
+        return np.split(self.letters, np.cumsum(self.lengths[:-1], dtype=np.int64))
+
+
 def read(source: Source) -> Alignment:
+    names, titles, letters, lengths = read_fasta(source)
+    return Alignment.from_letters(names, letters, lengths, False, titles)
+
+
+def read_fasta(source: Source) -> FastaRecords:
     """The file is streamed, so memory holds the letters once and little else."""
     headers: list[str] = []
     lengths: list[int] = []
@@ -39,7 +56,7 @@ def read(source: Source) -> Alignment:
     # The first touch of memory costs as much as parsing, so other threads do the copying.
     filled = sum(stream_tasks(_store, _stretches(source, headers, lengths), shared=(letters,)))
     titles = tuple([header.strip().rstrip(",;\t") for header in headers])
-    return Alignment.from_letters(_names(titles), letters[:filled], lengths, False, titles)
+    return FastaRecords(_names(titles), titles, letters[:filled], lengths)
 
 
 def _room_for(source: Source) -> Bytes:

@@ -1,0 +1,1 @@
+"""Variant calls, and the regions of a genome to leave out."""

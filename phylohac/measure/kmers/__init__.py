@@ -1,0 +1,1 @@
+"""Distances between unaligned sequences, from the k-mers that they share."""

@@ -1,0 +1,119 @@
+"""A genome's sketch: the hashes of its canonical k-mers, or of a fixed share of them.
+
+At level L a sketch keeps the hashes whose first L bits are zero, which is one in 2^L. Any two
+sketches can then be compared at the higher of their levels.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from phylohac.errors import InputError
+from phylohac.formats.signatures import is_fasta
+from phylohac.formats.source import open_source
+from phylohac.model.genomes import Genome
+from phylohac.runtime.arrays import Bytes, Ints, Words
+from phylohac.runtime.kernels import borrowing, prepared
+
+LONGEST_K = 32
+# Up to this many bases every k-mer is kept. Above, from FEWEST_SAMPLED to twice as many.
+MOST_KEPT_WHOLE = 2**18
+FEWEST_SAMPLED = 2**14
+LEVELS = 32
+BLOCK = 2**17
+
+# After the four bases: what is passed over, what breaks a k-mer, and what is no DNA.
+GAP, UNKNOWN, HEADER, FOREIGN = range(4, 8)
+CODES = np.full(256, FOREIGN, np.uint8)
+CODES[list(b"ACGTUacgtu")] = (0, 1, 2, 3, 3) * 2
+CODES[list(b"BDHKMNRSVWXYbdhkmnrsvwxy?")] = UNKNOWN
+CODES[list(b"\n\r\t -.~")], CODES[list(b">;#")] = GAP, HEADER
+NEWLINE = ord("\n")
+BREAK = np.frombuffer(b"N", np.uint8)
+# What the kernel carries from one block to the next.
+RUN, IN_HEADER, BASES, OTHERS = range(4)
+MOST_FOREIGN_LETTERS = 0.02
+
+_TWO, _THREE, _HALF = np.uint64(2), np.uint64(3), np.uint64(32)
+_OFFSET, _FIRST, _SECOND = map(
+    np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+)
+
+
+class Sketch(NamedTuple):
+    hashes: Words
+    """Distinct and ascending."""
+    bases: int
+    is_dna: bool
+
+
+def level_for(bases: int) -> int:
+    return 0 if bases <= MOST_KEPT_WHOLE else (bases // FEWEST_SAMPLED).bit_length() - 1
+
+
+def highest_hash(level: int) -> np.uint64:
+    return np.uint64(2 ** (64 - level) - 1)
+
+
+def sketch(k: int, genome: Genome) -> Sketch:
+    """The genome is streamed, and the level rises as its size comes to light."""
+    strands, state, pieces = np.zeros(2, np.uint64), np.zeros(4, np.int64), [np.empty(0, np.uint64)]
+    found = np.empty(0, np.uint64)
+    for block in _blocks(genome):
+        found = found if len(found) > len(block) else np.empty(len(block) + 1, np.uint64)
+        highest = highest_hash(level_for(int(state[BASES])))
+        count = prepared(_hash_kmers, 4 * len(block))(block, k, highest, strands, state, found)
+        pieces.append(found[:count].copy())
+    bases, highest = int(state[BASES]), highest_hash(level_for(int(state[BASES])))
+    hashes = np.sort(np.concatenate([piece[piece <= highest] for piece in pieces]))
+    is_new = np.concatenate([[True], hashes[1:] != hashes[:-1]])[: len(hashes)]
+    return Sketch(hashes[is_new], bases, bool(state[OTHERS] <= MOST_FOREIGN_LETTERS * bases))
+
+
+def _blocks(genome: Genome) -> Iterator[Bytes]:
+    if not isinstance(genome, Path):
+        for contig in genome:
+            yield from (contig[start : start + BLOCK] for start in range(0, len(contig), BLOCK))
+            yield BREAK
+        return
+    with open_source(genome) as source:
+        if not is_fasta(source):
+            raise InputError("--model kmer takes each genome as a FASTA file, but this is not one.")
+        has_begun = False  # A title may stand above the first record.
+        for block in source.utf8_blocks(BLOCK, is_kept=False):
+            if (start := 0 if has_begun else block.find(b">")) >= 0:
+                has_begun = True
+                yield np.frombuffer(block, np.uint8)[start:]
+
+
+@borrowing
+def _hash_kmers(
+    text: Bytes, k: int, highest: np.uint64, strands: Words, state: Ints, found: Words
+) -> int:
+    """Write the hashes up to `highest` into `found`, and give their number.
+
+    Both strands roll along, two bits a base. The hash can be undone, so no two k-mers share one.
+    """
+    forward, reverse, run, in_header = strands[0], strands[1], state[RUN], state[IN_HEADER]
+    mask, top = ~np.uint64(0) >> np.uint64(64 - 2 * k), np.uint64(2 * k - 2)
+    count = bases = 0
+    for letter in text:
+        code = np.uint64(CODES[letter])
+        if in_header:
+            in_header = int(letter != NEWLINE)
+        elif code < GAP:
+            forward = (forward << _TWO | code) & mask
+            reverse = reverse >> _TWO | (code ^ _THREE) << top
+            run, bases = run + 1, bases + 1
+            mixed = (min(forward, reverse) ^ _OFFSET) * _FIRST
+            mixed = (mixed ^ mixed >> _HALF) * _SECOND
+            found[np.uint64(count)] = mixed
+            count += int((mixed <= highest) & (run >= k))
+        elif code != GAP:
+            run, in_header = 0, int(code == HEADER)
+            state[OTHERS] += int(code == FOREIGN)
+    strands[0], strands[1], state[RUN], state[IN_HEADER] = forward, reverse, run, in_header
+    state[BASES] += bases
+    return count

@@ -1,0 +1,43 @@
+"""How an alignment is packed for its model, and which models suit the variants of a VCF."""
+
+from phylohac.errors import InputError, UsageError
+from phylohac.keywords import flag_for
+from phylohac.measure.genotypes import GENOTYPES, has_heterozygote
+from phylohac.measure.options import packed_in_its_alphabet
+from phylohac.measure.planes import DNA, Alphabet, pack
+from phylohac.model.alignment import Alignment
+from phylohac.options import SequenceOptions
+from phylohac.runtime.arrays import Ints, Words
+
+
+def packed_for_its_model(
+    alignment: Alignment, rows: Ints, options: SequenceOptions
+) -> tuple[Alphabet, Words]:
+    """As genotypes under `ibs`, which is the default for a VCF with a heterozygous call."""
+    letters, model = alignment.letters, options.get("model")
+    if model == "kmer":
+        raise UsageError("--model kmer compares no sites, so it must be used on its own here.")
+    if alignment.positions is not None:
+        _require_fit_for_variants(options)
+        if model != "snps":
+            planes = pack(letters, rows, GENOTYPES.sets)
+            if model or has_heterozygote(planes):
+                return GENOTYPES, planes
+    named = options.get("alphabet") or alignment.alphabet
+    alphabet, planes = packed_in_its_alphabet(letters, rows, named)
+    if model == "ibs" and alphabet is DNA:
+        return GENOTYPES, pack(letters, rows, GENOTYPES.sets)
+    return alphabet, planes
+
+
+def _require_fit_for_variants(options: SequenceOptions) -> None:
+    if options.get("alphabet") == "protein":
+        raise InputError("a VCF holds DNA.\nLeave out --alphabet.")
+    asked = [flag_for(name) for name in ("gamma", "codon_positions") if name in options]
+    if options.get("model", "ibs") not in ("snps", "ibs"):
+        asked.insert(0, f"--model {options['model']}")
+    if asked:
+        raise InputError(
+            f"{asked[0]} needs the constant sites too, which a VCF's variants lack.\n"
+            "Use --model snps or --model ibs, or give the whole alignment."
+        )
