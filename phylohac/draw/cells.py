@@ -4,22 +4,22 @@ import numpy as np
 
 from phylohac.model.condensed import row_after
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import inverse
 from phylohac.runtime.arrays import Floats, Ints
 
 
 def distance_cells(matrix: DistanceMatrix, order: Ints, most: int) -> Floats:
-    """The square matrix with its taxa, as indices of `names`, in this order.
+    """The square matrix with its taxa, as indices of `names`, in this order. Others are left out.
 
     Beyond `most` taxa a cell is the mean of a block of neighbours. The distances are read once,
     and no square of all the taxa is made.
     """
-    n, side = len(matrix), min(len(matrix), most)
-    block = (inverse(order) * side // n)[matrix.order]
-    sums = np.zeros((side, side))
-    for i in range(n - 1):
-        sums[block[i]] += np.bincount(block[i + 1 :], row_after(matrix.packed, n, i), side)
-    sizes = np.bincount(block)
+    n, side = len(matrix), min(len(order), most)
+    block = np.full(n, side)  # A spare block takes the taxa that are left out.
+    block[order] = np.arange(len(order)) * side // len(order)
+    block, sums = block[matrix.order], np.zeros((side, side))
+    for i in np.flatnonzero(block[:-1] < side).tolist():
+        sums[block[i]] += np.bincount(block[i + 1 :], row_after(matrix.packed, n, i), side)[:side]
+    sizes = np.bincount(block)[:side]
     pairs = np.outer(sizes, sizes) - np.diag(sizes)
     cells: Floats = (sums + sums.T) / np.maximum(pairs, 1)
     return cells

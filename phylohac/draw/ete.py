@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from phylohac.draw.backend import import_matplotlib
-from phylohac.draw.groups import Marks
 from phylohac.draw.layout import Layout, printable, round_number, support_labels
+from phylohac.draw.marks import Marks
 from phylohac.errors import InputError
 from phylohac.formats.interop import to_ete3
 from phylohac.formats.trees.ete import ete3
@@ -121,13 +121,15 @@ def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
         if at in support:
             node.add_face(ete.TextFace(f"{support[at]} ", FONT, 7), 0, "branch-top")
         if at < len(tree):
-            if marks.tip_groups and (group := marks.tip_groups.of_tip[at]) >= 0:
-                node.add_face(ete.CircleFace(5, marks.tip_groups.colours[group]), 0)
-            node.add_face(ete.TextFace(f" {printable(tree.names[at])}", FONT, 10), 1)
+            for column, groups in enumerate(marks.columns):
+                fill = (*groups.colours, "white")[groups.of_tip[at]]
+                node.add_face(ete.CircleFace(5, fill), column)
+            name = printable((marks.labels or tree.names)[at])
+            node.add_face(ete.TextFace(f" {name}", FONT, 10), len(marks.columns))
 
 
 def _add_legend(style: Any, marks: Marks) -> None:
-    if groups := marks.tip_groups:
+    for groups in marks.columns:
         for label, colour in zip(groups.labels, groups.colours, strict=True):
             style.legend.add_face(ete3().CircleFace(5, colour), 0)
             style.legend.add_face(ete3().TextFace(f" {printable(label)}", FONT, 10), 1)

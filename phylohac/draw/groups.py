@@ -22,7 +22,8 @@ SMALL_GREYS = (RARER, "#B0B0B0")
 # For dates that give only the year. No more than three years are shown by month or quarter.
 VAGUE_GREYS = ("#6E6E6E", "#C4C4C4", "#333333")
 # For each column of dates or quantities in turn: a colour map, and the part of it that is used.
-RAMPS = (("viridis", 0, 0.95), ("YlOrBr", 0.95, 0.15), ("RdPu", 0.95, 0.15), ("Blues", 0.95, 0.2))
+# The first has the palette's blues and greens, so it is passed over beside a column of kinds.
+RAMPS = (("viridis", 0, 0.95), ("magma", 0.05, 0.93), ("YlOrBr", 1, 0.15), ("Blues", 1, 0.2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,21 +63,16 @@ class Groups:
         run = np.r_[0, np.cumsum(groups[1:] != groups[:-1])]
         return np.where(run[walk.first] == run[walk.first + walk.size - 1], groups[walk.first], -1)
 
+    def clades(self, tree: Tree) -> Ints:
+        """The nodes whose tips are all of one group, and whose parents' tips are not."""
+        own = self.of_nodes(tree)
+        return np.flatnonzero((own >= 0) & (np.append(own, -1)[tree.parent] < 0))
+
     def runs(self, tips: Ints) -> list[tuple[int, int, int]]:
         """The group, first row and row after the last of each stretch of these tips."""
         groups = self.of_tip[tips]
         edges = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(groups)]
         return [(int(groups[a]), a, b) for a, b in pairwise(edges) if groups[a] >= 0]
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What is shown on a tree, beside the tree itself."""
-
-    clusters: Groups | None = None
-    cut_line: float | None = None
-    tip_groups: Groups | None = None
-    caption: tuple[str, ...] = ()
 
 
 def cluster_groups(numbers: Ints, tips: Ints | None = None) -> Groups:
@@ -119,7 +115,8 @@ def value_groups(
     counts = Counter(filter(None, values))
     bins = _as_dates(title, values, others)
     if bins := bins or (number_bins(values) if len(counts) > len(COLOURS) else None):
-        return _graded(title, bins, sum(groups.graded for groups in beside))
+        turn = sum(groups.graded for groups in beside) + any(not each.graded for each in beside)
+        return _graded(title, bins, turn)
     groups = named_groups(title, values)
     used = {colour for groups in beside for colour in groups.colours}
     colours = sorted(COLOURS, key=used.__contains__)

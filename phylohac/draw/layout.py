@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from math import floor, log10
+from dataclasses import dataclass, replace
+from math import expm1, floor, log1p, log10
 
 import numpy as np
 
@@ -30,6 +30,10 @@ class Layout:
     top: Ints
     bottom: Ints
     """Each node's first and last child. A tip is its own."""
+    ends: Floats | None = None
+    """For each tip that stands for a collapsed clade, the x at which that ends; otherwise NaN."""
+    knee: float | None = None
+    """On a log axis, the merge distance below which it is nearly linear."""
 
     @property
     def tips(self) -> Ints:
@@ -47,17 +51,32 @@ class Layout:
         return self.x[self.tree.parent]
 
     @property
+    def tip_ends(self) -> Floats:
+        """The x at which each tip, or the clade that it stands for, ends."""
+        own = self.x[: len(self.tree)]
+        return own if self.ends is None else np.fmax(own, self.ends)
+
+    def x_of(self, distance: float) -> float:
+        """Where a merge distance stands in a dendrogram."""
+        return -distance if self.knee is None else -log1p(distance / self.knee)
+
+    @property
     def extent(self) -> tuple[float, float]:
         """The range of x, tied merges' bands included. It is never empty."""
-        left, right = float(self.x.min()), float(self.x.max())
+        left, right = float(self.x.min()), float(max(self.x.max(), self.tip_ends.max()))
         if self.style == "dendrogram" and self.tree.height_max is not None:
-            left = min(left, -float(np.nanmax(self.tree.height_max)))
+            left = min(left, self.x_of(float(np.nanmax(self.tree.height_max))))
         return (left, right) if left < right else (right - 1.0, right)
 
     @property
     def ticks(self) -> list[float]:
         """Round merge distances for a dendrogram's axis."""
         highest = -self.extent[0]
+        if self.knee is not None:
+            ticks = [round_number(self.knee * expm1(highest))]
+            while ticks[-1] > self.knee:
+                ticks.append(round_number(0.9 * ticks[-1]))
+            return [0.0, *reversed(ticks)]
         step = round_number(highest / 3)
         return [float(f"{step * at:.12g}") for at in range(floor(highest / step + 1e-9) + 1)]
 
@@ -72,8 +91,8 @@ class Layout:
         tree = self.tree
         if self.style != "dendrogram" or tree.height_max is None:
             return []
-        banded = np.flatnonzero(tree.height_max > -self.x).tolist()
-        return [(node, -float(tree.height_max[node])) for node in banded]
+        ends = enumerate(map(self.x_of, tree.height_max.tolist()))
+        return [(node, end) for node, end in ends if node >= len(tree) and end < self.x[node]]
 
 
 def _by_height(tree: Tree) -> Floats:
@@ -132,6 +151,13 @@ def layout(tree: Tree, style: str | None = None, rows: Ints | None = None) -> La
     return Layout(tree, style.lower(), x, np.array(y), np.array(top), np.array(bottom))
 
 
+def on_log_axis(placed: Layout, cut: float | None) -> Layout:
+    """A dendrogram whose low merges, and a cut among them, have as much room as the high ones."""
+    knee = round_number((cut or -placed.extent[0] / 200) / 5)
+    placed = replace(placed, knee=max(knee, 1.0) if placed.tree.units.counts else knee)
+    return replace(placed, x=np.array([placed.x_of(max(-x, 0)) for x in placed.x.tolist()]))
+
+
 def round_number(limit: float) -> float:
     """The largest of 1, 2 or 5 times a power of ten that is within the limit."""
     power = 10.0 ** floor(log10(limit) + 1e-9)
@@ -139,12 +165,23 @@ def round_number(limit: float) -> float:
 
 
 def support_labels(tree: Tree) -> dict[int, str]:
-    """The support to print at each inner node. It is rounded down to 99, never up to 100."""
+    """The support to print at each inner node."""
     if tree.support is None:
         return {}
     inner = len(tree) + np.flatnonzero(~np.isnan(tree.support[len(tree) : -1]))
-    values = zip(inner.tolist(), tree.support[inner].tolist(), strict=True)
-    return {node: str(99 if 99 < value < 100 else floor(value + 0.5)) for node, value in values}
+    return dict(zip(inner.tolist(), map(support_text, tree.support[inner].tolist()), strict=True))
+
+
+def support_text(value: float) -> str:
+    """It is rounded down to 99, never up to 100."""
+    return str(99 if 99 < value < 100 else floor(value + 0.5))
+
+
+def without_support_below(tree: Tree, least: float | None) -> Tree:
+    """The same branches, of which only those with at least this much support show it."""
+    if tree.support is None or least is None:
+        return tree
+    return tree.changed(support=np.where(tree.support < least, np.nan, tree.support))
 
 
 def axis_title(quantity: str, units: Units) -> str:

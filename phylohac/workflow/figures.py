@@ -1,6 +1,7 @@
 """The kinds of figure: for each, the analyses that it needs, handed to the module that draws it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -9,15 +10,19 @@ from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
 from phylohac.analyse.compare.comparison import compare_each
 from phylohac.analyse.pcoa import pcoa
+from phylohac.build.linkage.single import minimum_spanning_tree
 from phylohac.draw.cells import distance_cells, table_cells
 from phylohac.draw.groups import cluster_groups
+from phylohac.draw.italics import Italics
 from phylohac.draw.layout import axis_title, layout
+from phylohac.draw.network import network_of
 from phylohac.draw.presenting import title_of, with_a_root
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
 from phylohac.inputs.loading import Input
 from phylohac.inputs.trees import tree_from
 from phylohac.measure.rows import Features, measurable
+from phylohac.model.names import name_order
 from phylohac.workflow.group_study import study_to_draw
 from phylohac.workflow.subject import Subject
 
@@ -29,10 +34,31 @@ if TYPE_CHECKING:
 
 def _tree(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.tree import tree_figure
+    from phylohac.draw.figures.unrooted import unrooted_figure
 
-    return tree_figure(
-        subject.placed, subject.marks, subject.options.get("orientation") or "horizontal", ax
+    orientation = subject.options.get("orientation") or "horizontal"
+    if orientation == "unrooted":
+        return unrooted_figure(*subject.drawing, ax)
+    return tree_figure(*subject.drawing, orientation, ax)
+
+
+def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.figures.spanning import spanning_figure
+
+    edges = minimum_spanning_tree(subject.loaded.distances)
+    with muted("tie"):  # Its remedy is for dendrograms, and ties change no cluster here.
+        taxa = subject.tree.names
+    order = name_order(taxa)
+    is_shown = np.isin(order, subject.shown)
+    shown, place = order[is_shown], np.cumsum(is_shown) - 1
+    own = is_shown[edges.low] & is_shown[edges.high]
+    network = network_of(
+        len(shown), place[edges.low[own]], place[edges.high[own]], edges.distance[own]
     )
+    marks = replace(subject.taxon_marks(taxa, shown), caption=tuple(subject.cluster_caption))
+    if subject.is_cut and "cluster" not in subject.options:
+        marks = replace(marks, clusters=cluster_groups(subject.cut.labels).among(shown))
+    return spanning_figure(network, [taxa[tip] for tip in shown], subject.tree.units, marks, ax)
 
 
 def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
@@ -40,14 +66,16 @@ def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
 
     if (table := _quantities(subject.loaded)) is None:
         matrix, rows = subject.loaded.matrix, subject.placed
-        cells = distance_cells(matrix, rows.tips, MOST_CELLS)
+        cells = distance_cells(matrix, subject.shown[rows.tips], MOST_CELLS)
         heat = Heat(cells, axis_title("Distance", matrix.units), rows, rows)
     else:
         with muted():
             between = Input("", measurable(table.T, {"metric": "euclidean"}))
             tree = tree_from(between, subject.options.get("method"), subject.options)
             columns = layout(with_a_root(tree))
-        values = table.to_numpy(dtype=float)[np.ix_(subject.placed.tips, columns.tips)]
+        values = table.to_numpy(dtype=float)[
+            np.ix_(subject.shown[subject.placed.tips], columns.tips)
+        ]
         cells = table_cells(values, MOST_CELLS)
         heat = Heat(cells, _value_title(subject), subject.placed, columns)
     return heatmap_figure(heat, subject.marks, ax)
@@ -57,7 +85,8 @@ def _pcoa(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.pcoa import pcoa_figure
 
     found = pcoa(subject.loaded.matrix)
-    groups, caption = subject.groups_of(found.names), []
+    marks = subject.taxon_marks(found.names, np.arange(len(found.names)))
+    groups, caption = next(iter(marks.columns), None), []
     if groups is None and (subject.is_cut or subject.tree.height is not None):
         groups, caption = cluster_groups(subject.cut.labels), [subject.cut_caption]
     return pcoa_figure(found, groups, caption, ax)
@@ -88,8 +117,12 @@ def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.tanglegram import tanglegram_figure
 
     assert subject.reference is not None
-    (comparison,) = compare_each([(subject.tree, None)], subject.reference, {})
-    return tanglegram_figure(tangle_of(comparison, (title_of(subject.tree), "Reference")), ax)
+    tree, reference = map(subject.with_chosen_support, (subject.tree, subject.reference))
+    (comparison,) = compare_each([(tree, None)], reference, {})
+    tangle = tangle_of(comparison, (title_of(tree), "Reference"))
+    tangle.caption.extend(subject.support_caption)
+    italics = Italics.learnt([*tree.names, *reference.names] * ("italic" in subject.options), [])
+    return tanglegram_figure(tangle, italics, ax)
 
 
 def _gap(subject: Subject, ax: "Axes | None") -> "Figure":
@@ -116,13 +149,17 @@ class Kind(NamedTuple):
 _CUT = {"k", "at"}
 _ROOT = {"outgroup", "midpoint"}
 _COLOUR = {"metadata", "color_by"}
+_NAMES = {"label_by", "italic"}
+_SUPPORT = {"bootstrap", "min_support"}
+_TREE = _CUT | _ROOT | _COLOUR | _NAMES | {"cluster", "style", "axis", "ladderize", "bracket_by"}
 
 KINDS = {
-    "tree": Kind(_tree, _CUT | _ROOT | _COLOUR | {"style", "orientation"}),
-    "heatmap": Kind(_heatmap, _CUT | _ROOT | _COLOUR | {"style"}),
+    "tree": Kind(_tree, _TREE | _SUPPORT | {"orientation", "collapse_by"}),
+    "heatmap": Kind(_heatmap, _TREE),
     "pcoa": Kind(_pcoa, _CUT | _COLOUR),
     "gap": Kind(_gap, {"metadata", "by", "group_pattern", "at"}),
     "elbow": Kind(_elbow, _CUT),
     "profiles": Kind(_profiles, _CUT),
-    "tanglegram": Kind(_tanglegram, _ROOT | {"reference"}),
+    "tanglegram": Kind(_tanglegram, _ROOT | _SUPPORT | {"reference", "italic"}),
+    "mst": Kind(_mst, _COLOUR | _NAMES | {"at", "cluster"}),
 }

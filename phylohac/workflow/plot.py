@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.draw import ete
 from phylohac.errors import UsageError, located
 from phylohac.formats.output import replacing, require_writable
 from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
-from phylohac.inputs.metadata import column_from
-from phylohac.inputs.trees import check_request
-from phylohac.keywords import flag_for
-from phylohac.options import Data, FigureOptions, FilePath, PlotOptions
-from phylohac.runtime.calls import only, public
+from phylohac.options import Data, FilePath, PlotOptions
+from phylohac.runtime.calls import public
+from phylohac.workflow.figure_columns import FigureColumns
+from phylohac.workflow.figure_requests import check_figure_request, inches_of
 from phylohac.workflow.figures import KINDS
 from phylohac.workflow.subject import Subject
 
@@ -37,7 +35,7 @@ def plot(
     ax: "Axes | None" = None,
     **options: Unpack[PlotOptions],
 ) -> "Figure | None":
-    """Draw a figure that is ready to print. Its size follows the number of tips.
+    """Draw a figure that is ready to print. Its size follows the number of tips, or `size`.
 
     A PCoA and profiles are coloured by the recommended k, unless a cut is given. `metadata` may
     be a file, a DataFrame indexed by name, or a Series or a mapping, which needs no `color_by`.
@@ -62,7 +60,10 @@ def plot(
     >>> figure = ph.plot(ph.example("primates"), "primates.svg", k=4)
     """
     kind, by_ete = options["kind"], options["engine"] == "ete"
-    _check_request(kind, options)
+    check_figure_request(options)
+    inches = inches_of(options.get("size"))
+    if inches and ax is not None:
+        raise UsageError("a drawing in given axes has their size, so leave out --size.")
     if output is not None:
         _check_output(Path(output), files_among([data], options))
     if by_ete:
@@ -70,35 +71,25 @@ def plot(
             raise UsageError("--engine ete draws only --kind tree, and only into a file.")
         ete.require_qt()
     require_one_standard_input(files_among([data], options))
-    column = (
-        None if kind == "gap" else column_from(options.get("metadata"), options.get("color_by"))
-    )
+    columns = FigureColumns({} if kind == "gap" else options)
+    if kind == "mst":
+        options["method"] = "single"
     (loaded,), reference = load_all([data], options, options.get("reference"))
-    subject = Subject(loaded, options, reference, column)
+    subject = Subject(loaded, options, reference, columns)
     with located(loaded.name):
         if by_ete and output is not None:
             with replacing(output) as draft:
                 ete.render(subject.placed, subject.marks, options.get("orientation") or "", draft)
             return None
-        figure = KINDS[kind].draw(subject, ax)
+        figure = KINDS[kind].draw(subject, _page(inches) if inches else ax)
     _finish(figure, output)
     return figure
 
 
-def _check_request(kind: str, options: PlotOptions) -> None:
-    """Whatever can be checked without the input is checked before it is read."""
-    check_request(options.get("method"), options)
-    given = set(only(options, FigureOptions))
-    if idle := sorted(given - KINDS[kind].options):
-        flag = flag_for(idle[0])
-        takers = ", ".join(name for name, other in KINDS.items() if idle[0] in other.options)
-        raise UsageError(f"{flag} does nothing for --kind {kind}.\nIt is for --kind {takers}.")
-    if kind == "tanglegram" and "reference" not in given:
-        raise UsageError("a tanglegram needs a second tree.\nName its file with --reference.")
-    if len(checked_request(options.get("k"), options.get("at"))) > 1:
-        raise UsageError("a figure shows one cut, so --at takes one threshold.")
-    if kind == "pcoa" and "metadata" in given and given & {"k", "at"}:
-        raise UsageError("a PCoA is coloured by its clusters or by --metadata, not by both.")
+def _page(inches: tuple[float, float]) -> "Axes":
+    from phylohac.draw.figures.sheet import blank_page
+
+    return blank_page(inches)
 
 
 def _check_output(path: Path, inputs: list[Data]) -> None:

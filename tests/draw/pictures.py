@@ -24,7 +24,11 @@ def options_for(kind, table):
     options = {"kind": kind, "metric": "euclidean"}
     if kind == "tanglegram":
         return options | {"reference": ph.build_tree(table, "single", metric="euclidean")}
-    return options | {"k": 3}
+    if kind == "gap":
+        return options | {
+            "metadata": {name: f"set {at % 3}" for at, name in enumerate(table.index)}
+        }
+    return options | ({"at": 10} if kind == "mst" else {"k": 3})
 
 
 def painted(figure):

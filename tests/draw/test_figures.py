@@ -33,7 +33,7 @@ def test_nothing_is_clipped_or_overlaps(kind, n):
     table = simulated_table(n)
     figure = ph.plot(table, **options_for(kind, table))
     assert_legible(figure)
-    assert max(figure.get_size_inches()) < 11
+    assert max(figure.get_size_inches()) < (25 if kind == "mst" else 11)  # It numbers every line.
 
 
 @pytest.mark.parametrize("orientation", ["horizontal", "vertical", "circular"])

@@ -1,19 +1,24 @@
 """A layout on axes: its branches, in any orientation, and text placed relative to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.text import Text
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from phylohac.draw.figures.labels import text_widths
-from phylohac.draw.figures.style import INK, size_in_points
+from phylohac.draw.figures.labels import label_width, write
+from phylohac.draw.figures.style import INK, plot, size_in_points
+from phylohac.draw.figures.support import Forks
 from phylohac.draw.groups import Groups
+from phylohac.draw.italics import Span
 from phylohac.draw.layout import Layout
 from phylohac.runtime.arrays import Bools, Floats
 
@@ -24,6 +29,7 @@ HUB = 0.08
 # In a crowded tree, a clade that spans this many points is still drawn with a firm line.
 ROOMY_POINTS = 6
 FIRM_LINE = 0.7
+TRIANGLE_ROWS = 0.8
 
 
 @dataclass(frozen=True)
@@ -36,17 +42,16 @@ class Stage:
     """Or vertical, circular, or mirrored for a tree that grows to the left."""
     margin: float = 0
     """Points of the axes that stay free beyond the tips."""
+    columns: int = 1
+    """A horizontal tree may continue from the foot of one column at the head of the next."""
 
     def __post_init__(self) -> None:
         if self.orientation == "circular":
             self.ax.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal")
             self.ax.apply_aspect()
             return
-        left, right = self.placed.extent
-        along, across = (
-            (left, right + self.margin * self.point),
-            (len(self.placed.tree) - 0.5, -0.5),
-        )
+        left = self.placed.extent[0]
+        along, across = (left, left + self.columns * self._stride), (self._rows - 0.5, -0.5)
         if self.orientation == "vertical":
             self.ax.set(xlim=across[::-1], ylim=along[::-1])
         else:
@@ -58,12 +63,27 @@ class Stage:
         width, height = size_in_points(self.ax)
         if self.orientation == "circular":
             return (1 - HUB) * width / 2, SWEEP * width / 2
-        return (height, width) if self.orientation == "vertical" else (width, height)
+        return (height, width) if self.orientation == "vertical" else (width / self.columns, height)
+
+    @property
+    def _rows(self) -> int:
+        """In one column."""
+        return ceil(len(self.placed.tree) / self.columns)
+
+    @property
+    def _stride(self) -> float:
+        """From one column to the next, in the layout's x."""
+        return self._points[0] * self.point
+
+    @property
+    def first_rows(self) -> range:
+        """That of each column."""
+        return range(0, len(self.placed.tree), self._rows)
 
     @property
     def pitch(self) -> float:
         """The points from one tip to the next."""
-        return self._points[1] / len(self.placed.tree)
+        return self._points[1] / self._rows
 
     @property
     def point(self) -> float:
@@ -100,11 +120,26 @@ class Stage:
         if self.orientation == "circular":
             radius, angle = self._radius(x), self.heading(y)
             return radius * np.cos(angle), radius * np.sin(angle)
+        if self.columns > 1:
+            column = np.clip((np.asarray(y) + 0.5) // self._rows, 0, self.columns - 1)
+            return x + column * self._stride, y - column * self._rows
         return (y, x) if self.orientation == "vertical" else (x, y)
 
-    def trace(self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Floats:
-        """Segments as one line broken by NaN, in the axes' coordinates; on a circle, as arcs."""
+    def _pieces(self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Floats:
+        """The four as rows of an array, in which what spans two columns is cut in two."""
         ends = np.array(np.broadcast_arrays(x0, y0, x1, y1), dtype=float).reshape(4, -1)
+        if self.columns == 1:
+            return ends
+        pieces = []
+        for first in self.first_rows:
+            head, foot = first - 0.5, first + self._rows - 0.501
+            piece = ends[:, (ends[1::2].max(axis=0) >= head) & (ends[1::2].min(axis=0) <= foot)]
+            piece[1::2] = piece[1::2].clip(head, foot)
+            pieces.append(piece)
+        return np.concatenate(pieces, axis=1)
+
+    def _trace(self, ends: Floats) -> Floats:
+        """Segments as one line broken by NaN, in the axes' coordinates; on a circle, as arcs."""
         turn = np.abs(self.heading(ends[3]) - self.heading(ends[1]))
         steps = (turn // ARC_STEP).astype(int) + 1
         segment = np.repeat(np.arange(len(steps)), steps + 2)
@@ -117,63 +152,49 @@ class Stage:
     def lines(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **style: Any
     ) -> None:
-        self.plot(*self.trace(x0, y0, x1, y1), **style)
+        self.plot(*self._trace(self._pieces(x0, y0, x1, y1)), **style)
 
     def plot(self, *data: Any, **style: Any) -> None:
-        """Lines or marks that may lie beyond the axes."""
-        # matplotlib would count a line without points as a mark in the sheet's corner.
-        if len(data[0]):
-            self.ax.plot(*data, clip_on=False, scalex=False, scaley=False, **style)
+        plot(self.ax, *data, **style)
 
     def blocks(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **style: Any
     ) -> None:
         """Fill boxes, or pieces of a ring, each given by two opposite corners."""
-        corners = np.array(np.broadcast_arrays(x0, y0, x1, y1)).reshape(4, -1)
+        corners = self._pieces(x0, y0, x1, y1)
         # Each box is its inner side and then its outer side, backward.
         sides = [corners[pair].T.ravel() for pair in ([0, 2], [1, 3], [0, 2], [3, 1])]
-        outline = self.trace(*sides).T
+        outline = self._trace(np.array(sides)).T
         gaps = np.isnan(outline[:, 0])
         codes = np.full(len(outline), Path.LINETO)
         codes[np.r_[0, np.flatnonzero(gaps)[1:-1:2] + 1]] = Path.MOVETO
         path = Path(outline[~gaps], codes[~gaps])
         self.ax.add_artist(PathPatch(path, linewidth=0, clip_on=False, snap=False, **style))
 
-    def text(
-        self, text: str, x: float, y: float, *, points: float, backward: bool = False, **style: Any
-    ) -> Text:
-        """Text that runs from a point toward the tips, or back from it, never upside down."""
-        degrees = float(np.degrees(self.heading(y))) % 360
-        flipped = 90 < degrees <= 270
-        across, up = self.project(x, y)
-        return self.ax.text(
-            across,
-            up,
-            text,
-            fontsize=points,
-            rotation=degrees - 180 * flipped,
-            rotation_mode="anchor",
-            ha="right" if flipped != backward else "left",
-            va="center_baseline",
-            **style,
-        )
+    def text(self, label: Sequence[Span], x: float, y: float, *, points: float) -> None:
+        """A label that runs outward from a point."""
+        write(self.ax, label, self.project(x, y), float(self.heading(y)), points)
 
-    def level_text(self, text: str, x: float, y: float, *, points: float, **style: Any) -> Text:
-        """Short text just beyond a point, level on the page whichever way the tree grows."""
-        angle, width = float(self.heading(y)), text_widths([text], points)[0]
+    def level_text(self, label: Sequence[Span], x: float, y: float, *, points: float) -> None:
+        """A short label just beyond a point, level on the page whichever way the tree grows."""
+        angle, width = float(self.heading(y)), label_width(label, points)
         reach = (abs(np.cos(angle)) * width + abs(np.sin(angle)) * points) / 2
-        across, up = self.project(x + reach * self.point, y)
-        return self.ax.text(
-            across, up, text, fontsize=points, ha="center", va="center_baseline", **style
-        )
+        write(self.ax, label, self.project(x + reach * self.point, y), 0, points, centred=True)
+
+    @property
+    def forks(self) -> Forks:
+        """The side of a branch that is away from its parent's line has more room."""
+        x, y = self.placed.x, self.placed.y
+        is_upper = y <= y[self.placed.tree.parent]
+        sides = np.where(is_upper == (self.orientation in ("horizontal", "circular")), 1.0, -1.0)
+        places, stems = np.column_stack(self.project(x, y)), (x - self.placed.start) / self.point
+        return Forks(places, self.heading(y), sides, stems, self.pitch)
 
 
 def draw_branches(stage: Stage, groups: Groups | None = None) -> None:
     """Draw every branch, each in the colour of the group that holds all of its tips."""
     placed, n = stage.placed, len(stage.placed.tree)
-    colours = np.full(len(placed.x), INK)
-    if groups:
-        colours = np.array([*groups.colours, INK])[groups.of_nodes(placed.tree)]
+    colours = branch_colours(placed, groups)
     widths = np.where(stage.roomy, max(stage.line_width, FIRM_LINE), stage.line_width)
     looks = set(zip(widths.tolist(), colours.tolist(), strict=True))
     for width, colour in sorted(looks, key=lambda look: (look[1] == INK, look)):
@@ -188,3 +209,24 @@ def draw_branches(stage: Stage, groups: Groups | None = None) -> None:
             linewidth=width,
             solid_capstyle="projecting",
         )
+    if placed.ends is not None:
+        tips = np.flatnonzero(~np.isnan(placed.ends))
+        x, y, end, half = placed.x[tips], placed.y[tips], placed.ends[tips], TRIANGLE_ROWS / 2
+        corners = stage.project(np.array([x, end, end]), np.array([y, y - half, y + half]))
+        draw_triangles(stage.ax, np.array(corners).T, colours[tips], stage.line_width)
+
+
+def branch_colours(placed: Layout, groups: Groups | None) -> NDArray[np.str_]:
+    if groups is None:
+        return np.full(len(placed.x), INK)
+    return np.array([*groups.colours, INK])[groups.of_nodes(placed.tree)]
+
+
+def draw_triangles(ax: Axes, corners: Floats, colours: NDArray[np.str_], width: float) -> None:
+    """Collapsed clades, each given by its three corners."""
+    fills = [to_rgba(colour, 0.3) for colour in colours]
+    ax.add_collection(PolyCollection(list(corners), fc=fills, lw=0, clip_on=False), autolim=False)
+    for colour in sorted(set(colours.tolist())):
+        own = corners[colours == colour]
+        outlines = np.concatenate([own, own[:, :1], np.full_like(own[:, :1], np.nan)], axis=1)
+        plot(ax, *outlines.reshape(-1, 2).T, color=colour, linewidth=min(width, FIRM_LINE))

@@ -7,13 +7,14 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 
 from phylohac.draw.figures.branches import Stage
+from phylohac.draw.figures.key import add_legends
 from phylohac.draw.figures.labels import MOST_NAMED_ROWS, inches_for_rows
 from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import font_points, keep_spines, size_in_points
-from phylohac.draw.figures.tips import draw_tips
+from phylohac.draw.figures.tips import draw_tips, tip_legends
 from phylohac.draw.figures.tree import draw_marked_tree
-from phylohac.draw.groups import Marks
 from phylohac.draw.layout import Layout
+from phylohac.draw.marks import Marks
 from phylohac.runtime.arrays import Floats
 
 # Two pixels a cell at 300 dpi, in the largest square.
@@ -47,13 +48,17 @@ def heatmap_figure(heat: Heat, marks: Marks, ax: Axes | None) -> Figure:
         )
         rows = Stage(beside, heat.rows, "horizontal", GAP_POINTS)
         columns = Stage(above, heat.columns, "vertical", GAP_POINTS)
-        return [
+        is_square = heat.columns is heat.rows
+        names = Marks(labels=marks.labels, italics=marks.italics) if is_square else Marks()
+        caption = [
             *draw_marked_tree(rows, marks),
-            *draw_marked_tree(columns, marks if heat.columns is heat.rows else Marks()),
+            *draw_marked_tree(columns, marks if is_square else Marks()),
             *draw_tips(rows, marks, skip=GAP_POINTS + across),
-            *draw_tips(columns, Marks(), skip=GAP_POINTS + down),
+            *draw_tips(columns, names, skip=GAP_POINTS + down),
             *caption,
         ]
+        add_legends(beside, tip_legends(rows, marks))
+        return caption
 
     return compose(draw, (TREE_INCHES + width, TREE_INCHES + height), ax)
 

@@ -1,18 +1,25 @@
-"""Names beside a row of tips: as large as there is room for, and thinned when there is none."""
+"""Names: how large they can be in a row of tips, how wide they are, and how they are written."""
 
 from collections.abc import Sequence
-from math import ceil
-from typing import NamedTuple
+from functools import lru_cache
+from math import ceil, cos, degrees, sin
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import offset_copy
 
-from phylohac.draw.figures.style import font_points
+from phylohac.draw.figures.style import LEAST_POINTS, font_points
+from phylohac.draw.italics import Span
 from phylohac.draw.layout import printable
+from phylohac.draw.short_names import short_names
 
-SMALLEST_POINTS = 6.0
+USUAL_SMALLEST_POINTS = 6.0
 LINE_SPACING = 1.2
+TIGHTEST_SPACING = 1.05
+BLANK_EMS = 0.3
 MOST_CHARACTERS = 80
 MOST_NAMED_ROWS = 400
 
@@ -33,26 +40,82 @@ class Lettering(NamedTuple):
 def lettering(pitch: float) -> Lettering:
     """The lettering for rows that are `pitch` points apart."""
     points = pitch / LINE_SPACING
-    if points > SMALLEST_POINTS - 0.01:
-        return Lettering(min(points, font_points(+1)), 1)
+    if pitch >= LEAST_POINTS * TIGHTEST_SPACING:
+        return Lettering(float(np.clip(points, LEAST_POINTS, font_points(+1))), 1)
     # Thinned names get more air, so that they are not mistaken for neighbours.
-    return Lettering(SMALLEST_POINTS, ceil(1.15 * SMALLEST_POINTS / points))
+    return Lettering(USUAL_SMALLEST_POINTS, ceil(1.15 * USUAL_SMALLEST_POINTS / points))
+
+
+def names_every_row(pitch: float) -> bool:
+    return lettering(pitch).every == 1
 
 
 def inches_for_rows(n: int, page: float = 8.5) -> float:
     """Room to name every row, or the length of a page when there are too many for that."""
     if n > MOST_NAMED_ROWS:
         return page
-    tightest = SMALLEST_POINTS * LINE_SPACING
+    tightest = USUAL_SMALLEST_POINTS * LINE_SPACING
     return n * float(np.clip(page * 72 / n, tightest, 16)) / 72
 
 
+def all_shown(names: Sequence[str]) -> list[str]:
+    """Names as typed, except that very long ones lose what they share. No two become alike."""
+    return short_names([printable(name) for name in names], MOST_CHARACTERS)
+
+
 def shown(name: str) -> str:
-    """A name as typed, except that a very long one loses its middle."""
-    half = MOST_CHARACTERS // 2
-    return printable(name if len(name) <= MOST_CHARACTERS else f"{name[:half]}…{name[1 - half :]}")
+    """As `all_shown`, for a title, which has nothing to be confused with."""
+    return all_shown([name])[0]
 
 
 def text_widths(texts: Sequence[str], points: float) -> list[float]:
-    font = FontProperties(size=points)
-    return [text_to_path.get_text_width_height_descent(text, font, False)[0] for text in texts]
+    return [points * _ems(Span(text)) for text in texts]
+
+
+def label_width(spans: Sequence[Span], points: float) -> float:
+    return points * (sum(map(_ems, spans)) + BLANK_EMS * (len(spans) - 1))
+
+
+def font_of(span: Span) -> dict[str, Any]:
+    return {
+        "style": "italic" if span.italic else "normal",
+        "weight": "bold" if span.bold else "normal",
+    }
+
+
+@lru_cache(4096)
+def _ems(span: Span) -> float:
+    font = FontProperties(size=1, **font_of(span))
+    return text_to_path.get_text_width_height_descent(span.text, font, False)[0]
+
+
+def write(
+    ax: Axes,
+    spans: Sequence[Span],
+    at: Sequence[float],
+    heading: float,
+    points: float,
+    centred: bool = False,
+    gap: float = 0,
+    **style: Any,
+) -> None:
+    """A label that runs from a place in this direction, in radians, and is never upside down."""
+    flipped = 90 < degrees(heading) % 360 <= 270
+    along = -label_width(spans, points) / 2 if centred else gap
+    for span in [span for span in spans if span.text][:: -1 if flipped else 1]:
+        shift = along * cos(heading), along * sin(heading)
+        moved = along and offset_copy(ax.transData, ax.get_figure(True), *shift, "points")
+        ax.text(
+            at[0],
+            at[1],
+            span.text,
+            fontsize=points,
+            rotation=degrees(heading) % 360 - 180 * flipped,
+            rotation_mode="anchor",
+            ha="right" if flipped else "left",
+            va="center_baseline",
+            transform=moved or ax.transData,
+            **font_of(span),
+            **style,
+        )
+        along += label_width([span], points) + BLANK_EMS * points

@@ -8,12 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from phylohac.analyse.pcoa import Ordination
-from phylohac.draw.figures.key import add_legend, marker_of
-from phylohac.draw.figures.labels import shown, text_widths
+from phylohac.draw.figures.key import (
+    NO_VALUE,
+    add_legends,
+    legend_of,
+    listed_groups,
+    marker_of,
+    outline_of,
+)
+from phylohac.draw.figures.labels import all_shown, text_widths
 from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import font_points, keep_spines
 from phylohac.draw.groups import Groups
-from phylohac.formats.palette import COLOURS, NEUTRAL
+from phylohac.formats.palette import COLOURS, NEUTRAL, RARER
 from phylohac.model.names import name_order
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -46,9 +53,9 @@ def pcoa_figure(
         ax.set_ylabel(f"PCo2 ({found.share[1]:.1%} of variance)")
         unnamed = 0
         if len(points) <= MOST_NAMED:
-            unnamed = _draw_names(ax, points, [shown(found.names[at]) for at in order])
+            unnamed = _draw_names(ax, points, all_shown([found.names[at] for at in order]))
         if groups:
-            add_legend(ax, groups)
+            add_legends(ax, [legend_of(groups)])
         return [*caption, *[f"{unnamed} of the names had no room."] * bool(unnamed)]
 
     return compose(draw, (INCHES, INCHES * shape), ax)
@@ -64,11 +71,13 @@ def _draw_points(ax: Axes, points: Floats, of_point: Ints | None, groups: Groups
     if groups is None or of_point is None:
         ax.plot(*points.T, "o", color=COLOURS[0], **style)
         return
-    looks = [(colour, marker_of(at)) for at, colour in enumerate(groups.colours)] + [(NEUTRAL, "X")]
-    distinct = {look: at for at, look in enumerate(dict.fromkeys(looks))}
-    look_of = np.array([distinct[look] for look in looks])[of_point]
-    for (colour, marker), at in distinct.items():
-        ax.plot(*points[look_of == at].T, marker, color=colour, **style)
+    if (lone := of_point < 0).any():
+        ax.plot(*points[lone].T, "o", color=NO_VALUE, markersize=size, **outline_of(NO_VALUE))
+    listed = listed_groups(groups)
+    if (rest := (of_point >= 0) & ~np.isin(of_point, listed)).any():
+        ax.plot(*points[rest].T, "o", color=RARER, **style)
+    for at in listed:
+        ax.plot(*points[of_point == at].T, marker_of(at), color=groups.colours[at], **style)
 
 
 def _draw_names(ax: Axes, points: Floats, names: list[str]) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from phylohac.draw.figures.labels import inches_for_rows, lettering, shown
+from phylohac.draw.figures.labels import all_shown, inches_for_rows, lettering
 from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import FAINT, INK, font_points, keep_spines, size_in_points
 from phylohac.draw.groups import Groups
@@ -30,7 +30,7 @@ def profiles_figure(
     tall = float(np.clip(inches_for_rows(len(features), page=5), 1.2, 5))
     width = columns * (PANEL_INCHES + GAP_INCHES) - GAP_INCHES
     height = rows * (tall + HEADING_INCHES) - HEADING_INCHES
-    low, high = values.min(), values.max()
+    low, high, labels = values.min(), values.max(), all_shown(features)
     margin = 0.05 * (high - low) or 1
 
     def draw(ax: Axes) -> list[str]:
@@ -42,7 +42,7 @@ def profiles_figure(
             panel.set(xlim=(low - margin, high + margin), ylim=(len(features) - 0.5, -0.5))
             letters = lettering(size_in_points(panel)[1] / len(features))
             named = letters.rows(len(features))
-            names = [shown(features[at]) if column == 0 else "" for at in named]
+            names = [labels[at] if column == 0 else "" for at in named]
             panel.set_yticks(named, names, fontsize=min(letters.points, font_points()))
             _draw_panel(panel, values[clusters.of_tip == group], clusters, group)
             if low < 0 < high:

@@ -12,12 +12,14 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from phylohac.draw.figures.style import FONT_POINTS, MUTED, font_points, paper_style, size_in_points
+from phylohac.errors import note
 
 MARGIN_INCHES = 0.1
+PAGE_MARGIN_INCHES = 0.06
 NARROWEST_CAPTION = 40
 MOST_FITTINGS = 5
 # Axes narrower than this get smaller text.
-WIDE_POINTS = 360
+WIDE_POINTS = 280
 SMALLEST_SHARE = 0.2
 
 Drawing = Callable[[Axes], list[str]]
@@ -52,6 +54,20 @@ def compose(draw: Drawing, inches: tuple[float, float], ax: Axes | None) -> Figu
     return figure
 
 
+def blank_page(inches: tuple[float, float]) -> Axes:
+    """Axes that fill a new sheet of just this size, but for a thin margin."""
+    with paper_style():
+        sheet = Sheet(figsize=inches)
+        FigureCanvasAgg(sheet)
+        across, up = PAGE_MARGIN_INCHES / np.array(inches)
+        return sheet.add_axes((across, up, 1 - 2 * across, 1 - 2 * up))
+
+
+def is_upright(ax: Axes | None) -> bool:
+    """Whether the given room is so tall that a round drawing is larger with its keys below it."""
+    return ax is not None and ax.bbox.height > 0.95 * ax.bbox.width
+
+
 def _on_new_sheet(draw: Drawing, inches: tuple[float, float]) -> Figure:
     sheet = Sheet(figsize=inches)
     FigureCanvasAgg(sheet)
@@ -79,6 +95,12 @@ def _within(draw: Drawing, ax: Axes) -> None:
         below = _add_caption(inner, caption, drawn, room.x1 - max(drawn.x0, room.x0)).y0
         needed = np.array([inner.bbox.p0 - (drawn.x0, below), drawn.p1 - inner.bbox.p1])
         if not attempts_left or (needed <= margins + 1).all():
+            if (margins.sum(axis=0) > (1 - SMALLEST_SHARE) * room.size).any():
+                note(
+                    "figure-too-small",
+                    "the labels need more room than the figure has, so some stick out of it.\n"
+                    "Make it larger, or shorten the names with --label-by.",
+                )
             return
         margins = np.maximum(margins, needed)
         inner.remove()

@@ -19,6 +19,8 @@ INK = "#222222"
 MUTED = "#666666"
 FAINT = "#bdbdbd"
 FONT_POINTS = 8.0
+# The smallest that journals accept.
+LEAST_POINTS = 5.0
 
 # The first that is installed is used, and the later ones for characters that it lacks.
 FONTS = (
@@ -66,8 +68,8 @@ def paper_style(points: float = FONT_POINTS) -> Iterator[None]:
 
 
 def font_points(larger: float = 0) -> float:
-    """The size of ordinary text, or of text that is this much larger. Journals accept 5 points."""
-    return max(5.0, float(mpl.rcParams["font.size"]) + larger)
+    """The size of ordinary text, or of text that is this much larger."""
+    return max(LEAST_POINTS, float(mpl.rcParams["font.size"]) + larger)
 
 
 def note_missing_glyphs(figure: Figure) -> None:
@@ -95,3 +97,10 @@ def keep_spines(ax: Axes, *sides: str) -> None:
         spine.set_visible(side in sides)
     ax.xaxis.set_visible("bottom" in sides)
     ax.yaxis.set_visible("left" in sides)
+
+
+def plot(ax: Axes, *data: Any, **style: Any) -> None:
+    """Lines or marks that may lie beyond the axes."""
+    # matplotlib would count a line without points as a mark in the sheet's corner.
+    if len(data[0]):
+        ax.plot(*data, clip_on=False, scalex=False, scaley=False, **style)

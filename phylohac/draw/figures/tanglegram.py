@@ -5,44 +5,53 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phylohac.draw.figures.branches import FIRM_LINE, Stage, draw_branches
-from phylohac.draw.figures.labels import inches_for_rows, lettering, shown, text_widths
+from phylohac.draw.figures.key import add_legends
+from phylohac.draw.figures.labels import inches_for_rows, shown
 from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import MUTED, font_points, keep_spines, paper_style, size_in_points
-from phylohac.draw.figures.tips import GAP_POINTS, draw_tips
-from phylohac.draw.groups import Marks
+from phylohac.draw.figures.support import draw_support
+from phylohac.draw.figures.tips import draw_tips, room_for_tips
+from phylohac.draw.italics import Italics
+from phylohac.draw.marks import Marks
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
 
 TREE_POINTS = 110
+SUPPORTED_TREE_POINTS = 150
 LINK_POINTS = 70
 
 
-def tanglegram_figure(tangle: Tangle, ax: Axes | None) -> Figure:
+def tanglegram_figure(tangle: Tangle, italics: Italics, ax: Axes | None) -> Figure:
+    marks, n = Marks(italics=italics), len(tangle.links)
+    tree = SUPPORTED_TREE_POINTS if any(half.support for half in tangle.halves) else TREE_POINTS
+
     def draw(area: Axes) -> list[str]:
         area.set_axis_off()
         width, height = size_in_points(area)
-        left, right = (_room_for_names(half, height) / width for half in tangle.halves)
-        share = max(1 - left - right, 0.2) * TREE_POINTS / (2 * TREE_POINTS + LINK_POINTS)
+        left, right = (
+            room_for_tips(half.placed, marks, height / n) / width for half in tangle.halves
+        )
+        share = max(1 - left - right, 0.2) * tree / (2 * tree + LINK_POINTS)
+        caption, keys = list(tangle.caption), []
         for at, orientation in enumerate(("horizontal", "mirrored")):
             half, side = tangle.halves[at], area.inset_axes((at * (1 - share), 0, share, 1))
-            thinning = _draw_half(Stage(side, half.placed, orientation), half)
+            stage = Stage(side, half.placed, orientation)
+            _draw_half(stage, half)
+            caption += draw_tips(stage, marks)
+            support, legends = draw_support(side, half.placed, stage.forks)
+            caption += support
+            keys += legends
         _draw_links(area, tangle, share + left, 1 - share - right)
-        return [*tangle.caption, *thinning]
+        add_legends(area, keys[:1], below=True)
+        return caption
 
-    height = max(inches_for_rows(len(tangle.links)), 0.8)
+    height = max(inches_for_rows(n), 0.8)
     with paper_style():
-        names = sum(_room_for_names(half, 72 * height) for half in tangle.halves)
-    return compose(draw, ((2 * TREE_POINTS + LINK_POINTS + names) / 72, height), ax)
+        names = sum(room_for_tips(half.placed, marks, 72 * height / n) for half in tangle.halves)
+    return compose(draw, ((2 * tree + LINK_POINTS + names) / 72, height), ax)
 
 
-def _room_for_names(half: Half, height: float) -> float:
-    names = half.placed.names
-    letters = lettering(height / len(names))
-    named = [shown(names[row]) for row in letters.rows(len(names))]
-    return max(text_widths(named, letters.points)) + 2 * GAP_POINTS
-
-
-def _draw_half(stage: Stage, half: Half) -> list[str]:
-    """Conflicts in clades too narrow to make out get no dot, which would hide their neighbours."""
+def _draw_half(stage: Stage, half: Half) -> None:
+    """A conflict gets a dot, unless that would hide its neighbours or be taken for support."""
     placed = stage.placed
     keep_spines(stage.ax)
     stage.ax.set_title(shown(half.title), fontsize=font_points(+1), weight="bold")
@@ -52,8 +61,8 @@ def _draw_half(stage: Stage, half: Half) -> list[str]:
     for nodes, width in (narrow, stage.line_width), (wide, 1.8 * firm):
         style = {"color": CONFLICT_COLOUR, "linewidth": width, "solid_capstyle": "butt"}
         stage.lines(placed.start[nodes], placed.y[nodes], placed.x[nodes], placed.y[nodes], **style)
-    stage.plot(placed.x[wide], placed.y[wide], "o", color=CONFLICT_COLOUR, ms=4.5 * firm, mew=0)
-    return draw_tips(stage, Marks())
+    if not half.support:
+        stage.plot(placed.x[wide], placed.y[wide], "o", color=CONFLICT_COLOUR, ms=4.5 * firm, mew=0)
 
 
 def _draw_links(ax: Axes, tangle: Tangle, left: float, right: float) -> None:
