@@ -73,6 +73,8 @@ Outgroup = Annotated[
     Names | None, Option("Root in the middle of the branch to these taxa.", "NAME", repeats=True)
 ]
 Midpoint = Annotated[bool, Option("Root in the middle of the longest path.")]
+Replicates = Annotated[int | None, Option("Add support from N resampled alignments.", "N")]
+Ladderize = Annotated[bool, Option("Order each node's children by their number of tips.")]
 Keep = Annotated[Names | None, Option("Keep only these taxa.", "NAME", repeats=True)]
 Reference = Annotated[Data, Option("The tree, or table of taxonomy, to compare with.", "TREE")]
 MinFrequency = Annotated[
@@ -288,7 +290,7 @@ class ConvertOptions(TreeFileOptions, RootOptions, _Collapse, _Zeros, RunOptions
     clade: Annotated[
         Names | None, Option("Keep the smallest clade that holds these taxa.", "NAME", repeats=True)
     ]
-    ladderize: Annotated[bool, Option("Order each node's children by their number of tips.")]
+    ladderize: Ladderize
 
 
 class CheckOptions(DistanceOptions, _Seed, total=False):
@@ -338,27 +340,56 @@ class _Colours(_Metadata, total=False):
     color_by: Annotated[str | None, Option("Colour the tips by this column of it.", "COLUMN")]
 
 
-class FigureOptions(RootOptions, _Colours, _Grouping, total=False):
+class FigureOptions(RootOptions, _Grouping, total=False):
     """Each kind of figure takes some of these."""
 
     k: ClusterCount
     at: Annotated[float | None, Option("Colour the clusters at this threshold.", "T")]
+    cluster: Annotated[
+        str | int | None, Option("Show only this cluster, or the one with this taxon.", "NAME")
+    ]
     reference: Reference
+    bootstrap: Replicates
+    min_support: Annotated[float | None, Option("Hide support below this, of 100.", "S")]
+    color_by: Annotated[
+        Names | None, Option("Colour the tips by this column of it.", "COLUMN", repeats=True)
+    ]
+    label_by: Annotated[
+        Names | None,
+        Option("Label the tips from this column, or not at all.", "COLUMN|none", repeats=True),
+    ]
+    collapse_by: Annotated[
+        str | None, Option("Draw clades of one value, or of one cluster, as triangles.", "COLUMN")
+    ]
+    bracket_by: Annotated[
+        str | None, Option("Bracket and name this column's groups that are clades.", "COLUMN")
+    ]
+    italic: Annotated[bool, Option("Set the names of genera and species in italics.")]
+    ladderize: Ladderize
     style: Annotated[
         Literal["dendrogram", "phylogram", "cladogram"] | None,
         Option("By default the first that the tree was made for."),
     ]
     orientation: Annotated[
-        Literal["horizontal", "vertical", "circular"] | None, Option("How the tree lies.")
+        Literal["horizontal", "vertical", "circular", "unrooted"] | None,
+        Option("How the tree lies."),
+    ]
+    axis: Annotated[
+        Literal["linear", "log"] | None,
+        Option("A dendrogram's axis. By default log only if --at could not be seen otherwise."),
     ]
 
 
-class PlotOptions(TreeOptions, FigureOptions, total=False):
+class PlotOptions(BootstrapOptions, FigureOptions, total=False):
     kind: Annotated[
-        Literal["tree", "heatmap", "pcoa", "elbow", "profiles", "tanglegram", "gap"],
+        Literal["tree", "heatmap", "pcoa", "elbow", "profiles", "tanglegram", "gap", "mst"],
         Option("What to draw.", default="tree"),
     ]
     method: Method
+    size: Annotated[
+        str | tuple[float, float] | None,
+        Option("The whole figure's width and height in inches, such as 7x9.", "WxH"),
+    ]
     engine: Annotated[
         Literal["matplotlib", "ete"],
         Option("What draws a tree; ete needs the extra ete-render.", default="matplotlib"),
@@ -366,7 +397,7 @@ class PlotOptions(TreeOptions, FigureOptions, total=False):
 
 
 class ReportOptions(BootstrapOptions, _Colours, total=False):
-    bootstrap: Annotated[int | None, Option("Add support from N resampled alignments.", "N")]
+    bootstrap: Replicates
     reference: Reference
     method: Methods
     k: ClusterCount

@@ -10,8 +10,8 @@ from phylohac.model.tidying.raw import RawDistances
 from phylohac.workflow.read import read_table
 
 ExampleName = Literal[
-    "primates", "primates-reference", "primates-x1000", "primates-simulated", "cities",
-    "five-taxa", "outbreak", "outbreak-metadata", "barcodes", "barcodes-metadata",
+    "primates", "primates-reference", "primates-x1000", "primates-simulated", "primates-metadata",
+    "cities", "five-taxa", "outbreak", "outbreak-metadata", "barcodes", "barcodes-metadata",
     "genes-simulated", "diets", "mtcars", "points",
 ]  # fmt: skip
 
@@ -29,6 +29,7 @@ EXAMPLES = {
     "primates-simulated": Example(
         "primates_simulated.fasta", "a DNA alignment simulated on the primate tree"
     ),
+    "primates-metadata": Example("primates_metadata.tsv", "their species and families", True),
     "cities": Example("cities.tsv", "road kilometres between 5 Spanish cities"),
     "five-taxa": Example("five_taxa.tsv", "an upper triangle, as typed on a slide"),
     "outbreak": Example("outbreak.fasta", "an alignment of isolates from a simulated outbreak"),
