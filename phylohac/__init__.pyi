@@ -7,11 +7,14 @@ from .workflow.bootstrap import bootstrap as bootstrap
 from .workflow.build_tree import build_tree as build_tree
 from .workflow.build_tree import tree_steps as tree_steps
 from .workflow.check import check as check
+from .workflow.check import check_samples as check_samples
 from .workflow.check import cophenetic as cophenetic
 from .workflow.check import cophenetic_correlation as cophenetic_correlation
 from .workflow.check import pcoa as pcoa
+from .workflow.check import write_check as write_check
 from .workflow.close_pairs import close_pairs as close_pairs
 from .workflow.close_pairs import write_close_pairs as write_close_pairs
+from .workflow.clusters import cluster_changes as cluster_changes
 from .workflow.clusters import silhouette as silhouette
 from .workflow.clusters import summarize_clusters as summarize_clusters
 from .workflow.clusters import write_itol as write_itol

@@ -9,7 +9,7 @@ from phylohac.options import Option
 
 SHORT_FLAGS = {"k": "-k", "method": "-m"}
 # Parameters of a few calls, which no group of options declares.
-OTHER_KEYWORDS = ("min_frequency", "burnin", "summary", "itol", "format")
+OTHER_KEYWORDS = ("min_frequency", "burnin", "summary", "changes", "itol", "format")
 
 _FLAG = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*[a-z]|-[km])(?![\w-])( [\w-]+(?:\.[0-9]+)?\b)?")
 _NUMBER_OR_PLACEHOLDER = re.compile(r"-?[0-9][0-9.e-]*|[A-Z]+")

@@ -137,6 +137,9 @@ class _Columns(TypedDict, total=False):
 
 
 class _Coverage(TypedDict, total=False):
+    min_site_coverage: Annotated[
+        float | None, Option("First drop sites or loci that a smaller share of samples knows.", "F")
+    ]
     min_coverage: Annotated[
         float | None, Option("Drop samples with a smaller share of known sites or loci.", "F")
     ]
@@ -323,7 +326,15 @@ class GroupOptions(GroupingOptions, RootedTreeOptions, total=False):
     at: Annotated[float | None, Option("Match the groups with single linkage at this.", "T")]
 
 
-class CutOptions(TreeOptions, _Metadata, total=False):
+class _Dated(_Metadata, total=False):
+    date: Annotated[str | None, Option("The column of the metadata that holds dates.", "COLUMN")]
+
+
+class _MinSize(TypedDict, total=False):
+    min_size: Annotated[int | None, Option("Summarise only clusters of this size or more.", "N")]
+
+
+class CutOptions(TreeOptions, _Dated, total=False):
     within: Annotated[
         float | None, Option("The input lists close pairs, and any other is beyond this.", "T")
     ]
@@ -331,9 +342,12 @@ class CutOptions(TreeOptions, _Metadata, total=False):
     prefix: Annotated[str | None, Option("Put this before each new cluster's number.", "TEXT")]
 
 
-class ClusterTableOptions(CutOptions, total=False):
-    date: Annotated[str | None, Option("The column of the metadata that holds dates.", "COLUMN")]
-    min_size: Annotated[int | None, Option("Summarise only clusters of this size or more.", "N")]
+class ClusterTableOptions(CutOptions, _MinSize, total=False):
+    pass
+
+
+class SummaryOptions(DistanceOptions, _Dated, _MinSize, total=False):
+    pass
 
 
 class _Colours(_Metadata, total=False):

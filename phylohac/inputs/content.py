@@ -63,6 +63,8 @@ def bring(
     checksum: bool = False,
 ) -> Brought:
     """Read an input, with whatever --add adds to it. Several are genes to join, or trees."""
+    if isinstance(thing, Brought):  # A caller has had to look at it first.
+        return thing
     if "concatenate" in options:
         genes = bring_genes(thing, options, ["alignment"])
         return Brought(listing([gene.source for gene in genes.each if gene.source], 2), genes)

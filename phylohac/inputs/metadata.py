@@ -18,15 +18,7 @@ class Metadata:
     """A file or a DataFrame whose first column, or index, holds names; or a Series or a mapping."""
 
     def __init__(self, table: Any) -> None:
-        if isinstance(table, str | os.PathLike) or callable(getattr(type(table), "read", None)):
-            from phylohac.formats.tables.record_file import read_records
-
-            with open_source(table) as source:
-                self.source, self._records = source.name, read_records(source, "text")
-        else:
-            self.source = "--metadata"
-            with located(self.source):
-                self._records = _records_of(table)
+        self.source, self._records = text_table(table, "--metadata")
         if len(self._records.headings) < 2:
             message = "metadata needs a header, a column of names, and at least one more."
             raise InputError(message, self.source)
@@ -91,12 +83,16 @@ class Facts:
         names = list(rows_of)
         found = match_names([unicodedata.normalize("NFC", name) for name in taxa], names).tolist()
         self._rows = [[] if at < 0 else rows_of[names[at]] for at in found]
+        is_simple = all(len(rows) < 2 for rows in self._rows)
+        self._only_rows = [rows[0] if rows else -1 for rows in self._rows] if is_simple else None
         self.unmatched = [name for name, rows in zip(taxa, self._rows, strict=True) if not rows]
         self._unused = [names[at] for at in sorted(set(range(len(names))).difference(found))]
 
     def column(self, heading: str) -> list[str]:
         """Each taxon's value. If a taxon has several rows, they must agree here."""
-        cells = self._cells(heading)
+        cells = self.cells(heading)
+        if self._only_rows is not None:
+            return list(map([*cells, ""].__getitem__, self._only_rows))
         found = [{cells[row] for row in rows} or {""} for rows in self._rows]
         if several := [name for name, own in zip(self._taxa, found, strict=True) if len(own) > 1]:
             raise InputError(
@@ -122,17 +118,19 @@ class Facts:
                 + (f"\nIts rows for {listing(unused, 3)} match no taxon." if unused else ""),
             )
 
-    def _cells(self, heading: str) -> list[str]:
+    def cells(self, heading: str) -> list[str]:
+        """The whole column, with the rows that match no taxon."""
         records = self._records
         cells, *twins = (records.texts(at) for at, h in enumerate(records.headings) if h == heading)
         if any(twin != cells for twin in twins):
             message = f"two columns are headed {heading!r}, and they differ.\nRename one of them."
             raise InputError(message, self._source)
-        cells = ["" if is_missing_text(cell) else cell.strip() for cell in cells]
-        numbers = {cell: number_of(cell, "," in cell) for cell in set(cells)}
-        marks = {cell for cell, number in numbers.items() if number != number}
-        is_numeric = None not in numbers.values() and len(marks) < len(numbers)
-        return ["" if is_numeric and cell in marks else cell for cell in cells]
+        texts = {cell: "" if is_missing_text(cell) else cell.strip() for cell in set(cells)}
+        numbers = {text: number_of(text, "," in text) for text in texts.values()}
+        marks = {text for text, number in numbers.items() if number != number}
+        if None not in numbers.values() and len(marks) < len(numbers):
+            texts = {cell: "" if text in marks else text for cell, text in texts.items()}
+        return list(map(texts.__getitem__, cells))
 
 
 class Column:
@@ -156,12 +154,19 @@ def column_from(metadata: Any, color_by: str | None) -> Column | None:
     return None if metadata is None else Column(metadata, color_by)
 
 
-def _records_of(table: Any) -> Records:
+def text_table(table: Any, option: str) -> tuple[str, Records]:
+    """What a message calls the table that was given to this option, and its cells, names first."""
+    if isinstance(table, str | os.PathLike) or callable(getattr(type(table), "read", None)):
+        from phylohac.formats.tables.record_file import read_records
+
+        with open_source(table) as source:
+            return source.name, read_records(source, "text")
     import pandas as pd
 
     frame = pd.Series(table) if isinstance(table, Mapping) else table
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     if not isinstance(frame, pd.DataFrame):
-        raise UsageError("metadata must be a file, a DataFrame, a Series or a mapping of names.")
-    return text_records(frame)
+        raise UsageError(f"{option} must be a file, a DataFrame, a Series or a mapping of names.")
+    with located(option):
+        return option, text_records(frame)

@@ -111,6 +111,7 @@ def checked_features(table: Records, options: TableOptions) -> "pd.DataFrame":
         transpose=options.get("transpose", False),
         exclude=as_names(options.get("exclude")),
         min_coverage=options.get("min_coverage"),
+        min_site_coverage=options.get("min_site_coverage"),
     )
 
 

@@ -9,10 +9,26 @@ import numpy as np
 from phylohac.errors import InputError, UsageError, counted, listing, note
 from phylohac.runtime.arrays import Bools, Ints
 
+MOST_DROPPED_IN_A_NOTE = 20
 
-def check_min_coverage(least: float | None) -> None:
+
+def check_min_coverage(least: float | None, flag: str = "--min-coverage") -> None:
     if least is not None and not 0 <= least <= 1:
-        raise UsageError(f"--min-coverage is a fraction from 0 to 1, such as 0.9, not {least:g}.")
+        raise UsageError(f"{flag} is a fraction from 0 to 1, such as 0.9, not {least:g}.")
+
+
+def covered_sites(known: Ints, samples: int, least: float, site: str, sites: str) -> Bools:
+    """Which sites or loci to keep, given how many of the samples know each."""
+    kept = known / samples >= least
+    if not kept.any():
+        raise InputError(
+            f"--min-site-coverage {least:g} leaves no {site}: "
+            f"the best is known in {known.max():,} of {samples:,} samples.\nLower it."
+        )
+    if not kept.all():
+        dropped = f"{np.count_nonzero(~kept):,} of {counted(len(kept), site, sites)}"
+        note("sites-dropped", f"--min-site-coverage {least:g} leaves out {dropped}.", routine=True)
+    return kept
 
 
 def covered(
@@ -34,7 +50,9 @@ def covered(
         note(
             "low-coverage-dropped",
             f"--min-coverage {least:g} leaves out {counted(len(dropped), 'sample')}: "
-            f"{listing(dropped, most=len(dropped))}.",
+            f"{listing(dropped, MOST_DROPPED_IN_A_NOTE)}."
+            + "\nphylohac check --format tsv lists every sample."
+            * (len(dropped) > MOST_DROPPED_IN_A_NOTE),
         )
     median = _median(known[kept])
     poor = np.flatnonzero(kept & (known < median / 2))

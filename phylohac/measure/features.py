@@ -10,7 +10,7 @@ import numpy as np
 from phylohac.errors import InputError, UsageError, choose, note
 from phylohac.formats.tables.records import Records
 from phylohac.measure.cells import quantities
-from phylohac.measure.coverage import check_min_coverage, covered
+from phylohac.measure.coverage import check_min_coverage, covered, covered_sites
 from phylohac.measure.metrics import METRICS
 from phylohac.measure.profiles import alleles
 from phylohac.model.names import checked_names, find_names, kept_after, match_names, numbered
@@ -29,6 +29,7 @@ def features_of(
     *,
     exclude: Sequence[str] = (),
     min_coverage: float | None = None,
+    min_site_coverage: float | None = None,
 ) -> "pd.DataFrame":
     """The checked features, one row a sample: floats, or the codes of `alleles`.
 
@@ -36,9 +37,10 @@ def features_of(
     its columns.
     """
     numeric = choose(METRICS, metric, "metric").numeric
-    if min_coverage is not None and numeric:
-        raise UsageError("--min-coverage is for alignments and --metric alleles.")
-    check_min_coverage(min_coverage)
+    for flag, least in ("--min-coverage", min_coverage), ("--min-site-coverage", min_site_coverage):
+        if least is not None and numeric:
+            raise UsageError(f"{flag} is for alignments and --metric alleles.")
+        check_min_coverage(least, flag)
     is_distances = _is_distance_matrix(table)
     if is_distances and not numeric:
         raise InputError(
@@ -58,7 +60,8 @@ def features_of(
         table = table.rows(kept_after(exclude, table.names))
     all_needed = bool(columns) and not transpose
     if not numeric:
-        return _profiles(table.transposed() if transpose else table, all_needed, min_coverage)
+        table = table.transposed() if transpose else table
+        return _profiles(table, all_needed, min_coverage, min_site_coverage)
     features = _without_total(quantities(table, all_needed=all_needed))
     features = features.T if transpose else features
     _require_distinct(list(features.index))
@@ -103,9 +106,15 @@ def _chosen(table: Records, wanted: Sequence[str], transpose: bool) -> Records:
     return table.columns(find_names(wanted, table.headings, "--columns"))
 
 
-def _profiles(table: Records, all_needed: bool, min_coverage: float | None) -> "pd.DataFrame":
+def _profiles(
+    table: Records, all_needed: bool, min_coverage: float | None, min_site_coverage: float | None
+) -> "pd.DataFrame":
     _require_distinct(table.names)
     profiles = alleles(table, all_needed=all_needed)
+    if min_site_coverage:
+        called = np.count_nonzero(profiles.to_numpy() >= 0, axis=0)
+        loci = covered_sites(called, len(profiles), min_site_coverage, "locus", "loci")
+        profiles = profiles.loc[:, loci]
     known = (profiles.to_numpy() >= 0).sum(axis=1, dtype=np.int32).astype(np.int64)
     kept = covered(table.names, known, profiles.shape[1], min_coverage, "loci", counts=True)
     return profiles if kept.all() else profiles.loc[kept]

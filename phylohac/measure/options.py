@@ -38,6 +38,7 @@ def check_sequence_options(options: SequenceOptions) -> None:
             raise UsageError(f"--model {model} {why}.\n{_gamma_remedy()}")
     codon_positions(options)
     check_min_coverage(options.get("min_coverage"))
+    check_min_coverage(options.get("min_site_coverage"), "--min-site-coverage")
 
 
 def _gamma_remedy() -> str:

@@ -167,6 +167,17 @@ def known_counts(planes: Words) -> Ints:
     return counts
 
 
+def known_at_each_site(planes: Words) -> Ints:
+    """How many sequences know each site, and the last word's spare sites."""
+
+    def in_word(word: Words) -> Ints:
+        bits = np.unpackbits(np.ascontiguousarray(word, "<u8").view(np.uint8), bitorder="little")
+        counts: Ints = bits.reshape(-1, 64).sum(axis=0, dtype=np.int64)
+        return counts
+
+    return np.concatenate([in_word(word) for word in planes[:, KNOWN]])
+
+
 def base_planes(planes: Words) -> Words:
     """One plane each for A, C, G and T."""
     known, pyrimidine, keto = planes[:, KNOWN], planes[:, PYRIMIDINE], planes[:, KETO]

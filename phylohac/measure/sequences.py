@@ -10,7 +10,7 @@ from phylohac.errors import InputError, counted, listing, note
 from phylohac.measure.codons import codon_sites
 from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.counts import Counts, Sites, Solver
-from phylohac.measure.coverage import covered, overlap_of
+from phylohac.measure.coverage import covered, covered_sites, overlap_of
 from phylohac.measure.misaligned import misaligned
 from phylohac.measure.models import NEVER_BELOW_P, Model
 from phylohac.measure.options import (
@@ -19,7 +19,15 @@ from phylohac.measure.options import (
     model_for,
     packed_in_its_alphabet,
 )
-from phylohac.measure.planes import Census, base_planes, census, known_counts, letter_codes, select
+from phylohac.measure.planes import (
+    Census,
+    base_planes,
+    census,
+    known_at_each_site,
+    known_counts,
+    letter_codes,
+    select,
+)
 from phylohac.measure.residues import Residues
 from phylohac.measure.weighted import SiteModel, WeightedSites
 from phylohac.model.alignment import Alignment
@@ -183,7 +191,9 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     model = model_for(options, alphabet, variable_sites)
     units = announced_units(options, alphabet, model)
 
-    kept = _kept(alignment, rows, known_counts(planes), options, model)
+    kept, chosen = _kept(
+        alignment, rows, planes, codon_sites(options, alphabet, found), options, model
+    )
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)
@@ -202,7 +212,6 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if turned:
         note("other-strand", _other_strand(turned))
 
-    chosen = codon_sites(options, alphabet, found)
     if len(chosen) < alignment.n_sites:
         planes = select(planes, chosen)
         found = census(planes, len(chosen))
@@ -231,17 +240,28 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
 def _kept(
     alignment: Alignment,
     rows: Ints,
-    known: Ints,
+    planes: Words,
+    sites: Ints,
     options: SequenceOptions,
     model: Model,
-) -> Ints:
-    """The places in `rows` of the samples that --exclude and --min-coverage leave."""
-    places = np.arange(len(rows))
+) -> tuple[Ints, Ints]:
+    """The places in `rows`, and those of the `sites`, that are left by --exclude, then by
+    --min-site-coverage, and then by --min-coverage."""
+    places, known = np.arange(len(rows)), planes[:, :1]
     if exclude := as_names(options.get("exclude")):
         places = places[np.isin(rows, kept_after(exclude, alignment.names))]
+        known = known.take(places, axis=2)
+    if least := options.get("min_site_coverage"):
+        sites = sites[
+            covered_sites(known_at_each_site(known)[sites], len(places), least, "site", "sites")
+        ]
+    if len(sites) < alignment.n_sites:
+        known = select(np.ascontiguousarray(known), sites)
     names = [alignment.names[at] for at in rows[places].tolist()]
     least, counts = options.get("min_coverage"), not model.per_site
-    return places[covered(names, known[places], alignment.n_sites, least, "sites", counts=counts)]
+    return places[
+        covered(names, known_counts(known), len(sites), least, "sites", counts=counts)
+    ], sites
 
 
 def _other_strand(names: Sequence[str]) -> str:

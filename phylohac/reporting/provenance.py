@@ -73,6 +73,8 @@ def _on_distances(loaded: Input, options: ReportOptions, sizes: list[int]) -> It
         yield f"We excluded {listing(excluded, len(excluded))} beforehand."
     if {"exclude_from", "keep", "keep_from"} & set(options):
         yield "The taxa were chosen beforehand, from a list."
+    if least := options.get("min_site_coverage"):
+        yield f"Sites or loci known in less than {100 * least:g}% of the samples were dropped."
     if least := options.get("min_coverage"):
         yield f"Samples with less than {100 * least:g}% known data were dropped."
     if triangle := options.get("triangle"):

@@ -1,15 +1,32 @@
 """What distances say before any tree, and how well a tree fits them."""
 
-from typing import Unpack, cast
+from typing import TYPE_CHECKING, Unpack, cast
 
 from phylohac.analyse import paths
 from phylohac.analyse import pcoa as ordination
 from phylohac.analyse.check import checkup
-from phylohac.errors import located
-from phylohac.inputs.loading import load, load_trees, one_tree
+from phylohac.analyse.check.samples import sample_columns
+from phylohac.errors import located, muted
+from phylohac.formats.extensions import FINDINGS_FORMATS, TABLE_FORMATS, format_for
+from phylohac.formats.output import Destination, require_separate, writing
+from phylohac.formats.tables.columns import Columns, as_frame, write_columns
+from phylohac.inputs.content import bring
+from phylohac.inputs.loading import files_among, load, load_trees, one_tree
+from phylohac.measure.coverage import check_min_coverage
+from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.options import CheckOptions, Data, DistanceOptions, InputOptions, ReadTreeOptions
+from phylohac.options import (
+    CheckOptions,
+    Data,
+    DistanceOptions,
+    FindingsFormat,
+    InputOptions,
+    ReadTreeOptions,
+)
 from phylohac.runtime.calls import public
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @public
@@ -37,6 +54,88 @@ def check(matrix: Data, **options: Unpack[CheckOptions]) -> checkup.Checkup:
     True
     """
     return checkup.check(load(matrix, cast(InputOptions, options)).matrix, seed=options["seed"])
+
+
+@public
+def check_samples(data: Data, **options: Unpack[DistanceOptions]) -> "pd.DataFrame":
+    """One row for each sample, for quality control, as `phylohac check --format tsv` writes.
+
+    It needs no matrix, and a poor sample is no error here. One that `min_coverage` drops keeps its
+    row, but has no nearest sample and is nobody's.
+
+    Parameters
+    ----------
+    data
+        Anything that `distances` takes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by `name`: for sequences and allele profiles the sites or loci that are `known`,
+        and their share, the `coverage`; the `nearest` other sample, and its `distance`.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.check_samples({"a": "ACGT", "b": "ACGA", "c": "NCTA"}, model="snps").loc["c"].tolist()
+    [3, 0.75, 'b', 1.0]
+    """
+    return as_frame(_samples(data, options))
+
+
+@public
+def write_check(
+    data: Data,
+    output: Destination,
+    format: FindingsFormat | None = None,
+    **options: Unpack[CheckOptions],
+) -> None:
+    """Write what `check` finds as text or JSON, or the table of `check_samples` as TSV or CSV.
+
+    Parameters
+    ----------
+    data
+        Anything that `distances` takes.
+    output
+        A path or an open text file.
+    format
+        By default the one that the extension names, or else text.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> ph.write_check(ph.example("primates"), "samples.csv")
+    >>> open("samples.csv").readline()
+    'name,known,coverage,nearest,distance\\n'
+    """
+    require_separate([output], files_among([data], options))
+    chosen = format_for(FINDINGS_FORMATS, output, format, "text").name
+    if chosen in TABLE_FORMATS:
+        write_columns(_samples(data, options), output, "," if chosen == "csv" else "\t")
+        return
+    found = check(data, **options)
+    with writing(output) as file:
+        print(found.to_json() if chosen == "json" else found.to_text(), file=file)
+
+
+def _samples(data: Data, options: DistanceOptions) -> Columns:
+    """Every sample is loaded, however poor, and --min-coverage is applied afterwards."""
+    check_min_coverage(least := options.get("min_coverage"))
+    given = cast(InputOptions, options)
+    has_sites = options.get("metric") == "alleles" or "concatenate" in options
+    if not has_sites and "metric" not in options:
+        data = bring(data, given)
+        has_sites = isinstance(data.content, Alignment)
+    if has_sites:
+        given = given | {"min_coverage": 0}
+    with muted("low-coverage"):
+        loaded = load(data, given)
+    with located(loaded.name):
+        return sample_columns(loaded.distances, least)
 
 
 @public

@@ -3,11 +3,16 @@
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from phylohac.analyse.clusters import summary
+from phylohac.analyse.clusters.facts import FactsRequest
+from phylohac.analyse.clusters.lasting import as_numbers, change_columns, changes_between
+from phylohac.errors import located
 from phylohac.formats.output import Destination
 from phylohac.formats.trees import itol
+from phylohac.inputs.cluster_table import read_cluster_table
 from phylohac.inputs.loading import load
-from phylohac.options import Data, DistanceOptions, InputOptions
-from phylohac.runtime.calls import public
+from phylohac.model.distances import is_matrix_free
+from phylohac.options import Data, DistanceOptions, InputOptions, SummaryOptions
+from phylohac.runtime.calls import only, public
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +23,7 @@ def summarize_clusters(
     clusters: "pd.Series[Any]",
     distances: Data,
     table: "pd.DataFrame | None" = None,
-    **options: Unpack[DistanceOptions],
+    **options: Unpack[SummaryOptions],
 ) -> "pd.DataFrame":
     """Describe each cluster. One pass over the distances, and no copy of them.
 
@@ -37,7 +42,8 @@ def summarize_clusters(
         One row a cluster: its `size`; its `diameter`, the largest distance within it; its
         `medoid`, the member with the least sum of distances to the others; its `nearest_outsider`
         and that taxon's `outsider_distance` from the nearest member; and its members' mean
-        `silhouette`.
+        `silhouette`. `metadata=` adds the `members` and each column's commonest values, and
+        `date=` adds `first_date`, `last_date` and the `days` between them.
 
     Examples
     --------
@@ -46,8 +52,46 @@ def summarize_clusters(
     >>> ph.summarize_clusters(ph.cut(matrix, k=2), matrix)["diameter"].tolist()
     [2.0, 0.0]
     """
-    matrix = load(distances, cast(InputOptions, options)).matrix
-    return summary.summarize_clusters(clusters, matrix, table)
+    min_size = summary.checked_min_size(options.get("min_size"))
+    request = FactsRequest(options.get("metadata"), options.get("date"))
+    loaded = load(distances, only(options, InputOptions))
+    with located(loaded.name):
+        known = loaded.distances if is_matrix_free(loaded.distances) else loaded.matrix
+    return summary.summarize_clusters(clusters, known, table, request, min_size)
+
+
+def cluster_changes(clusters: Data, previous: Data) -> "pd.DataFrame":
+    """What became of each cluster since an earlier cut, as `phylohac cut --changes` writes it.
+
+    Parameters
+    ----------
+    clusters
+        What `cut` gave under `previous=`, or its file.
+    previous
+        That earlier cut.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each `threshold` and `cluster`, its `change`: new, grown, merged, split, shrunk,
+        vanished or same. With it come `size`, `previous_size`, the clusters that its members were
+        `formerly` in, and the samples that were `added`.
+
+    Examples
+    --------
+    >>> import phylohac as ph
+    >>> before = ph.cut("(b:1,c:9);", at=2)
+    >>> now = ph.cut("((a:1,c:1):8,b:9);", at=2, previous=before)
+    >>> ph.cluster_changes(now, before)[["cluster", "change", "added"]].iloc[0].tolist()
+    [2, 'grown', 'a']
+    """
+    import pandas as pd
+
+    changes = changes_between(
+        read_cluster_table(previous), read_cluster_table(clusters, "clusters")
+    )
+    columns = change_columns(changes)
+    return pd.DataFrame(columns | {"cluster": as_numbers([columns["cluster"]])[0]})
 
 
 @public
@@ -78,7 +122,7 @@ def silhouette(
 
 
 def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:
-    """Write a colour strip, for dropping onto the tree in iTOL.
+    """Write a colour strip, for dropping onto the tree in iTOL. Lone samples get no colour.
 
     Parameters
     ----------

@@ -2,36 +2,41 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from phylohac.analyse.clusters import summary as describing
+from phylohac.analyse.clusters.bridges import note_bridges
 from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
+from phylohac.analyse.clusters.facts import FactsRequest
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
+from phylohac.analyse.clusters.lasting import change_columns, check_prefix, names_for
 from phylohac.analyse.clusters.recommend import Recommendation, recommend
+from phylohac.analyse.clusters.summary import checked_min_size
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.neighbours.components import cuts_without_tree
 from phylohac.analyse.neighbours.request import check_list_request
-from phylohac.analyse.paths import cophenetic
-from phylohac.errors import located, muted, note
+from phylohac.errors import UsageError, located, muted, note
 from phylohac.formats.extensions import separator_for
-from phylohac.formats.output import Destination, require_separate, writing
-from phylohac.formats.tables.delimited import write_rows
-from phylohac.formats.trees import itol as strips
-from phylohac.inputs.loading import Input, files_among, load_all
+from phylohac.formats.output import Destination, require_separate
+from phylohac.formats.tables.columns import write_columns
+from phylohac.formats.trees.itol import write_strip
+from phylohac.inputs.cluster_table import LAST_NUMBER, read_cluster_table
+from phylohac.inputs.loading import Input, files_among, load_all, require_one_standard_input
 from phylohac.inputs.trees import check_request, tree_from
-from phylohac.measure.rows import Features
 from phylohac.model.distances import Distances
 from phylohac.model.names import labels_of
 from phylohac.options import (
     ClusterCount,
+    ClusterTableOptions,
+    CutOptions,
     Data,
     Method,
     Thresholds,
     TreeOptions,
 )
 from phylohac.runtime.calls import public
+from phylohac.workflow.clustering import Clustering, headings_of, itol_files, note_changes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,8 +50,8 @@ def cut(
     *,
     distances: Data = None,
     method: Method = None,
-    **options: Unpack[TreeOptions],
-) -> "pd.Series[int] | pd.DataFrame":
+    **options: Unpack[CutOptions],
+) -> "pd.Series[Any] | pd.DataFrame":
     """Each taxon's cluster. Clusters are numbered from 1 by their first member in name order.
 
     Parameters
@@ -69,8 +74,10 @@ def cut(
     Returns
     -------
     pandas.Series or pandas.DataFrame
-        Indexed by name; for a list of thresholds, a column `cluster_T` for each. A tree of a
-        DataFrame's features gives back that frame's labels, numbers too.
+        Indexed by name; for a list of thresholds, a column `cluster_T` for each; with `metadata=`,
+        its columns too. A tree of a DataFrame's features gives back that frame's labels, numbers
+        too. The result may be the next cut's `previous=`. For that it carries the `last_number`
+        given so far: a DataFrame as a column, and a Series in its `.attrs`.
 
     Examples
     --------
@@ -80,11 +87,14 @@ def cut(
     """
     import pandas as pd
 
-    _, names, cuts = _cut_input(tree, distances, method, k, at, options)
-    index = pd.Index(labels_of(names), name="name")
-    if np.iterable(at) and cuts[0].threshold is not None:
-        return pd.DataFrame({column_name(each): each.labels for each in cuts}, index)
-    return pd.Series(cuts[0].labels, index, name="cluster", copy=False)
+    found = _clustering(tree, distances, method, k, at, options)
+    index, first = pd.Index(labels_of(found.names), name="name"), found.cuts[0]
+    is_list = np.iterable(at) and first.threshold is not None
+    if is_list or found.facts:
+        return pd.DataFrame(found.sample_columns(by_threshold=is_list), index)
+    clusters = pd.Series(np.array(found.titles[0])[first.labels - 1], index, name="cluster")
+    clusters.attrs = {"threshold": first.threshold, LAST_NUMBER: found.last_number}
+    return clusters
 
 
 @public
@@ -96,8 +106,9 @@ def write_clusters(
     k: ClusterCount = None,
     at: Thresholds = None,
     summary: Destination | None = None,
+    changes: Destination | None = None,
     itol: Destination | None = None,
-    **options: Unpack[TreeOptions],
+    **options: Unpack[ClusterTableOptions],
 ) -> None:
     """Build a tree, cut it and write the clusters, as `phylohac cut` does.
 
@@ -107,11 +118,11 @@ def write_clusters(
         As for `build_tree`; a tree is cut as it is.
     k, at
         As for `cut`.
-    output, summary
-        Where to write each taxon's cluster, and the table of `summarize_clusters`: TSV, or CSV
-        for a path with that extension.
+    output, summary, changes
+        Where to write each taxon's cluster, and the tables of `summarize_clusters` and
+        `cluster_changes`: TSV, or CSV for a path with that extension.
     itol
-        Where to write a colour strip for iTOL.
+        Where to write a colour strip for iTOL. Those of further thresholds go beside it.
 
     Returns
     -------
@@ -124,34 +135,55 @@ def write_clusters(
     >>> open("clusters.csv").readline()
     'name,cluster\\n'
     """
-    require_separate([output, summary, itol], files_among([data], options))
-    for table in filter(None, [output, summary]):
+    min_size = checked_min_size(options.get("min_size"))
+    if "min_size" in options and not summary:
+        raise UsageError("--min-size chooses the rows of --summary, so it needs that too.")
+    if changes and "previous" not in options:
+        raise UsageError("--changes compares with an earlier cut, so it needs --previous FILE.")
+    strips = itol_files(itol, checked_request(k, at))
+    require_separate([output, summary, changes, *strips], files_among([data], options))
+    for table in filter(None, [output, summary, changes]):
         separator_for(table)
-    loaded, names, cuts = _cut_input(data, None, method, k, at, options)
-    if at is not None and len(names) > 1 and all(each.k == 1 for each in cuts):
-        message = (
-            f"every merge is within {min(each.line for each in cuts):g}, so all is one cluster."
+    found = _clustering(data, None, method, k, at, options)
+    if at is not None and len(found.names) > 1 and all(each.k == 1 for each in found.cuts):
+        least = min(each.line for each in found.cuts)
+        note(
+            "one-cluster", f"every merge is within {least:g}, so all is one cluster.", routine=True
         )
-        note("one-cluster", message, routine=True)
     if summary:
-        with located(loaded.name):
-            described = _summary_rows(loaded, names, cuts)
-        _write_table(described, summary)
-    if itol:
-        if len(cuts) > 1:
-            note(
-                "itol-one-cut",
-                f"an iTOL file holds one cut, so it shows the first: --at {cuts[0].line:g}.",
-            )
-        strips.write_strip(names, cuts[0].labels.tolist(), column_name(cuts[0]), itol)
-    write_cuts(names, cuts, output)
+        write_columns(found.summary_columns(min_size), summary)
+    if found.previous:
+        note_changes(changed := found.changes())
+        if changes:
+            write_columns(change_columns(changed), changes)
+    for strip, each, clusters in zip(strips, found.cuts, found.clusters, strict=False):
+        write_strip(found.names, clusters, column_name(each), strip)
+    write_columns({"name": found.names, **found.sample_columns()}, output)
 
 
 def write_cuts(names: Sequence[str], cuts: Sequence[Cut], destination: Destination) -> None:
     """Each taxon's cluster, in a column for each cut."""
-    header = ["name", *(map(column_name, cuts) if len(cuts) > 1 else ["cluster"])]
-    rows = zip(names, *(each.labels.tolist() for each in cuts), strict=True)
-    _write_table([header, *rows], destination)
+    columns = zip(headings_of(cuts), (each.labels.tolist() for each in cuts), strict=True)
+    write_columns({"name": names, **dict(columns)}, destination)
+
+
+def _clustering(
+    data: Data, distances: Data, method: Method, k: int | None, at: Thresholds, options: CutOptions
+) -> Clustering:
+    """The input's clusters under their names. The other tables are read and checked first."""
+    thresholds, prefix = checked_request(k, at), options.get("prefix")
+    check_prefix(prefix)
+    require_one_standard_input(files_among([data], options))
+    request = FactsRequest(options.get("metadata"), options.get("date"))
+    previous = read_cluster_table(options["previous"]) if "previous" in options else None
+    if previous:
+        previous.at(thresholds or [None])
+    loaded, names, cuts = _cut_input(data, distances, method, k, thresholds, options)
+    titles, last_number = names_for(names, cuts, previous, prefix)
+    if thresholds and check_request(method, options) == ["single"] and not loaded.holds_trees:
+        with located(loaded.name):
+            note_bridges(loaded.distances, cuts, titles)
+    return Clustering(loaded, names, cuts, titles, last_number, previous, request.of(names))
 
 
 def _cut_input(
@@ -188,24 +220,6 @@ def _load_with_distances(
     if distances is not None:
         return inputs[0], inputs[1].matrix
     return inputs[0], None if inputs[0].holds_trees else inputs[0].distances
-
-
-def _summary_rows(loaded: Input, names: tuple[str, ...], cuts: list[Cut]) -> list[Sequence[object]]:
-    """With several thresholds, a first column says which one a row is about."""
-    distances = cophenetic(loaded.trees[0]) if loaded.holds_trees else loaded.distances
-    table = distances.unscaled if isinstance(distances, Features) else None
-    rows: list[Sequence[object]] = []
-    for each in cuts:
-        columns = describing.summary_columns(names, each.labels, distances, table)
-        if len(cuts) > 1:
-            columns = {"threshold": [each.threshold] * each.k} | columns
-        rows += zip(*columns.values(), strict=True)
-    return [list(columns), *rows]
-
-
-def _write_table(rows: list[Sequence[object]], destination: Destination) -> None:
-    with writing(destination) as file:
-        write_rows(file, rows, separator_for(destination))
 
 
 @public

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from phylohac.formats.extensions import DISTANCES_FORMATS, format_for, separator_for
 from phylohac.formats.output import Destination, require_separate
-from phylohac.formats.tables.columns import Columns, write_columns
+from phylohac.formats.tables.columns import as_frame, write_columns
 from phylohac.inputs.loading import files_among
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.options import Data, GroupingOptions, GroupOptions
@@ -46,7 +46,7 @@ def groups(data: Data, groups: Data = None, **options: Unpack[GroupOptions]) -> 
     >>> ph.groups(tree, group_pattern="(.)")["gap"].to_dict()
     {'b': 4.0, 'a': 6.0}
     """
-    return _frame(study_with_table(data, groups, options)[1])
+    return as_frame(study_with_table(data, groups, options)[1])
 
 
 @public
@@ -100,7 +100,7 @@ def group_specimens(
     >>> ph.group_specimens(tree, group_pattern="(.)")["lies_with"].dropna().to_dict()
     {'a3': 'b'}
     """
-    return _frame(study_of(data, groups, options).specimen_columns())
+    return as_frame(study_of(data, groups, options).specimen_columns())
 
 
 @public
@@ -145,9 +145,3 @@ def write_groups(
     if specimens:
         write_columns(study.specimen_columns(), specimens)
     write_columns(columns, output)
-
-
-def _frame(columns: Columns) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(columns).set_index(next(iter(columns)))

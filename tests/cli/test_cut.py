@@ -16,7 +16,7 @@ def table(text):
     return pd.read_csv(io.StringIO(text), sep="\t", index_col=0)
 
 
-@pytest.mark.notes("itol-one-cut", "parted-pairs")
+@pytest.mark.notes("parted-pairs")
 def test_several_thresholds_give_a_column_each_and_a_summary_of_all(run):
     at = "--at", 1.5, "--at", 0.4, "--at", 0.05
     points = DATASETS / "points.tsv", "--metric", "euclidean", "-m", "complete"
@@ -30,6 +30,10 @@ def test_several_thresholds_give_a_column_each_and_a_summary_of_all(run):
     assert summary["threshold"].value_counts().to_dict() == {1.5: 3, 0.4: 5, 0.05: 12}
     assert (summary["diameter"] <= summary["threshold"]).all()
     assert "DATASET_LABEL\tcluster_1.5\n" in Path("itol.txt").read_text(encoding="utf-8")
+    assert "DATASET_LABEL\tcluster_0.4\n" in Path("itol_0.4.txt").read_text(encoding="utf-8")
+    all_alone = Path("itol_0.05.txt").read_text(encoding="utf-8")
+    assert all_alone.endswith("DATA\n")
+    assert "LEGEND" not in all_alone
     assert "-m single" in result.stderr
 
 

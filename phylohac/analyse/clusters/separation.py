@@ -86,6 +86,29 @@ def separation(
     return Separation(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
+def cohesion(distances: Distances, labels: Ints) -> tuple[Floats, Floats]:
+    """The `total` and `farthest` of a Separation, from the pairs within clusters alone."""
+    total, farthest = np.zeros(len(labels)), np.zeros(len(labels))
+    members = grouped(labels)[0]
+    members = members[np.bincount(labels)[labels[members]] > 1]
+    if not len(members):
+        return total, farthest
+    among, own = distances.take(members), labels[members]
+
+    def measure(start: int) -> None:
+        rows = np.arange(start, min(start + ROWS_A_BLOCK, len(own)))
+        first, last = np.searchsorted(own, [own[rows[0]], own[rows[-1]] + 1]).tolist()
+        for left in range(first, last, COLUMNS_A_TILE):
+            columns = range(left, min(left + COLUMNS_A_TILE, last))
+            tile = among.tile(rows, columns)
+            tile[own[rows, None] != own[left : columns.stop]] = 0.0
+            total[members[rows]] += tile.sum(axis=1)
+            farthest[members[rows]] = np.maximum(farthest[members[rows]], tile.max(axis=1))
+
+    map_tasks(measure, range(0, len(own), ROWS_A_BLOCK), label="Measuring clusters")
+    return total, farthest
+
+
 def grouped(labels: Ints) -> tuple[Ints, Ints]:
     """The members cluster by cluster, and where each cluster starts and the last one ends."""
     return np.argsort(labels, kind="stable"), np.append(0, np.cumsum(np.bincount(labels)))

@@ -1,17 +1,21 @@
 """One row of facts for each cluster."""
 
+from collections.abc import Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from phylohac.analyse.clusters.facts import FactsRequest, SampleFacts
 from phylohac.analyse.clusters.separation import (
-    Separation,
+    cohesion,
     first_of_least,
     in_stored_order,
     over_members,
     separation,
 )
-from phylohac.errors import InputError, listing
+from phylohac.errors import InputError, UsageError, listing, note
+from phylohac.formats.tables.columns import Columns, as_frame
 from phylohac.model.distances import Distances
 from phylohac.model.listed import ListedDistances
 from phylohac.model.names import checked_names, distinct_names, inverse, match_names, name_order
@@ -20,17 +24,44 @@ from phylohac.runtime.arrays import Ints
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_TAXA_WITH_OUTSIDERS = 200_000
+
 
 def summarize_clusters(
-    clusters: "pd.Series[Any]", distances: Distances, table: "pd.DataFrame | None" = None
+    clusters: "pd.Series[Any]",
+    distances: Distances,
+    table: "pd.DataFrame | None",
+    request: FactsRequest,
+    min_size: int,
 ) -> "pd.DataFrame":
-    """`summary_columns` as a table, for any grouping of the names."""
-    import pandas as pd
-
+    """`summary_table` for any grouping of the names."""
     names, labels, groups = _coded(clusters)
-    columns = summary_columns(names, labels, distances, table)
-    del columns["cluster"]
-    return pd.DataFrame(columns, pd.Index(groups, name="cluster"))
+    facts = request.of(names)
+    return as_frame(
+        summary_table(names, labels, groups.tolist(), distances, table, facts, min_size)
+    )
+
+
+def checked_min_size(min_size: int | None) -> int:
+    if min_size is not None and not (isinstance(min_size, Integral) and min_size > 0):
+        raise UsageError(f"--min-size must be a whole number from 1 up, not {min_size!r}.")
+    return min_size or 1
+
+
+def summary_table(
+    names: tuple[str, ...],
+    labels: Ints,
+    titles: Sequence[Any],
+    distances: Distances,
+    table: "pd.DataFrame | None",
+    facts: SampleFacts | None,
+    min_size: int,
+) -> Columns:
+    """The rows of the clusters that are large enough, under their `titles`, with their metadata."""
+    columns = summary_columns(names, labels, distances, table) | {"cluster": list(titles)}
+    shown = [at for at, size in enumerate(columns["size"]) if size >= min_size]
+    columns = {heading: [cells[at] for at in shown] for heading, cells in columns.items()}
+    return facts.beside_clusters(columns, labels, shown) if facts else columns
 
 
 def silhouette(clusters: "pd.Series[Any]", distances: Distances) -> "pd.Series[float]":
@@ -69,7 +100,7 @@ def summary_columns(
         return columns
     distances, tips = in_stored_order(names, distances)
     taxa = [names[tip] for tip in tips.tolist()]
-    columns |= _shape_columns(taxa, labels[tips] - 1, separation(distances, labels[tips] - 1))
+    columns |= _shape_columns(taxa, labels[tips] - 1, distances)
     if table is not None:
         means = feature_means(table, names, labels)
         headings = distinct_names([f"mean_{feature}" for feature in means.columns])
@@ -77,18 +108,25 @@ def summary_columns(
     return columns
 
 
-def _shape_columns(taxa: list[str], labels: Ints, found: Separation) -> dict[str, list[Any]]:
-    sizes = np.bincount(labels)
-    columns: dict[str, list[Any]] = {
-        "diameter": over_members(np.maximum, found.farthest, labels).tolist(),
-        "medoid": [taxa[at] for at in first_of_least(found.total, np.arange(len(taxa)), labels)],
+def _shape_columns(taxa: list[str], labels: Ints, distances: Distances) -> Columns:
+    sizes, found = np.bincount(labels), None
+    if len(taxa) <= MOST_TAXA_WITH_OUTSIDERS or distances.is_stored:
+        found = separation(distances, labels)
+    else:
+        note(
+            "no-outsiders",
+            f"above {MOST_TAXA_WITH_OUTSIDERS:,} taxa the summary gives no nearest outsider or "
+            "silhouette, which need every distance.",
+            routine=True,
+        )
+    total, farthest = (found.total, found.farthest) if found else cohesion(distances, labels)
+    columns: Columns = {
+        "diameter": over_members(np.maximum, farthest, labels).tolist(),
+        "medoid": [taxa[at] for at in first_of_least(total, np.arange(len(taxa)), labels).tolist()],
     }
-    if len(sizes) == 1:
-        return columns | {
-            "nearest_outsider": [None],
-            "outsider_distance": [None],
-            "silhouette": [None],
-        }
+    if found is None or len(sizes) == 1:
+        headings = "nearest_outsider", "outsider_distance", "silhouette"
+        return columns | {heading: [None] * len(sizes) for heading in headings}
     return columns | {
         "nearest_outsider": [taxa[at] for at in first_of_least(found.gap, found.outsider, labels)],
         "outsider_distance": over_members(np.minimum, found.gap, labels).tolist(),

@@ -9,7 +9,7 @@ from phylohac.cli.options import (
     OutputPath,
     destination,
 )
-from phylohac.options import ClusterCount, Method, Thresholds, TreeOptions
+from phylohac.options import ClusterCount, ClusterTableOptions, Method, Thresholds
 
 
 def cut(
@@ -21,10 +21,13 @@ def cut(
     summary: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write one row about each cluster.")
     ] = None,
+    changes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write what changed since --previous.")
+    ] = None,
     itol: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a colour strip for iTOL.")
     ] = None,
-    **options: Unpack[TreeOptions],
+    **options: Unpack[ClusterTableOptions],
 ) -> None:
     """Cut a tree into clusters. With neither -k nor --at, use the recommended k.
 
@@ -33,5 +36,6 @@ def cut(
       phylohac example outbreak | phylohac cut - -m single --at 5 --at 12 --summary summary.tsv
     """
     target = destination(output, [source], options)
-    table, strip = (path and destination(path, [source], options) for path in (summary, itol))
-    ph.write_clusters(source, target, method, k=k, at=at, summary=table, itol=strip, **options)
+    others = {"summary": summary, "changes": changes, "itol": itol}
+    files = {name: path and destination(path, [source], options) for name, path in others.items()}
+    ph.write_clusters(source, target, method, k=k, at=at, **files, **options)

@@ -7,6 +7,7 @@ comment, and `a|b` means the last common ancestor of two tips.
 
 import colorsys
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -35,14 +36,17 @@ def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:
 def write_strip(
     names: Sequence[str], groups: Sequence[Any], title: str, destination: Destination
 ) -> None:
-    """Colour each name by its group."""
-    colours = {group: _colour(at) for at, group in enumerate(sorted(set(groups)))}
+    """Colour each name by its group. One that is alone in its group gets no colour."""
+    several = sorted(group for group, size in Counter(groups).items() if size > 1)
+    colours = {group: _colour(at) for at, group in enumerate(several)}
+    coloured = [pair for pair in zip(names, groups, strict=True) if pair[1] in colours]
+    names = [name for name, _ in coloured]
     rows: list[Sequence[Hashable]] = [
         ("DATASET_LABEL", title),
         ("COLOR", NEUTRAL),
         ("COLOR_BRANCHES", 1),
     ]
-    if len(colours) <= MOST_IN_A_LEGEND:
+    if 0 < len(colours) <= MOST_IN_A_LEGEND:
         rows += [
             ("LEGEND_TITLE", title),
             ("LEGEND_SHAPES", *[1] * len(colours)),
@@ -56,7 +60,7 @@ def write_strip(
         file.write("DATA\n")
         file.writelines(
             f"{name}\t{colours[group]}\t{_one_field(group)}\n"
-            for name, group in zip(names, groups, strict=True)
+            for name, group in coloured
             if name not in unwritable
         )
     if unwritable:

@@ -1,0 +1,75 @@
+"""The clusters that an earlier cut wrote or returned.
+
+name    cluster_5  cluster_12  last_number  ward
+sim_01  3          2           41           ICU
+
+Only the names and one column of clusters must be there. With one cut it is headed `cluster`.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from phylohac.errors import InputError, listing, located
+from phylohac.formats.tables.spellings import is_missing_text
+from phylohac.inputs.metadata import text_table
+from phylohac.model.names import checked_names
+from phylohac.options import Data
+
+LAST_NUMBER = "last_number"
+CLUSTER_HEADING = re.compile(r"cluster(?:_([0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?))?")
+
+
+class ClusterTable(NamedTuple):
+    source: str
+    names: Sequence[str]
+    clusters: dict[float | None, list[str]]
+    """For each threshold, or None where the table does not say, each sample's cluster or ""."""
+    last_number: int
+    """0 if the table does not say."""
+
+    def at(self, thresholds: Sequence[float | None]) -> list[list[str]]:
+        """Its columns for these thresholds, which must be all that it has. None is a cut by k."""
+        if None in self.clusters and len(self.clusters) == len(thresholds) == 1:
+            return [self.clusters[None]]
+        if self.clusters.keys() != set(thresholds):
+            raise InputError(
+                f"names last only at the same thresholds, but this holds {_cuts(self.clusters)} "
+                f"and the new clusters are {_cuts(thresholds)}.\n"
+                "Give the same --at as then, or start afresh without --previous.",
+                self.source,
+            )
+        return [self.clusters[threshold] for threshold in thresholds]
+
+
+def _cuts(thresholds: Iterable[float | None]) -> str:
+    known = [f"{threshold:g}" for threshold in thresholds if threshold is not None]
+    return f"cut at {listing(known, 10)}" if known else "cut once"
+
+
+def read_cluster_table(table: Data, source: str = "--previous") -> ClusterTable:
+    """A file, or what `cut` returned. A Series has in its `attrs` what a file has in columns."""
+    attrs = getattr(table, "attrs", {})
+    is_one = isinstance(table, Mapping) or getattr(table, "ndim", None) == 1
+    source, records = text_table(table, source)
+    clusters: dict[float | None, list[str]] = {}
+    last = [str(attrs.get(LAST_NUMBER, 0))]
+    with located(source):
+        for at, heading in list(enumerate(records.headings))[1:]:
+            if heading == LAST_NUMBER:
+                last += filter(None, set(records.texts(at)))
+            elif (found := CLUSTER_HEADING.fullmatch(heading)) or is_one:
+                threshold = float(found[1]) if found and found[1] else attrs.get("threshold")
+                if threshold in clusters:
+                    raise InputError(f"two columns hold the cut {heading}.\nRemove one of them.")
+                cells = records.texts(at)
+                titles = {cell: "" if is_missing_text(cell) else cell for cell in set(cells)}
+                clusters[threshold] = list(map(titles.__getitem__, cells))
+        if not clusters:
+            raise InputError(
+                "the output of cut has the names and then a column cluster, or cluster_T for each "
+                f"threshold, but this has {listing(records.headings)}."
+            )
+        if unread := [cell for cell in last if not re.fullmatch("[0-9]{1,18}", cell)]:
+            raise InputError(f"{LAST_NUMBER} must be a whole number, not {min(unread)[:40]!r}.")
+        return ClusterTable(source, checked_names(records.texts(0)), clusters, max(map(int, last)))
