@@ -31,12 +31,12 @@ MethodName: TypeAlias = Literal[
 ]  # fmt: skip
 ModelName: TypeAlias = Literal[
     "snps", "p", "jc69", "k80", "f81", "f84", "t92", "tn93", "logdet", "paralinear",
-    "poisson", "kimura",
+    "poisson", "kimura", "ibs", "kmer",
 ]  # fmt: skip
-MetricName: TypeAlias = Literal["euclidean", "manhattan", "correlation", "alleles"]
+MetricName: TypeAlias = Literal["euclidean", "manhattan", "correlation", "alleles", "jaccard"]
 InputFormat: TypeAlias = Literal[
     "tsv", "csv", "matrix", "list", "phylip", "nexus", "mega",
-    "fasta", "clustal", "stockholm", "newick", "phyloxml",
+    "fasta", "clustal", "stockholm", "vcf", "newick", "phyloxml",
 ]  # fmt: skip
 TreeFormat: TypeAlias = Literal["newick", "nexus", "phyloxml", "merges", "text"]
 DistancesFormat: TypeAlias = Literal["tsv", "csv", "phylip", "nexus", "list"]
@@ -158,7 +158,7 @@ class ModelOptions(_Coverage, total=False):
         ModelName | None,
         Option(
             "How to measure an alignment. By default k80, snps for variable sites alone, and "
-            "poisson for protein.",
+            "poisson for protein. A VCF takes snps or ibs, and kmer needs no alignment.",
             aliases={"k2p": "k80"},
         ),
     ]
@@ -177,7 +177,12 @@ class AlignmentFileOptions(FileOptions, total=False):
 
 
 class SequenceOptions(AlignmentFileOptions, _Missing, _Negative, ModelOptions, total=False):
-    """For an alignment."""
+    """For an alignment, a VCF or unaligned genomes."""
+
+    mask: Annotated[FilePath | None, Option("Leave out the sites in these regions.", "FILE.bed")]
+    kmer: Annotated[
+        int | None, Option("The length of k-mers. By default it follows the genomes' size.", "K")
+    ]
 
 
 class TableOptions(FileOptions, _Missing, _Negative, _Columns, _Coverage, total=False):

@@ -7,7 +7,6 @@ from io import StringIO
 from typing import Any, Literal, TextIO, TypeAlias
 
 from phylohac.errors import InputError, choose
-from phylohac.formats.signatures import is_vcf
 from phylohac.formats.source import Source
 from phylohac.options import MatrixOptions
 
@@ -49,6 +48,7 @@ class Format:
 
 # Recognisers are asked in this order. A table has no signature, so it is what remains.
 FORMATS = (
+    Format("vcf", "alignment", "signatures:is_vcf", "variants.vcf:read"),
     Format(
         "nexus",
         "distances",
@@ -142,11 +142,6 @@ def recognise(
     source: Source, input_format: str | None = None, kinds: Collection[Kind] = tuple(KINDS)
 ) -> Format:
     """The format to read. Of several kinds in one file, the first in `kinds` is taken."""
-    if is_vcf(source):
-        raise InputError(
-            "this is a VCF file of variants, which phylohac does not read.\n"
-            "Make an alignment of it, or distances with plink --vcf FILE --distance."
-        )
     if input_format is None:
         candidates, fallbacks = list(FORMATS), readable()["tsv"]
     else:

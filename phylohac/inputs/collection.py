@@ -7,6 +7,7 @@ from phylohac.formats.tables.records import Records
 from phylohac.inputs.content import Brought, Content, joined, renamed, taxa_of
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
+from phylohac.model.genomes import Genomes
 from phylohac.model.names import checked_names
 from phylohac.options import InputOptions
 
@@ -22,8 +23,11 @@ def pooled(
     queries: Brought, collection: Brought, rules: TaxaRules, options: InputOptions
 ) -> Pooled:
     """The options that rename taxa or leave them out apply to both."""
+    if isinstance(own := queries.content, Genomes) and isinstance(collection.content, Genomes):
+        queries = queries._replace(content=own.like(collection.content))
+        collection = collection._replace(content=collection.content.like(own))
     for each in queries, collection:
-        if not isinstance(each.content, Alignment | Records):
+        if not isinstance(each.content, Alignment | Genomes | Records):
             raise InputError(
                 "--collection is for sequences, profiles or features, which this is not.\n"
                 "To search a matrix, give it alone: every taxon in it is then a query.",

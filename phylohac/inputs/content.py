@@ -17,19 +17,22 @@ from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.source import open_source
 from phylohac.formats.tables.records import Records
 from phylohac.inputs.genes import Gene, Genes, concatenated
+from phylohac.inputs.genomes import bring_genomes, refuse_folder
 from phylohac.inputs.tables import joined_tables, named_table, sample_names, with_sample_names
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
 from phylohac.model.editing import with_names
+from phylohac.model.genomes import Genomes
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, name_order, numbered
+from phylohac.model.positions import require_same_sites
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
 from phylohac.options import Data, InputOptions
 from phylohac.runtime.arrays import Ints
 
-Content: TypeAlias = FileContent | DistanceMatrix | Records | Genes
+Content: TypeAlias = FileContent | DistanceMatrix | Records | Genes | Genomes
 
 
 class Brought(NamedTuple):
@@ -65,6 +68,9 @@ def bring(
     """Read an input, with whatever --add adds to it. Several are genes to join, or trees."""
     if isinstance(thing, Brought):  # A caller has had to look at it first.
         return thing
+    if options.get("model") == "kmer":
+        given, further = _several_in(thing, options), as_list(options.get("add", []))
+        return Brought(*bring_genomes(given, further, options, checksum))
     if "concatenate" in options:
         genes = bring_genes(thing, options, ["alignment"])
         return Brought(listing([gene.source for gene in genes.each if gene.source], 2), genes)
@@ -136,6 +142,8 @@ def _is_whole_alignment(thing: Data) -> bool:
 def _one(thing: Data, options: InputOptions, kinds: Collection[Kind], checksum: bool) -> Brought:
     if not is_file(thing):
         return Brought("", _from_object(thing, options, kinds))
+    if "alignment" in kinds and "metric" not in options:
+        refuse_folder(thing)
     with open_source(thing) as source:
         is_table = "metric" in options
         content = named_table(source, options) if is_table else read_any(source, options, kinds)
@@ -180,10 +188,13 @@ def joined(content: Content, more: Content, options: InputOptions, flag: str = "
         return content + more
     if isinstance(content, Alignment) and isinstance(more, Alignment):
         return _stacked(content, more, flag)
+    if isinstance(content, Genomes) and isinstance(more, Genomes):
+        return content.followed_by(more)
     return joined_tables(content, more, options, flag)  # type: ignore[arg-type]
 
 
 def _stacked(first: Alignment, more: Alignment, flag: str) -> Alignment:
+    require_same_sites(first.positions, more.positions, flag)
     if more.n_sites != first.n_sites:
         raise InputError(
             f"{flag} needs sequences aligned with the others' {counted(first.n_sites, 'site')}, "
@@ -204,7 +215,7 @@ def taxa_of(content: Content, options: InputOptions) -> Sequence[str]:
         return list(dict.fromkeys(name for tree in content for name in tree.names))
     if isinstance(content, RawDistances):
         return content.names or numbered(content.n)
-    if isinstance(content, Alignment | DistanceMatrix):
+    if isinstance(content, Alignment | Genomes | DistanceMatrix):
         return content.names
     if isinstance(content, Genes):
         return content.pool().names
@@ -220,7 +231,7 @@ def chosen_from(
     if not rules:
         return content, ()
     old = taxa_of(content, options)
-    titles = content.titles if isinstance(content, Alignment) else None
+    titles = content.titles if isinstance(content, Alignment | Genomes) else None
     parts = _places_in(content, old) if isinstance(content, list) else None
     new, excluded = rules.choose(old, titles, parts)
     return (content if new == tuple(old) else renamed(content, old, new, options)), excluded
@@ -242,7 +253,7 @@ def renamed(
     if isinstance(content, RawDistances):
         content.names = new
         return content
-    if isinstance(content, Alignment):
+    if isinstance(content, Alignment | Genomes):
         return replace(content, names=checked_names(new))
     if isinstance(content, DistanceMatrix):
         return content.with_names(new)

@@ -14,6 +14,7 @@ from phylohac.model.alignment import Alignment
 from phylohac.model.editing import prune, with_names
 from phylohac.model.names import checked_names
 from phylohac.model.pooling import Pool, pool_of
+from phylohac.model.positions import of_several_files
 from phylohac.model.tree import Tree
 from phylohac.options import InputOptions
 from phylohac.runtime.arrays import Ints, Words
@@ -98,7 +99,9 @@ def concatenated(genes: Genes, options: InputOptions) -> Alignment:
         f"{'lack' if lacking > 1 else 'lacks'} a gene.",
         routine=True,
     )
-    return Alignment(pool.names, letters, "protein" if is_protein else "dna")
+    parts = [each.positions for each in alignments if each.positions is not None]
+    positions = of_several_files(parts, len(alignments))
+    return Alignment(pool.names, letters, "protein" if is_protein else "dna", positions=positions)
 
 
 def _require_shared_taxa(genes: Genes, pool: Pool) -> None:

@@ -16,6 +16,7 @@ from phylohac.inputs.reference import Standard, bring_reference, reference_tree
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
 from phylohac.keywords import flag_for, options_in
+from phylohac.measure.kmers.distances import check_kmer_options, sketched
 from phylohac.measure.metrics import METRICS
 from phylohac.measure.options import check_sequence_options
 from phylohac.measure.rows import measurable
@@ -23,6 +24,7 @@ from phylohac.measure.sequences import prepare
 from phylohac.model.alignment import Alignment
 from phylohac.model.distances import Distances
 from phylohac.model.editing import prune
+from phylohac.model.genomes import Genomes
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import kept_after
 from phylohac.model.tidying.arrays import raw_from_array
@@ -57,6 +59,7 @@ FILE_OPTIONS = (
     "keep_from",
     "columns_from",
     "map",
+    "mask",
     "reference",
     "metadata",
     "tree",
@@ -150,7 +153,9 @@ def load_all(
                 content = [first(tree) for tree in content] if first else content
             ready = _ready(content, excluded, options, thing)
         headers = (
-            (content.names, content.titles or ()) if isinstance(content, Alignment) else ((), ())
+            (content.names, content.titles or ())
+            if isinstance(content, Alignment | Genomes)
+            else ((), ())
         )
         inputs.append(Input(each.name, ready, each.checksum, headers))
     tree = None if standard is None else _reference(standard, inputs, rules, options)
@@ -208,12 +213,13 @@ def check_inputs(things: Sequence[Data], options: InputOptions) -> None:
     """Whatever can be checked without the input is checked before it is read."""
     require_one_standard_input(files_among(things, options))
     check_matrix_options(options)
+    check_kmer_options(options)
     check_sequence_options(options)
     metric = options.get("metric")
     for name in ("standardize", "transpose", "name_column"):
         if name in options and not metric:
             raise UsageError(f"{flag_for(name)} is for a feature table, so it needs --metric.")
-    if metric and "standardize" in options and not METRICS[metric].numeric:
+    if metric and "standardize" in options and (metric == "jaccard" or not METRICS[metric].numeric):
         raise UsageError(f"--standardize is for numbers, not for --metric {metric}.")
 
 
@@ -224,7 +230,7 @@ def _kind_of(content: Content) -> str:
         TREES
         if isinstance(content, list)
         else ALIGNMENT
-        if isinstance(content, Alignment | Genes)
+        if isinstance(content, Genomes | Alignment | Genes)
         else TABLE
     )
 
@@ -259,6 +265,8 @@ def _ready(
         return _edited(content, set(excluded), options)
     if isinstance(content, Alignment):
         return prepare(content, options)
+    if isinstance(content, Genomes):
+        return sketched(content, options)
     if isinstance(content, DistanceMatrix):
         if options.get("values") != "similarity":
             return content.subset(kept_after(excluded, content.names)) if excluded else content

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.measure.presence import jaccard
 from phylohac.measure.sums import Layers, pair_sums
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel
@@ -73,6 +74,7 @@ METRICS = {
         Metric("euclidean", "Euclidean distances", _euclidean),
         Metric("manhattan", "Manhattan distances", _manhattan),
         Metric("correlation", "Pearson correlation distances", _correlation, "1 - r"),
+        Metric("jaccard", "Jaccard distances", jaccard, "1 - J"),
         Metric("alleles", "counts of differing alleles", _alleles, "alleles", numeric=False),
     ]
 }

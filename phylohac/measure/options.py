@@ -8,6 +8,7 @@ import numpy as np
 from phylohac.errors import InputError, UsageError, listing, note
 from phylohac.measure.codons import codon_positions
 from phylohac.measure.coverage import check_min_coverage
+from phylohac.measure.genotypes import GENOTYPES
 from phylohac.measure.models import MODELS, Model
 from phylohac.measure.planes import (
     ALPHABETS,
@@ -83,6 +84,8 @@ def model_for(options: SequenceOptions, alphabet: Alphabet, variable_sites: bool
                 f"Choose from {', '.join(fitting)}, or insist with --alphabet {needed.lower()}."
             )
         return model
+    if alphabet is GENOTYPES:
+        return MODELS["ibs"]
     if not variable_sites or "codon_positions" in options:
         return MODELS["k80" if alphabet is DNA else "poisson"]
     if "gamma" in options:

@@ -10,6 +10,7 @@ from phylohac.measure.close.alleles import allele_planes
 from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.coverage import Overlap, overlap_of
 from phylohac.measure.metrics import METRICS, Metric, shared_loci
+from phylohac.measure.presence import presence_words
 from phylohac.measure.sums import Layers
 from phylohac.model.names import labelled, name_order
 from phylohac.model.tidying.tidy import checked_fill
@@ -32,7 +33,10 @@ class Features(Computed):
 
     metric: Metric
     layers: Layers
-    """[feature, 1, sample]. Alleles are whole numbers, with -1 for an uncalled locus."""
+    """[feature, 1, sample]. Alleles are whole numbers, with -1 for an uncalled locus.
+
+    Under `jaccard` a layer has a bit for each of 64 features.
+    """
     overlap: Overlap | None
     """For alleles, which may be missing."""
     table: "pd.DataFrame"
@@ -93,6 +97,8 @@ def measurable(
         basis = counted(len(values), "locus", "loci")
     if metric.name == "correlation":
         values = _centred_to_unit_length(values, [names[at] for at in order.tolist()])
+    if metric.name == "jaccard":
+        values = presence_words(values > 0)
     if options.get("standardize"):
         basis += ", each scaled to mean 0 and standard deviation 1"
     basis = f"{counted(len(names), 'sample')} from {basis}"

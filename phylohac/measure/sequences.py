@@ -11,14 +11,11 @@ from phylohac.measure.codons import codon_sites
 from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.counts import Counts, Sites, Solver
 from phylohac.measure.coverage import covered, covered_sites, overlap_of
+from phylohac.measure.genotypes import GENOTYPES
+from phylohac.measure.masks import masked
 from phylohac.measure.misaligned import misaligned
 from phylohac.measure.models import NEVER_BELOW_P, Model
-from phylohac.measure.options import (
-    announced_units,
-    holds_only_variable_sites,
-    model_for,
-    packed_in_its_alphabet,
-)
+from phylohac.measure.options import announced_units, holds_only_variable_sites, model_for
 from phylohac.measure.planes import (
     Census,
     base_planes,
@@ -29,6 +26,7 @@ from phylohac.measure.planes import (
     select,
 )
 from phylohac.measure.residues import Residues
+from phylohac.measure.variants import packed_for_its_model
 from phylohac.measure.weighted import SiteModel, WeightedSites
 from phylohac.model.alignment import Alignment
 from phylohac.model.names import as_names, kept_after, name_order
@@ -182,12 +180,11 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     """
     if not alignment.n_sites:
         raise InputError("the sequences are empty.")
-    rows = name_order(alignment.names)
-    alphabet, planes = packed_in_its_alphabet(
-        alignment.letters, rows, options.get("alphabet") or alignment.alphabet
-    )
+    rows, alignment = name_order(alignment.names), masked(alignment, options)
+    alphabet, planes = packed_for_its_model(alignment, rows, options)
     found = census(planes, alignment.n_sites)
-    variable_sites = holds_only_variable_sites(planes, alphabet, found)
+    are_variants = alignment.positions is not None or alphabet is GENOTYPES
+    variable_sites = are_variants or holds_only_variable_sites(planes, alphabet, found)
     model = model_for(options, alphabet, variable_sites)
     units = announced_units(options, alphabet, model)
 
@@ -197,10 +194,8 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)
-    shifted, turned = (
-        [alignment.names[at] for at in rows[flags]]
-        for flags in misaligned(planes, alignment.letters, rows, alphabet)
-    )
+    odd = ([], []) if are_variants else misaligned(planes, alignment.letters, rows, alphabet)
+    shifted, turned = ([alignment.names[at] for at in rows[flags]] for flags in odd)
     # Among variable sites alone, a run of differences is more likely a recombinant tract.
     if shifted and not variable_sites:
         note(
@@ -227,6 +222,8 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     start = SiteModel.even(alphabet, len(chosen)) if model.name == "fitted" else None
     sites = sites_to_count(planes, found, np.arange(len(chosen)), model, options, start)
     basis = f"{counted(len(names), 'sequence')} from an alignment of "
+    if alignment.positions is not None:
+        basis = f"{counted(len(names), 'sample')} from a VCF's single-base variants at "
     compared = found.complete.sum() if options.get("deletion") == "complete" else len(chosen)
     units = replace(units, sites=int(compared), basis=basis + counted(alignment.n_sites, "site"))
     fill = checked_fill(options.get("fill"))

@@ -67,8 +67,8 @@ def test_a_list_with_gaps_is_not_advised_to_fill_with_its_largest_value():
     assert "max" not in str(caught.value)
 
 
-def test_a_vcf_is_refused_by_name():
-    with pytest.raises(ph.InputError, match="this is a VCF"):
+def test_a_vcf_is_no_list_of_pairs():
+    with pytest.raises(ph.InputError, match="expected distances, but this file holds an alignment"):
         read("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\n1\t5\t.\tA\tC\t30\n")
 
 

@@ -79,8 +79,8 @@ def test_what_holds_no_text(data, message):
 
 
 def test_what_is_no_file(tmp_path):
-    for path in tmp_path, tmp_path / "absent.tsv":
-        with pytest.raises(ph.InputError, match="cannot read the file"):
+    for path, cause in (tmp_path, "is a folder"), (tmp_path / "absent.tsv", "cannot read the file"):
+        with pytest.raises(ph.InputError, match=cause):
             content(path)
 
 
