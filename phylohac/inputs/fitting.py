@@ -16,13 +16,13 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.settings import Settings, applied, current
 
-MOST_SEQUENCES = 500
+MOST_SEQUENCES = 300
 MOST_SEQUENCES_FOR_THE_SCALE = 100
 MOST_SITES_FOR_GTR = 2**16
-# Beyond this a first distance is mostly noise.
-FARTHEST_AT_FIRST = 3.0
+# Beyond these a distance is mostly noise: with one rate for all sites, and with their own.
+FARTHEST_AT_FIRST, FARTHEST_AGAIN = 3.0, 10.0
 # Each class of sites is this many times as fast as the one before.
-RATE_STEP = 1.6
+RATE_STEP = 2
 
 
 def fitted(sequences: Sequences) -> Sequences:
@@ -52,23 +52,39 @@ def _spread(sequences: Sequences, most: int) -> Sequences:
 
 
 def _estimate(sample: Sequences, first: Floats) -> tuple[SiteModel, str]:
-    """The model and its description, given distances that assume one rate for all sites."""
+    """The model and its description, given distances that assume one rate for all sites.
+
+    Those are too short where changes were hidden, so the model is estimated again from its own.
+    """
     typical = min(_lower_quartile(first), FARTHEST_AT_FIRST)
-    first = np.fmin(first, min(np.nanmax(first), FARTHEST_AT_FIRST))
-    matrix = DistanceMatrix.from_packed(first, sample.names, sample.order)
+    rough, _ = _on_tree_of(sample, _capped(first, FARTHEST_AT_FIRST), typical)
+    return _on_tree_of(sample, _capped(sample.under(rough).condensed(), FARTHEST_AGAIN), typical)
+
+
+def _capped(distances: Floats, most: float) -> Floats:
+    """A pair without a distance gets the largest."""
+    largest = np.fmax.reduce(distances)
+    capped: Floats = np.fmin(distances, largest if 0 < largest < most else most)
+    return capped
+
+
+def _on_tree_of(sample: Sequences, distances: Floats, typical: float) -> tuple[SiteModel, str]:
+    matrix = DistanceMatrix.from_packed(distances, sample.names, sample.order)
     is_dna = sample.planes.shape[1] == KETO + 1
     pairs = _base_pairs_of_neighbours(sample, matrix) if is_dna else None
     process = published("lg") if pairs is None else gtr_from(pairs, None)
-    rates, shape = site_rates(sample.planes, sample.n_sites, build(matrix, "nj"), process)
-    process = process if pairs is None else gtr_from(pairs, shape)
+    found = site_rates(sample.planes, sample.n_sites, build(matrix, "nj"), process)
+    process = process if pairs is None else gtr_from(pairs, found.shape)
 
-    steps = np.rint(np.log(rates) / np.log(RATE_STEP)).astype(np.int64)
+    steps = np.rint(np.log(found.rates) / np.log(RATE_STEP)).astype(np.int64)
     steps -= steps.min()
     classes = (np.cumsum(np.bincount(steps) > 0) - 1)[steps]
-    class_rates = np.bincount(classes, rates) / np.bincount(classes)
-    model, plain = (SiteModel.of(process, classes, class_rates, at) for at in (typical, None))
+    rates, squares = (np.bincount(classes, x) / np.bincount(classes) for x in found[:2])
+    shapes = 1 / np.maximum(squares / rates**2 - 1, 1e-6)
+    model = SiteModel.of(process, classes, rates, typical)
+    plain = SiteModel.of(process, classes, rates, shapes=shapes)
     scale = _scale(_spread(sample, MOST_SEQUENCES_FOR_THE_SCALE), model, plain)
-    return model._replace(scale=scale), _described(process, shape)
+    return model._replace(scale=scale), _described(process, found.shape)
 
 
 def _lower_quartile(distances: Floats) -> float:
@@ -94,9 +110,10 @@ def _base_pairs_of_neighbours(sample: Sequences, matrix: DistanceMatrix) -> Floa
 
 
 def _scale(sample: Sequences, weighted: SiteModel, plain: SiteModel) -> float:
-    """What makes the closer pairs as far apart as they are with no weights.
+    """What makes the closer pairs as far apart as under the `plain` model, without weights.
 
     A site that differs is judged fast for that very reason, and so weighs less than expected.
+    Allowing for that, and for doubt about the rates, in one factor leaves the tree's shape alone.
     """
     ours, theirs = sample.under(weighted).condensed(), sample.under(plain).condensed()
     if not (usable := (ours > 0) & (theirs > 0)).any():

@@ -7,7 +7,7 @@ import numpy as np
 
 from phylohac.measure.planes import AMINO_ACIDS
 from phylohac.measure.solving import GRID, solve
-from phylohac.measure.substitution import published
+from phylohac.measure.substitution import over_gamma, published
 from phylohac.runtime.arrays import Bytes, Floats, Ints
 from phylohac.runtime.kernels import borrowing, prepared
 
@@ -53,8 +53,8 @@ def _slopes(table: str, gamma: float | None) -> Floats:
     process = published(table)
     exponent = GRID[1:, None] * process.eigenvalues
     slope = exponent
-    if gamma is not None:  # The mean of exp(rate x) over gamma rates is (1 - x / shape)^-shape.
-        exponent, slope = -gamma * np.log1p(exponent / -gamma), exponent / (1 - exponent / gamma)
+    if gamma is not None:
+        exponent, slope = over_gamma(exponent, gamma), exponent / (1 - exponent / gamma)
     joint = process.by_letters(np.expm1(exponent)) + np.diag(process.frequencies)
     slopes = (process.by_letters(slope * np.exp(exponent)) / joint)[:, _FIRST, _SECOND]
     return np.ascontiguousarray(np.vstack([_FIRST != _SECOND, slopes]))

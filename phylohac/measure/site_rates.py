@@ -24,6 +24,8 @@ SHARES = 16
 class SiteRates(NamedTuple):
     rates: Floats
     """Each site's mean, given its letters. Their own mean is 1."""
+    squares: Floats
+    """Each site's mean square, which is larger where the rate is in doubt."""
     shape: float
     """Of the gamma distribution that fits best."""
 
@@ -39,13 +41,15 @@ def site_rates(planes: Words, n_sites: int, tree: Tree, process: Process) -> Sit
     typical = likelihoods[:, np.flatnonzero(counts)]
 
     def fit(shape_and_mean: tuple[float, float]) -> float:
-        overall = np.einsum("r,rs->s", _prior(*shape_and_mean), typical)
-        return float((counts[counts > 0] * np.log(overall)).sum())
+        mixed = np.einsum("r,rs->s", _prior(*shape_and_mean), typical)
+        return float((counts[counts > 0] * np.log(mixed)).sum())
 
     shape, mean = max(((shape, mean) for shape in SHAPES for mean in MEANS), key=fit)
     likelihoods *= _prior(shape, mean)[:, None]
-    rates = (np.einsum("r,rs->s", RATES, likelihoods) / likelihoods.sum(axis=0))[pattern]
-    return SiteRates(rates / rates[found.seen].mean(), shape)
+    likelihoods /= likelihoods.sum(axis=0)
+    rates, squares = np.einsum("pr,rs->ps", [RATES, RATES**2], likelihoods)[:, pattern]
+    overall = rates[found.seen].mean()
+    return SiteRates(rates / overall, squares / overall**2, shape)
 
 
 def _some(count: int) -> Ints | slice:

@@ -49,6 +49,12 @@ class Process(NamedTuple):
         return sums
 
 
+def over_gamma(exponents: Floats, shape: Floats | float) -> Floats:
+    """For each x, the logarithm of the mean of exp(x rate), over gamma rates of mean 1."""
+    logarithms: Floats = -shape * np.log1p(exponents / -shape)
+    return logarithms
+
+
 def _square(condensed: Floats) -> Floats:
     size = isqrt(2 * len(condensed)) + 1
     square = np.zeros((size, size))

@@ -21,7 +21,7 @@ from phylohac.measure.planes import (
     select,
 )
 from phylohac.measure.solving import GRID, solve
-from phylohac.measure.substitution import Process, published
+from phylohac.measure.substitution import Process, over_gamma, published
 from phylohac.measure.sums import pair_sums
 from phylohac.runtime.arrays import Bytes, Floats, Ints, Words
 from phylohac.runtime.kernels import borrowing, kernel, prepared
@@ -49,11 +49,21 @@ class SiteModel(NamedTuple):
     def even(cls, alphabet: Alphabet, n_sites: int) -> Self:
         """One rate and no weights: JC69 for DNA, and LG for protein."""
         process = Process.of(np.ones(6), np.ones(4)) if alphabet is DNA else published("lg")
-        return cls.of(process, np.zeros(n_sites, np.int64), np.ones(1), None)
+        return cls.of(process, np.zeros(n_sites, np.int64), np.ones(1))
 
     @classmethod
-    def of(cls, process: Process, classes: Ints, rates: Floats, typical: float | None) -> Self:
-        """Each weight is the log-odds against that difference at the `typical` distance, or 1."""
+    def of(
+        cls,
+        process: Process,
+        classes: Ints,
+        rates: Floats,
+        typical: float | None = None,
+        shapes: Floats | None = None,
+    ) -> Self:
+        """Each weight is the log-odds against that difference at the `typical` distance, or 1.
+
+        With `shapes`, the rates within each class follow a gamma distribution.
+        """
         weights = np.tile(1 - np.eye(len(process.frequencies)), (len(rates), 1, 1))
         if typical is not None:
             joint = process.joint(rates * typical)
@@ -62,8 +72,10 @@ class SiteModel(NamedTuple):
             weights *= np.maximum(np.log(odds), LEAST_LOG_ODDS)
             weights = np.ceil(weights * (HEAVIEST / weights.max()))
         terms = np.einsum("cab,ak,bk->ck", weights, process.vectors, process.vectors)
-        decay = np.expm1(np.multiply.outer(np.outer(rates, GRID), process.eigenvalues))
-        expected = SATURATED * np.einsum("ck,cdk->cd", terms, decay)
+        exponents = np.multiply.outer(np.outer(rates, GRID), process.eigenvalues)
+        if shapes is not None:
+            exponents = over_gamma(exponents, shapes[:, None, None])
+        expected = SATURATED * np.einsum("ck,cdk->cd", terms, np.expm1(exponents))
         return cls(classes, np.pad(weights, [(0, 0), (0, 1), (0, 1)]).astype(np.uint64), expected)
 
 

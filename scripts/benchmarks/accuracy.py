@@ -56,8 +56,8 @@ def scikit_bio(matrix: ph.DistanceMatrix) -> str:
     return str(skbio.tree.nni(skbio.tree.bme(theirs), theirs))
 
 
-def errors(setting: Setting, seed: int, folder: Path) -> list[float]:
-    """In percent, in the order of the table's columns."""
+def errors(setting: Setting, seed: int, folder: Path) -> np.ndarray:
+    """Each method's missed splits, and then the fitted tree's length, in percent of the truth's."""
     truth, alignment = simulate(setting, seed)
     fasta = write_fasta(alignment, folder / "simulated.fasta")
     usual = ph.distances(fasta, model="poisson" if setting.is_protein else "k80", fill="max")
@@ -71,7 +71,8 @@ def errors(setting: Setting, seed: int, folder: Path) -> list[float]:
         ph.build_tree(fasta, "bme", model="fitted", fill="max"),
         kept("fasttree", fasta, partial(fasttree, fasta, setting.is_protein)),
     ]
-    return [100 * wrong_splits(truth, tree) if tree else np.nan for tree in trees]
+    shares = [wrong_splits(truth, tree) if tree else np.nan for tree in trees]
+    return 100 * np.array([*shares, np.nansum(trees[4].length) / np.nansum(truth.length)])
 
 
 def main() -> None:
@@ -83,8 +84,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", ph.Note)
     PEER_TREES.mkdir(exist_ok=True)
-    print("| Setting | `nj` | ape | scikit-bio | `bme` | `bme`, `fitted` | FastTree | Gain |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Setting | `nj` | ape | scikit-bio | `bme` | `fitted` | FastTree | Gain | Length |")
+    print("|---|" + "--:|" * 8)
     for name, setting in SETTINGS.items():
         if not re.search(options.pattern, name):
             continue
@@ -92,9 +93,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             table = np.array([errors(setting, seed, Path(folder)) for seed in seeds.tolist()])
         gain = table[:, 3] - table[:, 4]
-        cells = ["" if np.isnan(mean) else f"{mean:.1f}" for mean in table.mean(axis=0)]
+        *means, length = table.mean(axis=0)
+        cells = ["" if np.isnan(mean) else f"{mean:.1f}" for mean in means]
         cells.append(f"{gain.mean():.1f} ± {gain.std(ddof=1) / np.sqrt(len(gain)):.1f}")
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        print(f"| {name} | {' | '.join(cells)} | {length:.0f}% |", flush=True)
 
 
 if __name__ == "__main__":

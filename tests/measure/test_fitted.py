@@ -122,6 +122,14 @@ def test_the_note_and_the_methods_give_estimates_near_the_truth():
 
 
 @pytest.mark.notes("negative-branches")
+@pytest.mark.parametrize(("n", "branch"), [(3, 0.005), (12, 0.002), (12, 0.02), (40, 0.04)])
+def test_branch_lengths_are_substitutions_per_site(n, branch):
+    truth, alignment = simulated(n, 20_000, branch, 0.5)
+    tree = ph.build_tree(alignment, "nj", model="fitted")
+    assert np.nansum(tree.length) == pytest.approx(np.nansum(truth.length), rel=0.1)
+
+
+@pytest.mark.notes("negative-branches")
 def test_trees_are_better_than_under_k80():
     wrong = {"k80": 0, "fitted": 0}
     for seed in range(4):
