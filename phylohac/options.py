@@ -31,7 +31,7 @@ MethodName: TypeAlias = Literal[
 ]  # fmt: skip
 ModelName: TypeAlias = Literal[
     "snps", "p", "jc69", "k80", "f81", "f84", "t92", "tn93", "logdet", "paralinear",
-    "poisson", "kimura", "ibs", "kmer",
+    "poisson", "kimura", "lg", "wag", "jtt", "fitted", "ibs", "kmer",
 ]  # fmt: skip
 MetricName: TypeAlias = Literal["euclidean", "manhattan", "correlation", "alleles", "jaccard"]
 InputFormat: TypeAlias = Literal[
@@ -56,6 +56,13 @@ Methods = Annotated[
 GeneMethod = Annotated[
     MethodName | None, Option("How to build the tree of each alignment. By default bme.")
 ]
+MODEL = Option(
+    "How to measure an alignment. By default k80, snps for variable sites alone, and "
+    "poisson for protein; fitted gives the best trees. A VCF takes snps or ibs, and kmer needs "
+    "no alignment.",
+    aliases={"k2p": "k80"},
+)
+Models = Annotated[ModelName | Iterable[ModelName] | None, MODEL._replace(repeats=True)]
 ClusterCount = Annotated[int | None, Option("Cut the tree into this many clusters.", "K")]
 Thresholds = Annotated[
     float | Iterable[float] | None,
@@ -154,20 +161,17 @@ class MatrixOptions(FileOptions, _Missing, _Negative, _Columns, total=False):
 
 
 class ModelOptions(_Coverage, total=False):
-    model: Annotated[
-        ModelName | None,
-        Option(
-            "How to measure an alignment. By default k80, snps for variable sites alone, and "
-            "poisson for protein. A VCF takes snps or ibs, and kmer needs no alignment.",
-            aliases={"k2p": "k80"},
-        ),
-    ]
+    model: Annotated[ModelName | None, MODEL]
     gamma: Annotated[float | None, Option("Let rates vary among sites, with this shape.", "SHAPE")]
     deletion: Annotated[
         Literal["pairwise", "complete"] | None,
         Option("Drop unknown sites for each pair, as by default, or for all."),
     ]
     alphabet: Annotated[Literal["dna", "protein"] | None, Option("What the sequences are.")]
+    codon_positions: Annotated[
+        str | int | Iterable[int] | None,
+        Option("Use only these positions of each codon; the first site begins one.", "1,2"),
+    ]
 
 
 class AlignmentFileOptions(FileOptions, total=False):

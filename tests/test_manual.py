@@ -47,7 +47,7 @@ def run_bash(code):
     return ended.stdout
 
 
-@pytest.mark.notes("bootstrap", "burn-in", "default-model", "parted-pairs")
+@pytest.mark.notes("fitted-model", "bootstrap", "burn-in", "default-model", "parted-pairs")
 @pytest.mark.notes("no-group", "strays", "groups-summary")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -89,7 +89,7 @@ def test_the_reference_is_what_its_script_would_write():
 
 
 def test_every_method_and_model_is_described():
-    page = text_of("docs/methods.md")
+    page = text_of("docs/methods.md") + text_of("docs/distances.md")
     assert [name for name in [*METHODS, *MODELS] if f"`{name}`" not in page] == []
 
 

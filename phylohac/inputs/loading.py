@@ -1,6 +1,6 @@
 """Any input, from a file or from Python, as distances or as trees."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, cast
 
@@ -11,6 +11,7 @@ from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
 from phylohac.inputs.collection import pooled
 from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file
+from phylohac.inputs.fitting import fitted
 from phylohac.inputs.genes import Genes, concatenated
 from phylohac.inputs.reference import Standard, bring_reference, reference_tree
 from phylohac.inputs.tables import checked_features
@@ -36,6 +37,7 @@ from phylohac.options import (
     Data,
     InputOptions,
     MatrixOptions,
+    ModelName,
     SequenceOptions,
     TableOptions,
     TreeFileOptions,
@@ -77,6 +79,8 @@ class Input:
     checksum: str | None = None
     headers: tuple[Sequence[str], Sequence[str]] = ((), ())
     """An alignment's names, and the whole FASTA header of each."""
+    by_model: Mapping[str, Distances] | None = None
+    """An alignment under each of several models. `content` is the first."""
 
     @property
     def holds_trees(self) -> bool:
@@ -138,8 +142,14 @@ def load_all(
     checksum: bool = False,
     first: TreeEdit | None = None,
     rules: TaxaRules | None = None,
+    models: Sequence[ModelName] = (),
 ) -> tuple[list[Input], Tree | None]:
-    """Several inputs under the same options, and the reference tree if there is one."""
+    """Several inputs under the same options, and the reference tree if there is one.
+
+    An alignment is also measured under each of the further `models`.
+    """
+    for model in models:
+        check_sequence_options(options | {"model": model})
     options, rules = _before_reading([*things, reference], options, rules)
     standard = None if reference is None else bring_reference(reference)
     brought = [bring(thing, options, kinds, checksum) for thing in things]
@@ -152,12 +162,13 @@ def load_all(
                 content = with_chosen_support(content, options)
                 content = [first(tree) for tree in content] if first else content
             ready = _ready(content, excluded, options, thing)
+            by_model = _by_model(content, ready, options | {"exclude": excluded}, models)
         headers = (
             (content.names, content.titles or ())
             if isinstance(content, Alignment | Genomes)
             else ((), ())
         )
-        inputs.append(Input(each.name, ready, each.checksum, headers))
+        inputs.append(Input(each.name, ready, each.checksum, headers, by_model))
     tree = None if standard is None else _reference(standard, inputs, rules, options)
     rules.note_if_idle()
     return inputs, tree
@@ -264,7 +275,7 @@ def _ready(
     if isinstance(content, list):
         return _edited(content, set(excluded), options)
     if isinstance(content, Alignment):
-        return prepare(content, options)
+        return fitted(prepare(content, options))
     if isinstance(content, Genomes):
         return sketched(content, options)
     if isinstance(content, DistanceMatrix):
@@ -278,6 +289,18 @@ def _ready(
     assert not isinstance(content, Genes)
     labels = thing.axes[-1 if "transpose" in options else 0] if hasattr(thing, "axes") else ()
     return measurable(checked_features(content, options), options, labels)
+
+
+def _by_model(
+    content: Content,
+    ready: Distances | list[Tree],
+    options: InputOptions,
+    models: Sequence[ModelName],
+) -> dict[str, Distances] | None:
+    if not models or not isinstance(content, Alignment) or isinstance(ready, list):
+        return None
+    rest = {str(model): fitted(prepare(content, options | {"model": model})) for model in models}
+    return {str(options["model"]): ready, **rest}
 
 
 def with_chosen_support(trees: list[Tree], options: InputOptions) -> list[Tree]:

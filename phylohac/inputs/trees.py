@@ -66,11 +66,13 @@ def trees_from(
             fitted += [(rooted_as(tree, rooted), None) for tree in loaded.trees]
             names += _tree_names(loaded.trees, stem, alone=len(inputs) == 1)
             continue
-        with located(loaded.name, in_notes=len(inputs) > 1):
-            trees = [tree_from(loaded, method, options) for method in methods or DEFAULT_METHODS]
-        fitted += [(tree, stored_matrix(loaded)) for tree in trees]
-        prefix = f"{stem}_" if stem and to_build > 1 else ""
-        names += [prefix + tree.name for tree in trees]
+        for model, distances in (loaded.by_model or {"": loaded.distances}).items():
+            one = Input(loaded.name, distances)
+            with located(loaded.name, in_notes=len(inputs) > 1):
+                trees = [tree_from(one, method, options) for method in methods or DEFAULT_METHODS]
+            fitted += [(tree, stored_matrix(one)) for tree in trees]
+            prefix = "".join(f"{part}_" for part in (stem if to_build > 1 else "", model) if part)
+            names += [prefix + tree.name for tree in trees]
     pairs = zip(fitted, distinct_names(names), strict=True)
     return [(tree.changed(name=name), matrix) for (tree, matrix), name in pairs]
 

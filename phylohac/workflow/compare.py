@@ -19,8 +19,18 @@ from phylohac.inputs.loading import load_all
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.trees import check_request, rooted_as, stored_matrix, tree_from, trees_from
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.options import CompareOptions, Data, DistancesFormat, FindingsFormat, Method, Methods
-from phylohac.runtime.calls import public
+from phylohac.model.names import as_names
+from phylohac.options import (
+    CompareOptions,
+    Data,
+    DistancesFormat,
+    FindingsFormat,
+    Method,
+    Methods,
+    ModelName,
+    Models,
+)
+from phylohac.runtime.calls import checked, public
 
 
 @public
@@ -77,8 +87,13 @@ def compare(
 
 
 @public
-def compare_all(
-    inputs: Data, reference: Data, method: Methods = None, **options: Unpack[CompareOptions]
+def compare_all(  # type: ignore[misc]  # Its `model` takes the place of the group's.
+    inputs: Data,
+    reference: Data,
+    method: Methods = None,
+    *,
+    model: Models = None,
+    **given: Unpack[CompareOptions],
 ) -> Ranking:
     """Compare many trees, or the trees of several methods, with one reference.
 
@@ -91,6 +106,8 @@ def compare_all(
     method
         One or several, for the inputs that are not trees. By default upgma, wpgma, single,
         complete and nj.
+    model
+        One or several, for the alignments. With several, the trees have names such as `k80_nj`.
 
     Returns
     -------
@@ -104,9 +121,11 @@ def compare_all(
     >>> [each.rf for each in ph.compare_all(matrix, reference, ["upgma", "nj"])]
     [0, 0]
     """
+    options, models = _under_first_model(given, model)
     methods, rooted = check_request(method, options), options.get("rooted")
     rules = _merging(options)
-    loaded, standard = load_all(_inputs_in(inputs, options), options, reference, rules=rules)
+    things = _inputs_in(inputs, options)
+    loaded, standard = load_all(things, options, reference, rules=rules, models=models)
     if standard is None:
         raise UsageError("a comparison needs a reference tree.\nWithout one, use rf_matrix.")
     fitted = trees_from(loaded, methods, options, rooted)
@@ -114,8 +133,8 @@ def compare_all(
 
 
 @public
-def rf_matrix(
-    trees: Data, *, method: Methods = None, **options: Unpack[CompareOptions]
+def rf_matrix(  # type: ignore[misc]
+    trees: Data, *, method: Methods = None, model: Models = None, **given: Unpack[CompareOptions]
 ) -> DistanceMatrix:
     """The Robinson-Foulds distances between trees, on the taxa that all of them have.
 
@@ -126,7 +145,7 @@ def rf_matrix(
     ----------
     trees
         Any inputs of `compare_all`.
-    method
+    method, model
         As in `compare_all`.
 
     Returns
@@ -140,9 +159,10 @@ def rf_matrix(
     >>> ph.rf_matrix(["((a,b),(c,d),e);", "((a,c),(b,d),e);"])["1", "2"]
     4.0
     """
+    options, models = _under_first_model(given, model)
     methods, rooted = check_request(method, options), options.get("rooted")
     rules = _merging(options)
-    loaded, _ = load_all(_inputs_in(trees, options), options, rules=rules)
+    loaded, _ = load_all(_inputs_in(trees, options), options, rules=rules, models=models)
     # A file may not say that its trees are rooted. An object does.
     told = rooted if any(each.name for each in loaded) else None
     built = [tree for tree, _ in trees_from(loaded, methods, options, told)]
@@ -152,6 +172,18 @@ def rf_matrix(
         collapse=options.get("collapse"),
         keep_zero=options.get("keep_zero", False),
     )
+
+
+def _under_first_model(given: Any, model: Models) -> tuple[CompareOptions, list[ModelName]]:
+    """The options with the first model among them, and the other models, each once."""
+    spelt = (checked({"model": name}, CompareOptions)["model"] for name in as_names(model))
+    models = list(dict.fromkeys(spelt))
+    if "kmer" in models and len(models) > 1:
+        raise UsageError(
+            "--model kmer reads its input unaligned, so it cannot stand beside another model.\n"
+            "Build its tree first, and compare that file."
+        )
+    return given | {"model": models[0]} if models else given, models[1:]
 
 
 def _merging(options: CompareOptions) -> TaxaRules:

@@ -73,11 +73,11 @@ def test_the_fits_agree_with_r_and_the_check_issues_no_note():
 
 
 @pytest.mark.parametrize("blur", [np.asarray, noisy])
-def test_a_clock_gets_upgma_and_uneven_rates_get_nj(blur):
+def test_a_clock_gets_upgma_and_uneven_rates_get_bme(blur):
     steady, unsteady = ph.check(named(blur(clock()))), ph.check(named(blur(uneven())))
     assert (steady.tree_like, steady.clock_like, steady.method) == (True, True, "upgma")
-    assert (unsteady.tree_like, unsteady.clock_like, unsteady.method) == (True, False, "nj")
-    assert "NJ (-m nj) rather than UPGMA" in unsteady.advice[0]
+    assert (unsteady.tree_like, unsteady.clock_like, unsteady.method) == (True, False, "bme")
+    assert "(-m bme) rather than UPGMA" in unsteady.advice[0]
 
 
 def test_rounding_is_no_misfit():

@@ -46,9 +46,9 @@ def test_uneven_rates_get_the_same_note_in_any_row_order(tmp_path, seed):
     matrix = simulated(tmp_path / "dna.fasta", 60, 3000, 0.1, 0.7, seed)
     [(code, text)] = notes_on(matrix)
     assert code == "no-clock"
-    assert 'method="nj"' in text
+    assert 'method="bme"' in text
     assert notes_on(matrix.subset(np.arange(60)[::-1])) == [(code, text)]
-    assert ph.check(matrix).method == "nj"
+    assert ph.check(matrix).method == "bme"
     assert not notes_on(matrix, "single")
 
 

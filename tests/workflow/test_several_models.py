@@ -42,5 +42,7 @@ def test_every_model_is_checked():
         ph.rf_matrix(NOISY, model=["p", "k81"])
     with pytest.raises(UsageError, match="has no gamma rates"):
         ph.rf_matrix(NOISY, model=["k80", "p"], gamma=0.5)
+    with pytest.raises(UsageError, match="reads its input unaligned"):
+        ph.rf_matrix(NOISY, model=["k80", "kmer"])
     with pytest.raises(ph.InputError, match="is for an alignment"):
         ph.rf_matrix(DATASETS / "primates.tsv", model=["k80", "p"])

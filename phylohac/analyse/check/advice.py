@@ -67,7 +67,7 @@ def is_clock_like(survey: Survey) -> bool:
 
 def suited_method(survey: Survey) -> MethodName:
     has_uneven_rates = is_tree_like(survey) and not is_clock_like(survey)
-    return "nj" if has_uneven_rates and not survey.from_features else "upgma"
+    return "bme" if has_uneven_rates and not survey.from_features else "upgma"
 
 
 def advice_on(survey: Survey) -> Iterator[str]:
@@ -105,16 +105,16 @@ def _method_advice(survey: Survey) -> str:
         return (
             "No tree fits these distances closely, so read any tree as a clustering, not as a "
             "history. Start with UPGMA (-m upgma), or -m ward for compact groups of similar size, "
-            "and look at the PCoA plot too. If the taxa do share a history, NJ (-m nj) is safer."
+            "and look at the PCoA plot too. If the taxa do share a history, -m bme is safer."
         )
     if is_clock_like(survey):
         advice = "The distances fit a tree with a clock, so UPGMA (-m upgma) suits them."
         if survey.triples and survey.triples.deviation > CLOCK_LIKE_DEVIATION:
-            advice += " Noise could hide uneven rates, so compare it with NJ (-m nj)."
+            advice += " Noise could hide uneven rates, so compare it with -m bme."
         return advice
     return (
-        "The distances fit a tree, but rates are uneven, so use NJ (-m nj) rather than UPGMA, "
-        "which assumes a clock and can misplace fast lineages."
+        "The distances fit a tree, but rates are uneven, so use balanced minimum evolution "
+        "(-m bme) rather than UPGMA, which assumes a clock and can misplace fast lineages."
     )
 
 

@@ -34,7 +34,7 @@ def note_no_clock(tree: Tree, distances: Distances) -> None:
             "no-clock",
             "UPGMA assumes that all lineages change at one rate, but these distances reject that: "
             f"among three taxa the two largest differ by {deviation:.0%} on average.\n"
-            "For a phylogeny use -m nj. For a clustering, -m upgma keeps this tree.",
+            "For a phylogeny use -m bme. For a clustering, -m upgma keeps this tree.",
         )
 
 

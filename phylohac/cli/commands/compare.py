@@ -11,10 +11,10 @@ from phylohac.cli.options import (
 )
 from phylohac.errors import InputError
 from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS
-from phylohac.options import CompareOptions, Methods, Reference
+from phylohac.options import CompareOptions, Methods, Models, Reference
 
 
-def compare(
+def compare(  # type: ignore[misc]  # Its `model` takes the place of the group's.
     sources: Annotated[
         list[str],
         typer.Argument(
@@ -24,6 +24,7 @@ def compare(
     ],
     reference: Reference = None,
     method: Methods = None,
+    model: Models = None,
     output: OutputPath = None,
     format: Annotated[str | None, format_option(FINDINGS_FORMATS, "text")] = None,
     **options: Unpack[CompareOptions],
@@ -39,12 +40,13 @@ def compare(
     formats = FINDINGS_FORMATS | (DISTANCES_FORMATS if reference is None else {})
     chosen = format_name(formats, target, format, "text")
     if reference is not None:
-        ph.write_comparison(ph.compare_all(sources, reference, method, **options), target, chosen)
+        ranking = ph.compare_all(sources, reference, method, model=model, **options)
+        ph.write_comparison(ranking, target, chosen)
         return
-    pairs = ph.rf_matrix(sources, method=method, **options)
+    pairs = ph.rf_matrix(sources, method=method, model=model, **options)
     if len(pairs) < 2:
         raise InputError(
             "a comparison needs two trees, but there is only one.\n"
-            "Give --reference, another input or another --method."
+            "Give --reference, another input, or another --method or --model."
         )
     ph.write_comparison(pairs, target, chosen)

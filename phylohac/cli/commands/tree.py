@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Unpack
 
 import typer
@@ -12,7 +13,7 @@ from phylohac.cli.options import (
 )
 from phylohac.errors import UsageError
 from phylohac.formats.extensions import TREE_FORMATS
-from phylohac.formats.output import writing
+from phylohac.formats.output import require_separate, writing
 from phylohac.formats.registry import Format
 from phylohac.keywords import flag_for
 from phylohac.options import (
@@ -37,6 +38,9 @@ def tree(
     bootstrap: Annotated[
         int, typer.Option(metavar="N", min=0, help="Add support from N resampled alignments.")
     ] = 0,
+    save_replicates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the bootstrap's trees here too.")
+    ] = None,
     **options: Unpack[BootstrapOptions],
 ) -> None:
     """Build a tree with branch lengths.
@@ -47,7 +51,12 @@ def tree(
     """
     if not bootstrap and (idle := only(options, SupportOptions)):
         raise UsageError(f"{flag_for(next(iter(idle)))} needs --bootstrap N.")
+    if not bootstrap and save_replicates:
+        raise UsageError("--save-replicates needs --bootstrap N.")
+    if str(save_replicates) == "-":
+        raise UsageError("--save-replicates needs a file: standard output is for the tree.")
     target = destination(output, sources, options)
+    require_separate([target, save_replicates], [])
     chosen = format_name(FORMATS, target, format, "newick")
     if bootstrap and chosen == "merges":
         raise UsageError("a merge table has no place for support: choose another --format.")
@@ -67,7 +76,7 @@ def tree(
             file.write(steps)
         return
     if bootstrap:
-        built = ph.bootstrap(sources, method, bootstrap, **options)
+        built = ph.bootstrap(sources, method, bootstrap, save_replicates=save_replicates, **options)
     else:
         built = ph.build_tree(sources, method, **only(options, RootedTreeOptions))
     ph.write_tree(built, target, chosen)
