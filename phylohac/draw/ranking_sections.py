@@ -92,10 +92,11 @@ def _taxa(ranking: Ranking) -> Section:
     if all(set(c.ledger.tree_names) == set(first.ledger.tree_names) for c in ranking):
         return Section("Taxa", list(taxa_lines(first, "the trees")))
     fewest = min(ranking, key=lambda c: (c.shared_taxa, -len(c.only_in_tree)))
+    name = f"tree {fewest.name}" if fewest.name.isdigit() else fewest.name
     lines = [
         "The trees differ in their taxa. Each is compared on those that it shares with the "
-        f"reference; {fewest.name} shares the fewest:",
-        *taxa_lines(fewest, fewest.name),
+        f"reference; {name} shares the fewest:",
+        *taxa_lines(fewest, name),
     ]
     return Section("Taxa", lines)
 
@@ -106,10 +107,11 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     missed, are_many = np.flatnonzero(recovered < judged), len(ranking) > MOST_TREES
     are_uneven = any(comparison.shared_taxa < len(side.tree) for comparison in ranking)
     found = 2 * recovered > judged if are_many else (recovered == judged) & (judged > 0)
+    trees = f" in {len(ranking):,} trees" * are_many
     title = (
-        f"The reference's {counted(len(side.nodes), word)}: {found.sum():,} recovered by "
-        + (f"most of the {len(ranking):,} trees" if are_many else "every tree")
-        + ", of those that can decide" * are_uneven
+        f"The reference's {counted(len(side.nodes), word)}{trees}: {found.sum():,} recovered by "
+        + ("most trees" if are_many else "every tree")
+        + " that can decide them" * are_uneven
     )
     columns = np.arange(len(side.nodes))
     if len(columns) > (MOST_CLADES_OF_MANY if are_many else ALL_CLADES_UP_TO):
@@ -130,7 +132,9 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     table = Table([*header, "Unresolved in"], rows, "<>>>>>>" if are_many else "<>>>><<")
     parts: list[str | Table] = [table] if rows else []
     if (hidden := len(np.setdiff1d(missed, columns))) > 0:
-        parts.append(f"... and {hidden:,} more that some tree lacks; --format json has them all.")
+        parts.append(
+            f"These fare worst. Some tree lacks {hidden:,} more; --format json has them all."
+        )
     if are_uneven:
         parts.append(
             f"Each {word} is counted over the trees that have a taxon from every subtree next to "

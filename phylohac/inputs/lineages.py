@@ -1,20 +1,35 @@
 """The tree of a classification, from each taxon's lineage."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from phylohac.errors import listing, note
 from phylohac.model.editing import prune
-from phylohac.model.names import name_order
+from phylohac.model.names import loose_spelling, name_order
 from phylohac.model.tree import Tree
 
 Group: TypeAlias = tuple[str, int]
 """A name, and a number that tells apart its uses at two ranks, as for a genus and its subgenus."""
 Lineage: TypeAlias = tuple[Group, ...]
 """From the highest group down, without the ranks that are missing."""
+
+
+def evenly_spelt(lineages: Sequence[Lineage]) -> list[Lineage]:
+    """Each group under its commonest spelling, so that `hominidae` does not split the family."""
+    rows, uses = Counter(lineages), Counter[str]()
+    for lineage, count in rows.items():
+        for name, _ in lineage:
+            uses[name] += count
+    commonest: dict[str, str] = {}
+    usual = {
+        name: commonest.setdefault(loose_spelling(name).rstrip("."), name)
+        for name in sorted(uses, key=lambda name: (-uses[name], name))
+    }
+    respelt = {own: tuple((usual[name], rank) for name, rank in own) for own in rows}
+    return [respelt[lineage] for lineage in lineages]
 
 
 def completed(lineages: Iterable[Lineage]) -> dict[Lineage, Lineage]:

@@ -9,13 +9,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 
 from phylohac.errors import InputError, listing, note
 from phylohac.formats.source import Source
 from phylohac.formats.tables.records import text_records
 from phylohac.formats.tables.spellings import MISSING
-from phylohac.inputs.lineages import Lineage, classification, completed, note_homonyms
+from phylohac.inputs.lineages import Lineage, classification, completed, evenly_spelt, note_homonyms
 from phylohac.inputs.tables import read_rows
 from phylohac.model.names import match_names
 from phylohac.model.tree import Tree
@@ -53,7 +54,8 @@ class Taxonomy:
     def tree(self, taxa: Sequence[str], renamed: Renaming) -> Tree:
         """Rows with one name are one tip, and for any of `taxa` they must agree."""
         names, given = self._lineages(taxa)
-        names, full = renamed(names), completed(given)
+        names, given = renamed(names), evenly_spelt(given)
+        full = completed(given)
         claims = defaultdict(set)
         for name, lineage in zip(names, given, strict=True):
             if name:
@@ -79,7 +81,7 @@ class Taxonomy:
                 "a taxonomy has one column of lineages, but this has several: "
                 f"{listing([headings[at] or f'column {at + 1}' for at in texts])}.\nKeep just one."
             )
-        lineages = [_split(cell) for cell in columns[texts[0]]] if texts else []
+        lineages = list(map(cache(_split), columns[texts[0]])) if texts else []
         if texts and len(columns) == 1:
             return [own[-1][0] if own else "" for own in lineages], [own[:-1] for own in lineages]
         ranks = [_rank_of(heading) for heading in headings]
@@ -91,7 +93,7 @@ class Taxonomy:
             return columns[names_at], lineages
         others.remove(names_at)
         chosen = _rank_columns(headings, columns, others, ranks[names_at])
-        cells = zip(*(map(_group_name, columns[at]) for at in chosen), strict=True)
+        cells = zip(*(map(cache(_group_name), columns[at]) for at in chosen), strict=True)
         lineages = [tuple((name, at) for at, name in enumerate(row) if name) for row in cells]
         return columns[names_at], lineages
 
@@ -206,5 +208,5 @@ def _split(text: str) -> Lineage:
 
 def _group_name(cell: str) -> str:
     """Empty for a rank that is missing, or whose name only says that it is not known."""
-    name = _DECORATION.sub("", cell.strip()).strip()
+    name = _DECORATION.sub("", cell.strip()).strip(' "')
     return "" if name.lower() in MISSING or _NO_GROUP.fullmatch(name) else name

@@ -67,7 +67,7 @@ def test_the_report_on_many_trees_leads_with_the_clades():
     reference = random_tree(taxa(30), 1)
     trees = [prune(moved(reference, tip, 29 - tip), np.arange(tip % 3, 30)) for tip in range(14)]
     text = words_of(ph.compare_all(trees, reference))
-    assert text.startswith("The reference's 28 clades: ")
+    assert text.startswith("The reference's 28 clades in 14 trees: ")
     assert "counted over the trees that have a taxon from every subtree" in text
     assert "and 9 more; --format tsv" in text
 

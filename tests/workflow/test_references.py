@@ -57,7 +57,7 @@ def clades_of(reference, tree=TREE, **options):
         ("", "{0}\tc__{1};o__{2};f__{3};g__;s__"),
         ("", "{0}\tc__{1}|o__{2}|f__{3}"),
         ("Feature ID\tTaxon\tConfidence\n", "{0}\tc__{1}; o__{2}; f__{3}\t0.9"),
-        ("", "{0}\t{1}(100);{2}(98);{3}(80);{3}_unclassified(80);"),
+        ("", '{0}\t{1}(100);"{2}"(98);{3}(80);{3}_unclassified(80);'),
     ],
 )
 def test_each_layout_gives_the_same_clades(header, row):
@@ -78,6 +78,11 @@ def test_a_missing_rank_is_no_group_and_parts_none(gap):
         header = "name\tclass\torder\tfamily\n" * (";" not in row)
         text = table(header, row).replace("Primates", gap, 1).replace("Rodentia", gap, 1)
         assert clades_of(text) == CLADES
+
+
+@pytest.mark.parametrize("spelling", ["primates", "Primates.", "\uff30rimates"])
+def test_a_group_may_be_spelt_unevenly(spelling):
+    assert clades_of(table("", "{0}\t{1};{2};{3}").replace("Primates", spelling, 1)) == CLADES
 
 
 def test_lineages_alone_may_differ_in_length():
