@@ -59,15 +59,18 @@ def highest_hash(level: int) -> np.uint64:
 
 def sketch(k: int, genome: Genome) -> Sketch:
     """The genome is streamed, and the level rises as its size comes to light."""
-    strands, state, pieces = np.zeros(2, np.uint64), np.zeros(4, np.int64), [np.empty(0, np.uint64)]
-    found = np.empty(0, np.uint64)
+    strands, state = np.zeros(2, np.uint64), np.zeros(4, np.int64)
+    found, count, level = np.empty(0, np.uint64), 0, 0
     for block in _blocks(genome):
-        found = found if len(found) > len(block) else np.empty(len(block) + 1, np.uint64)
-        highest = highest_hash(level_for(int(state[BASES])))
-        count = prepared(_hash_kmers, 4 * len(block))(block, k, highest, strands, state, found)
-        pieces.append(found[:count].copy())
-    bases, highest = int(state[BASES]), highest_hash(level_for(int(state[BASES])))
-    hashes = np.sort(np.concatenate([piece[piece <= highest] for piece in pieces]))
+        if count + len(block) > len(found):
+            before, found = found[:count], np.empty(3 * (count + len(block)), np.uint64)
+            found[:count] = before
+        add = prepared(_hash_kmers, 4 * len(block))
+        count += add(block, k, highest_hash(level), strands, state, found[count:])
+        if level < (level := level_for(int(state[BASES]))):
+            kept = found[:count][found[:count] <= highest_hash(level)]
+            found[: (count := len(kept))] = kept
+    hashes, bases = np.sort(found[:count]), int(state[BASES])
     is_new = np.concatenate([[True], hashes[1:] != hashes[:-1]])[: len(hashes)]
     return Sketch(hashes[is_new], bases, bool(state[OTHERS] <= MOST_FOREIGN_LETTERS * bases))
 
@@ -98,22 +101,29 @@ def _hash_kmers(
     """
     forward, reverse, run, in_header = strands[0], strands[1], state[RUN], state[IN_HEADER]
     mask, top = ~np.uint64(0) >> np.uint64(64 - 2 * k), np.uint64(2 * k - 2)
-    count = bases = 0
-    for letter in text:
-        code = np.uint64(CODES[letter])
-        if in_header:
-            in_header = int(letter != NEWLINE)
-        elif code < GAP:
+    # Up to `whole`, the letters since a break are too few for a k-mer.
+    at, count, whole, bases = 0, 0, k - 1 - run, len(text)
+    while at < len(text):
+        while not in_header and at < len(text) and CODES[text[np.uint64(at)]] < GAP:
+            code = np.uint64(CODES[text[np.uint64(at)]])
             forward = (forward << _TWO | code) & mask
             reverse = reverse >> _TWO | (code ^ _THREE) << top
-            run, bases = run + 1, bases + 1
             mixed = (min(forward, reverse) ^ _OFFSET) * _FIRST
             mixed = (mixed ^ mixed >> _HALF) * _SECOND
-            found[np.uint64(count)] = mixed
-            count += int((mixed <= highest) & (run >= k))
-        elif code != GAP:
-            run, in_header = 0, int(code == HEADER)
-            state[OTHERS] += int(code == FOREIGN)
+            if mixed <= highest and at >= whole:
+                found[count] = mixed
+                count += 1
+            at += 1
+        if at < len(text):
+            kind = CODES[text[at]]
+            if in_header or kind != GAP:
+                state[OTHERS] += int(kind == FOREIGN and not in_header)
+                in_header = int(text[at] != NEWLINE if in_header else kind == HEADER)
+                whole = at + k
+            elif whole >= at:
+                whole += 1
+            at, bases = at + 1, bases - 1
+    run = k - 1 - max(whole - at, 0)
     strands[0], strands[1], state[RUN], state[IN_HEADER] = forward, reverse, run, in_header
     state[BASES] += bases
     return count
