@@ -81,14 +81,14 @@ class Counts:
 
     def differences(self) -> Floats:
         if self._sites.varying.shape[1] > KETO + 1:
-            return self.at_varying_sites(_different_residues)
-        return self.at_varying_sites(_different if self._sites.gapless else _different_and_known)
+            return self._at_varying_sites(_different_residues)
+        return self._at_varying_sites(_different if self._sites.gapless else _different_and_known)
 
     def transversions(self) -> Floats:
-        return self.at_varying_sites(_transversions)
+        return self._at_varying_sites(_transversions)
 
     def purine_transitions(self) -> Floats:
-        return self.at_varying_sites(_purine_transitions)
+        return self._at_varying_sites(_purine_transitions)
 
     def base_pairs(self) -> list[list[Floats]]:
         """Entry [a][b] counts the sites with base a in the row and base b in the column."""
@@ -102,7 +102,7 @@ class Counts:
         assert self._sites.solver is not None
         return self._sites.solver.distances(self._rows, self._columns)
 
-    def at_varying_sites(self, term: Term) -> Floats:
+    def _at_varying_sites(self, term: Term) -> Floats:
         return pair_sums(term, self._sites.varying, self._rows, self._columns)
 
 

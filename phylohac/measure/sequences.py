@@ -11,7 +11,7 @@ from phylohac.measure.codons import codon_sites
 from phylohac.measure.computed import Computed, Outline
 from phylohac.measure.counts import Counts, Sites, Solver
 from phylohac.measure.coverage import covered, covered_sites, overlap_of
-from phylohac.measure.genotypes import GENOTYPES
+from phylohac.measure.genotypes import GENOTYPES, Dosages
 from phylohac.measure.masks import masked
 from phylohac.measure.misaligned import misaligned
 from phylohac.measure.models import NEVER_BELOW_P, Model
@@ -156,7 +156,9 @@ def sites_to_count(
     complete, none = int(np.count_nonzero(is_complete)), sites[:0]
     if model.is_solved:
         solver: Solver = (
-            Residues(letter_codes(planes, sites), model.name, options.get("gamma"))
+            Dosages.of(planes, found, sites)
+            if model.name == "ibs"
+            else Residues(letter_codes(planes, sites), model.name, options.get("gamma"))
             if site_model is None
             else WeightedSites.of(planes, found, sites, site_model)
         )
