@@ -10,7 +10,7 @@ from phylohac.analyse.clusters.hierarchy import Hierarchy
 from phylohac.analyse.clusters.thresholds import check_units
 from phylohac.analyse.pcoa import Ordination
 from phylohac.draw.cells import distance_cells
-from phylohac.draw.groups import GREYS, Groups
+from phylohac.draw.groups import GREYS, SMALL_GREYS, Groups
 from phylohac.draw.layout import Layout, axis_title, printable, round_number, support_labels
 from phylohac.draw.short_names import short_names
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
@@ -56,6 +56,7 @@ def payload(contents: Contents) -> Data:
         },
         "colours": COLOURS,
         "greys": GREYS,
+        "smallGreys": SMALL_GREYS,
         "neutralColour": NEUTRAL,
         "conflictColour": CONFLICT_COLOUR,
         "distances": matrix.to_numpy() if matrix and len(matrix) <= MOST_CELLS else None,

@@ -70,7 +70,7 @@ def _on_clusters(views: list[View]) -> Iterator[Line]:
 
 def _sizes(cut: Cut) -> str:
     sizes = np.bincount(cut.labels)
-    lone, several = np.count_nonzero(sizes == 1), sizes[sizes > 1]
+    lone, several = int((sizes == 1).sum()), sizes[sizes > 1]
     if not len(several):
         return "Every taxon is alone."
     least, most = f"{several.min():,}", f"{several.max():,}"

@@ -48,7 +48,7 @@ def test_a_large_heat_map_gives_a_value_and_says_when_it_is_a_mean(visit, large,
     find_pair(page, "t007", from_one.idxmax())
     about, mean = point_at_pair(page)[2].split(", ")
     assert float(about.removeprefix("Distance: about ")) == pytest.approx(from_one.max(), rel=0.1)
-    assert mean == "the mean of this cell"
+    assert mean == "the mean of its block"
 
 
 def test_a_stack_of_points_names_them_all_by_cluster(visit, page_of):

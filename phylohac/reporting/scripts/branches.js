@@ -2,7 +2,7 @@
 
 import { clamp, INK, pixel, Strokes, svg } from "./dom.js";
 import { nearest } from "./pointer.js";
-import { colourOf, state, tipColour } from "./state.js";
+import { state, tipColour } from "./state.js";
 
 export const inView = (tree, node, frame) =>
   tree.first[node] < frame.stop && tree.first[node] + tree.size[node] > frame.first;
@@ -96,7 +96,7 @@ export function clusterStrip(runs, x, width) {
   const strokes = new Strokes();
   for (const [at, { cluster, top, bottom }] of runs.entries()) {
     const gap = Math.min(1.5, (bottom - top) / 8);
-    const colour = state.byGroup ? state.data.greys[at % 2] : colourOf(cluster);
+    const colour = state.byGroup ? state.data.greys[at % 2] : (state.colours.get(cluster) ?? state.data.smallGreys[at % 2]);
     strokes.add(colour, `M${pixel(x)} ${(top + gap).toFixed(2)}V${(bottom - gap).toFixed(2)}`);
   }
   return strokes.lines(width);

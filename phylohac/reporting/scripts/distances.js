@@ -54,5 +54,5 @@ export function describePair(from, to) {
   if (exact !== undefined) return `${distanceTitle}: ${precise(exact)}`;
   const cell = [from, to].map((tip) => Math.floor((tree.y[tip] * heat.side) / tree.names.length));
   const mean = Number((cellShare(heat, ...cell) * heat.largest).toPrecision(2));
-  return `${distanceTitle}: about ${mean}, the mean of this cell`;
+  return `${distanceTitle}: about ${mean}, the mean of its block`;
 }

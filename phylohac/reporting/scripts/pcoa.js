@@ -68,7 +68,7 @@ function paintPcoa(width) {
 function clusterKey() {
   const entries = [...state.colours.keys()].map((cluster) => [clusterSwatch(cluster), String(cluster)]);
   const rest = state.k - entries.length;
-  if (rest) entries.push([clusterSwatch(0), counted(rest, "other")]);
+  if (rest) entries.push([clusterSwatch(0), entries.length ? counted(rest, "other") : "every taxon is alone"]);
   return [html("strong", {}, "Cluster"), ...entries.map((entry) => html("span", {}, entry))];
 }
 

@@ -66,7 +66,7 @@ export function pick(name) {
   changed("search");
 }
 
-export const colourOf = (cluster) => state.colours.get(cluster) ?? state.data.neutralColour;
+const colourOf = (cluster) => state.colours.get(cluster) ?? state.data.neutralColour;
 export const clusterSwatch = (cluster) =>
   html("span", { class: "swatch unless-groups", style: `background: ${colourOf(cluster)}` });
 export const groupColour = (group) => state.method.groups.colours[group] ?? state.data.neutralColour;
