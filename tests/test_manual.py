@@ -48,7 +48,7 @@ def run_bash(code):
 
 
 @pytest.mark.notes("fitted-model", "bootstrap", "burn-in", "default-model", "parted-pairs")
-@pytest.mark.notes("no-group", "strays", "groups-summary")
+@pytest.mark.notes("no-group", "strays", "groups-summary", "concatenated")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_samples_run_and_links_lead_somewhere(page):
