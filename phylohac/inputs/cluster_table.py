@@ -13,11 +13,18 @@ from typing import NamedTuple
 from phylohac.errors import InputError, listing, located
 from phylohac.formats.tables.spellings import is_missing_text
 from phylohac.inputs.metadata import text_table
-from phylohac.model.names import checked_names
+from phylohac.model.names import checked_names, loose_spelling
 from phylohac.options import Data
 
 LAST_NUMBER = "last_number"
-CLUSTER_HEADING = re.compile(r"cluster(?:_([0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?))?")
+_CLUSTER_HEADING = re.compile(r"cluster(?:_([0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?))?")
+_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
+
+
+def is_reserved(heading: str) -> bool:
+    """Whether a column under this heading would be read as a part of the clusters."""
+    spelt = loose_spelling(heading)
+    return spelt in ("name", LAST_NUMBER) or bool(_CLUSTER_HEADING.fullmatch(spelt))
 
 
 class ClusterTable(NamedTuple):
@@ -54,22 +61,32 @@ def read_cluster_table(table: Data, source: str = "--previous") -> ClusterTable:
     source, records = text_table(table, source)
     clusters: dict[float | None, list[str]] = {}
     last = [str(attrs.get(LAST_NUMBER, 0))]
+    headings = list(map(loose_spelling, records.headings))
+    names_at = headings.index("name") if "name" in headings else 0
     with located(source):
-        for at, heading in list(enumerate(records.headings))[1:]:
+        for at, heading in enumerate(headings):
             if heading == LAST_NUMBER:
-                last += filter(None, set(records.texts(at)))
-            elif (found := CLUSTER_HEADING.fullmatch(heading)) or is_one:
+                last += {_title(cell) for cell in set(records.texts(at))} - {""} or {""}
+            elif at != names_at and ((found := _CLUSTER_HEADING.fullmatch(heading)) or is_one):
                 threshold = float(found[1]) if found and found[1] else attrs.get("threshold")
                 if threshold in clusters:
                     raise InputError(f"two columns hold the cut {heading}.\nRemove one of them.")
                 cells = records.texts(at)
-                titles = {cell: "" if is_missing_text(cell) else cell for cell in set(cells)}
+                titles = {cell: _title(cell) for cell in set(cells)}
                 clusters[threshold] = list(map(titles.__getitem__, cells))
         if not clusters:
             raise InputError(
                 "the output of cut has the names and then a column cluster, or cluster_T for each "
                 f"threshold, but this has {listing(records.headings)}."
             )
-        if unread := [cell for cell in last if not re.fullmatch("[0-9]{1,18}", cell)]:
+        if unread := [cell for cell in last if not _WHOLE.fullmatch(cell)]:
             raise InputError(f"{LAST_NUMBER} must be a whole number, not {min(unread)[:40]!r}.")
-        return ClusterTable(source, checked_names(records.texts(0)), clusters, max(map(int, last)))
+        return ClusterTable(
+            source, checked_names(records.texts(names_at)), clusters, max(map(int, last))
+        )
+
+
+def _title(cell: str) -> str:
+    """A column with a gap comes back from pandas with 4.0 for 4."""
+    whole = _WHOLE.fullmatch(cell)
+    return whole[1] if whole else "" if is_missing_text(cell) else cell

@@ -77,8 +77,9 @@ def check_samples(data: Data, **options: Unpack[DistanceOptions]) -> "pd.DataFra
     Examples
     --------
     >>> import phylohac as ph
-    >>> ph.check_samples({"a": "ACGT", "b": "ACGA", "c": "NCTA"}, model="snps").loc["c"].tolist()
-    [3, 0.75, 'b', 1.0]
+    >>> rows = ph.check_samples({"a": "ACGT", "b": "ACGA", "c": "NCTA"}, model="snps")
+    >>> rows.loc["c"].to_dict()
+    {'known': 3, 'coverage': 0.75, 'nearest': 'b', 'distance': 1.0}
     """
     return as_frame(_samples(data, options))
 

@@ -82,8 +82,8 @@ def cluster_changes(clusters: Data, previous: Data) -> "pd.DataFrame":
     >>> import phylohac as ph
     >>> before = ph.cut("(b:1,c:9);", at=2)
     >>> now = ph.cut("((a:1,c:1):8,b:9);", at=2, previous=before)
-    >>> ph.cluster_changes(now, before)[["cluster", "change", "added"]].iloc[0].tolist()
-    [2, 'grown', 'a']
+    >>> ph.cluster_changes(now, before)[["cluster", "change", "added"]].iloc[0].to_dict()
+    {'cluster': 2, 'change': 'grown', 'added': 'a'}
     """
     import pandas as pd
 

@@ -94,7 +94,7 @@ def test_a_sample_that_lacks_the_differing_sites_is_named():
     text = bridges_in(
         {name: start + rest for name, start in sequences.items()}, [0, 9], model="snps"
     )
-    assert "At 0, cluster 1 of 5: x (91% known), between samples 9 apart." in text
+    assert "At 0, the 5 samples of cluster 1, through x (91% known), between samples 9" in text
     assert "a2" not in text
     assert "At 9" not in text
 
@@ -123,3 +123,9 @@ def test_at_zero_a_cluster_of_unlike_complete_profiles_has_a_bridge(seed):
         better = [b for b in range(10) if (known[b], b) > (known[at], at)]
         parts = connected_components(square[np.ix_(better, better)] == 0)[1]
         assert len(set(parts[square[at, better] == 0])) > 1
+
+
+def test_a_large_cluster_is_searched_for_its_unusually_poor_samples(monkeypatch):
+    monkeypatch.setattr("phylohac.analyse.clusters.bridges.LARGE_CLUSTER", 2)
+    sequences = {"a": "AAANAAAA", "b": "CCCANAAA", "x": "NNNAAAAA"}
+    assert "through x (62.5% known)" in bridges_in(sequences, 0, model="snps")

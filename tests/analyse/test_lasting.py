@@ -147,6 +147,11 @@ def test_a_previous_file_that_does_not_fit(text, at, message):
         cut_line({"a": 0, "b": 9}, io.StringIO(text), at)
 
 
+def test_a_previous_file_that_has_been_through_a_spreadsheet():
+    text = "Cluster 1;Name;Last number\n4.0;a;12.0\n;b;12.0\n"
+    assert cut_line({"a": 0, "b": 9}, io.StringIO(text)).tolist() == [4, 13]
+
+
 def test_a_series_knows_its_threshold():
     with pytest.raises(ph.InputError, match="same thresholds"):
         cut_line({"a": 0, "b": 9}, cut_line({"a": 0, "b": 9}, at=2))

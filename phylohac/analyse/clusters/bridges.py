@@ -6,6 +6,7 @@ One is a bridge if it then joins two parts whose members nearest to it are farth
 than their two distances to it add up to, which complete data never allows.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from phylohac.model.distances import Distances
 from phylohac.runtime.arrays import Ints
 
 MOST_SUSPECTS = 200
+# A larger one is cut again only for a sample that lacks twice as much as the median sample does.
+LARGE_CLUSTER = 1_000
 MOST_PARTS_COMPARED = 64
 MOST_CLUSTERS_IN_A_NOTE = 10
 
@@ -39,7 +42,9 @@ def find_bridges(distances: Distances, cuts: Sequence[Cut]) -> list[Bridge]:
     if not distances.units.counts or (known := known_sites(distances)) is None:
         return []
     widest = min(cuts, key=lambda cut: cut.k).labels[distances.order]
-    poor = np.flatnonzero((known.counts < known.total) & (np.bincount(widest)[widest] > 2))
+    missing, size = known.total - known.counts, np.bincount(widest)[widest]
+    ordinary = np.where(size > LARGE_CLUSTER, 2 * np.sort(missing)[len(missing) // 2], 0)
+    poor = np.flatnonzero((missing > ordinary) & (size > 2))
     suspects = poor[np.argsort(known.counts[poor], kind="stable")[:MOST_SUSPECTS]]
     if not len(suspects):
         return []
@@ -93,21 +98,25 @@ def note_bridges(
     distances: Distances, cuts: Sequence[Cut], titles: Sequence[Sequence[object]]
 ) -> None:
     """`titles` has the name of each cluster of each cut."""
-    clusters: dict[tuple[int, int], list[Bridge]] = {}
-    for bridge in find_bridges(distances, cuts):
-        clusters.setdefault((bridge.cut, bridge.cluster), []).append(bridge)
+    bridges, clusters = find_bridges(distances, cuts), defaultdict(list)
+    if not bridges:
+        return
+    for bridge in bridges:
+        clusters[bridge.cut, bridge.cluster].append(bridge)
     lines = [
-        f"At {cuts[level].line:g}, cluster {titles[level][number - 1]} of "
-        f"{(cuts[level].labels == number).sum():,}: "
-        + listing([f"{each.name} ({int(1000 * each.coverage) / 10:g}% known)" for each in bridges])
-        + f", between samples {max(each.across for each in bridges):,g} apart."
-        for (level, number), bridges in list(clusters.items())[:MOST_CLUSTERS_IN_A_NOTE]
+        f"{counted(len(clusters), 'cluster holds', 'clusters hold')} together only through samples "
+        f"with missing data{', such as' if len(clusters) > MOST_CLUSTERS_IN_A_NOTE else ''}:"
     ]
-    if lines:
-        hold = "holds" if len(clusters) == 1 else "hold"
-        heading = f"{counted(len(clusters), 'cluster')} {hold} together only through "
-        heading += "samples with missing data" + (
-            ":" if len(lines) == len(clusters) else ", such as:"
+    for (level, number), own in list(clusters.items())[:MOST_CLUSTERS_IN_A_NOTE]:
+        size, across = (cuts[level].labels == number).sum(), max(each.across for each in own)
+        named = listing(
+            [f"{each.name} ({int(1000 * each.coverage) / 10:g}% known)" for each in own]
         )
-        remedy = "Leave such samples out with --min-coverage or --exclude."
-        note("bridged-clusters", "\n".join([heading, *lines, remedy]))
+        lines.append(
+            f"At {cuts[level].line:g}, the {size:,} samples of cluster "
+            f"{titles[level][number - 1]}, through {named}, between samples {across:,g} apart."
+        )
+    lines.append("Leave such samples out with --min-coverage or --exclude.")
+    # Across more than twice the threshold, no filling of the gaps could keep both links.
+    is_false = any(bridge.across > 2 * cuts[bridge.cut].line for bridge in bridges)
+    note("bridged-clusters", "\n".join(lines), routine=not is_false)

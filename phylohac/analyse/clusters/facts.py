@@ -10,7 +10,7 @@ from phylohac.analyse.numerals import share
 from phylohac.errors import UsageError, counted, listing, located, note
 from phylohac.formats.dates import Date, parse_dates
 from phylohac.formats.tables.columns import Columns
-from phylohac.inputs.cluster_table import CLUSTER_HEADING, LAST_NUMBER
+from phylohac.inputs.cluster_table import is_reserved
 from phylohac.inputs.metadata import Metadata
 from phylohac.model.names import name_order
 from phylohac.options import Data
@@ -92,9 +92,7 @@ def _joined(columns: Columns, table: Columns) -> Columns:
     """A column of metadata gives way to one of ours, and to any that --previous would read."""
     joined = dict(columns)
     for heading, cells in table.items():
-        if heading in ("name", "threshold", LAST_NUMBER, *columns) or CLUSTER_HEADING.fullmatch(
-            heading
-        ):
+        if heading in ("threshold", *columns) or is_reserved(heading):
             while heading in joined or heading in table:
                 heading = f"metadata_{heading}"
         joined[heading] = cells
