@@ -9,6 +9,9 @@ import numpy as np
 from phylohac.errors import InputError, counted, note
 from phylohac.runtime.arrays import Bytes
 
+POLYPLOID = b"Z"
+"""Among a VCF's calls, a heterozygote of more than two alleles. It is the last of the letters."""
+
 _MEANINGS = dict(zip(f"{ascii_letters}-?.*~!", f"{ascii_letters.upper()}-?.*--", strict=True))
 _LETTERS = bytes(ord(_MEANINGS.get(chr(byte), "\0")) for byte in range(256))
 _BLANKS = b" \t\n\r\xa0"

@@ -30,18 +30,13 @@ def fault_in(line: bytes, fate: int, names: Sequence[str], sample: int) -> str:
     if fate == scan.BAD_FORMAT:
         return f"GT must come first in FORMAT, but this is {keys!r}."
     call = f"{names[sample]} has {columns[scan.SAMPLES + sample].partition(':')[0][:SHOWN]!r}"
-    if fate == scan.POLYPLOID:
-        return (
-            f"a heterozygous call must be diploid, but {call}.\n"
-            "For polyploids, give a table of allele dosages with --metric manhattan."
-        )
     last = columns[scan.ALT].count(",") + 1
     return f"a genotype is such as 0/1, 1 or ./., with alleles from 0 to {last} here, but {call}."
 
 
 def fault_at_the_end(line: bytes, fault: str) -> str:
     """For a last line with no line feed. An editor may leave one so, but then it looks whole."""
-    columns = line.split(b"\t")
+    columns = line.rstrip(b"\t").split(b"\t")
     if not fault and len(columns) > scan.SAMPLES:
         keys, calls = columns[scan.FORMAT], columns[scan.SAMPLES :]
         ploidies = [len(re.split(rb"[/|]", call.partition(b":")[0])) for call in calls]

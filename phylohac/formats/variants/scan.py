@@ -5,18 +5,20 @@ A call is a set of bases, a bit for each, until it becomes its IUPAC letter.
 
 import numpy as np
 
+from phylohac.model.letters import POLYPLOID
 from phylohac.runtime.arrays import Bytes, Ints
 from phylohac.runtime.kernels import borrowing
 
 # What becomes of a record. From FEW_COLUMNS on, it ends the reading.
 KEPT, BLANK, FILTERED, INDEL, SEVERAL_BASES, SYMBOLIC, NO_VARIANT, NO_GENOTYPES = range(8)
 FEW_COLUMNS, MANY_COLUMNS, HEADER, BAD_POSITION, BAD_ALLELES, BAD_FORMAT = range(8, 14)
-BAD_CALL, POLYPLOID = 14, 15
+BAD_CALL, FATES = 14, 15
 # The rows of `sites`. A site's line begins at NEW_CONTIG, which is -1 if the contig is the last's.
 NEW_CONTIG, POSITION, REFERENCE = range(3)
 
-UNKNOWN, INVALID, UNEVEN = 16, 32, 64
-LETTERS = np.frombuffer(b"NACMGRSNTWYNKNNN" + b"N" * 16, np.uint8)
+# No diploid has all four bases, so that set stands for any heterozygous polyploid.
+UNEVEN, UNKNOWN, INVALID = 15, 16, 32
+LETTERS = np.frombuffer(b"NACMGRSNTWYNKNN" + POLYPLOID + b"N" * 16, np.uint8)
 PADDING = b"\0" * 4
 """Follows the last line, since a call is read four bytes at a time."""
 
@@ -27,7 +29,7 @@ MOST_DIGITS = 18
 PASS, GT = (np.frombuffer(word, np.uint8) for word in (b"pass", b"GT"))
 
 BASES = np.full(256, INVALID)
-BASES[list(b"BDHKMNRSVWYbdhkmnrsvwy")] = UNKNOWN
+BASES[list(b"BDHKMNRSVWYbdhkmnrsvwy*")] = UNKNOWN
 BASES[list(b"ACGTUacgtu")] = (1, 2, 4, 8, 8) * 2
 ENDS, PARTS = 1, 2
 MARKS = np.zeros(256, np.uint8)
@@ -187,7 +189,7 @@ def _calls(text: Bytes, at: int, code: Ints, bases: Ints, calls: Bytes) -> tuple
         if call >= INVALID:
             call, end = _any_call(text, at + 1, bases)
             if call >= INVALID:
-                return POLYPLOID if call == UNEVEN else BAD_CALL, at, sample
+                return BAD_CALL, at, sample
         calls[sample] = LETTERS[np.uint64(call)]
         at = _end_of_column(text, end) if text[np.uint64(end)] == COLON else end
     return KEPT, at, 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phylohac.formats.variants.scan import LETTERS, UNKNOWN
+from phylohac.formats.variants.scan import LETTERS, UNEVEN
 from phylohac.model.positions import Positions
 from phylohac.runtime.arrays import Bytes, Ints
 from phylohac.runtime.memory import require_memory
@@ -10,7 +10,7 @@ from phylohac.runtime.parallel import map_tasks
 
 CELLS_A_PIECE = 2**22
 _SETS = np.zeros(256, np.uint8)
-_SETS[LETTERS[:UNKNOWN]] = np.arange(UNKNOWN)
+_SETS[LETTERS[:UNEVEN]] = np.arange(UNEVEN)
 _SETS[ord("N")] = 0
 
 
@@ -57,12 +57,15 @@ def _merge(letters: Bytes, further: Bytes, sites: Ints, references: Ints) -> Non
     could hide one, so it makes the site unknown unless the other records fill the genotype.
     """
     split, firsts = np.unique(sites, return_index=True)
-    calls = _SETS[np.insert(further, firsts, letters[:, split], axis=1)]
-    starts = firsts + np.arange(len(split))
+    given = np.insert(further, firsts, letters[:, split], axis=1)
+    calls, starts = _SETS[given], firsts + np.arange(len(split))
     alts = calls & ~references[np.insert(sites, firsts, split)].astype(np.uint8)
     carried = np.bitwise_or.reduceat(alts, starts, axis=1)
-    whole = np.bitwise_or.reduceat(np.where(alts == calls, calls, 0), starts, axis=1)
+    fixed = np.bitwise_or.reduceat(np.where(np.bitwise_count(calls) == 1, alts, 0), starts, axis=1)
     is_missing = np.logical_or.reduceat(calls == 0, starts, axis=1)
     with_ref = np.where(is_missing, 0, carried | references[split].astype(np.uint8))
     merged = np.where(np.bitwise_count(carried) > 1, carried, with_ref)
-    letters[:, split] = LETTERS[np.where(whole > 0, np.where(whole == carried, whole, 0), merged)]
+    merged = np.where(fixed > 0, np.where(np.bitwise_count(carried) == 1, fixed, 0), merged)
+    merged[np.bitwise_count(merged) > 2] = 0
+    merged[np.logical_or.reduceat(given == LETTERS[UNEVEN], starts, axis=1)] = UNEVEN
+    letters[:, split] = LETTERS[merged]

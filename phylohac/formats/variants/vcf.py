@@ -53,7 +53,7 @@ class _Scanned(NamedTuple):
 def read(source: Source) -> Alignment:
     names, header_lines = _header(source)
     parts: list[_Scanned] = []
-    fates, held, done = np.zeros(scan.POLYPLOID + 1, np.int64), 0, 0.0
+    fates, held, done = np.zeros(scan.FATES, np.int64), 0, 0.0
     size = max(BLOCK, 4 * FEWEST_SITES_A_BLOCK * len(names))
     with stage("Reading variants", 1) as advance:
         for part in stream_tasks(_scanned, _blocks(source, size, header_lines), shared=(names,)):
@@ -154,7 +154,7 @@ def _scanned(names: tuple[str, ...], block: tuple[bytes, bool]) -> _Scanned:
     text, is_unended = block
     room = len(text) // (2 * len(names) + 16) + 1
     calls, sites = np.empty((len(names), room), np.uint8), np.empty((3, room), np.int64)
-    fates, code = np.zeros(scan.POLYPLOID + 1, np.int64), np.full(256, scan.INVALID)
+    fates, code = np.zeros(scan.FATES, np.int64), np.full(256, scan.INVALID)
     code[scan.DOT] = scan.UNKNOWN
     scratch = np.empty(scan.SAMPLES + 1, np.int64), np.empty(len(text) // 2, np.int64), code
     kernel = prepared(scan.scan_records, 2 * len(text))
