@@ -79,7 +79,8 @@ def bring(
         raise UsageError(
             f"this takes one input, but it was given {1 + len(others):,}.\n"
             "If they are the alignments of different genes, join them with --concatenate. "
-            "For more samples of the same gene or features, use --add."
+            "For more samples of the same gene or features, use --add. "
+            "For a genome in each file, give --model kmer."
         )
     brought = _one(first, options, kinds, checksum)
     for more in [*others, *as_list(options.get("add", []))]:

@@ -22,6 +22,7 @@ from phylohac.measure.metrics import METRICS
 from phylohac.measure.options import check_sequence_options
 from phylohac.measure.rows import measurable
 from phylohac.measure.sequences import prepare
+from phylohac.measure.variants import KMER_STANDS_ALONE
 from phylohac.model.alignment import Alignment
 from phylohac.model.distances import Distances
 from phylohac.model.editing import prune
@@ -297,6 +298,8 @@ def _by_model(
     options: InputOptions,
     models: Sequence[ModelName],
 ) -> dict[str, Distances] | None:
+    if models and isinstance(content, Genomes):
+        raise UsageError(KMER_STANDS_ALONE)
     if not models or not isinstance(content, Alignment) or isinstance(ready, list):
         return None
     rest = {str(model): fitted(prepare(content, options | {"model": model})) for model in models}

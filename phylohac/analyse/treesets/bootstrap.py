@@ -10,6 +10,7 @@ from phylohac.build.methods import build
 from phylohac.errors import InputError, UsageError, counted, note
 from phylohac.formats.trees import newick
 from phylohac.inputs.trees import rerooted
+from phylohac.measure.kmers.distances import Sketches
 from phylohac.measure.sequences import Sequences
 from phylohac.model.condensed import pair_count
 from phylohac.model.editing import all_without_zero_branches
@@ -52,6 +53,11 @@ def check_bootstrap(replicates: int, options: BootstrapOptions) -> None:
 
 def resamplable(content: object, replicates: int) -> Sequences:
     """An input's content, once it is known to have sites, and its replicates to fit in memory."""
+    if isinstance(content, Sketches):
+        raise InputError(
+            "the bootstrap resamples independent sites, but k-mers overlap, so its support would "
+            "be too high.\nAlign the genomes, or leave out --bootstrap."
+        )
     if not isinstance(content, Sequences):
         raise InputError(
             "the bootstrap resamples the sites of an alignment, and this is not one.\n"
