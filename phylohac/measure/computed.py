@@ -80,7 +80,7 @@ class Computed(ABC):
         return len(self.names)
 
     def names_at(self, places: Ints) -> tuple[str, ...]:
-        return tuple(self.names[at] for at in self.order[places].tolist())
+        return tuple(map(self.names.__getitem__, self.order[places].tolist()))
 
     def condensed(self) -> Floats:
         """All the blocks, as a condensed matrix."""

@@ -1,6 +1,7 @@
 import pytest
 
 from phylohac.analyse.neighbours import nearest
+from phylohac.build.linkage import spanning_index
 from phylohac.measure.close import index, pairs
 from phylohac.runtime.kernels import forcing
 
@@ -17,6 +18,7 @@ def indexed(monkeypatch):
     for module in nearest, pairs:
         monkeypatch.setattr(module, "FEWEST_INDEXED", 0)
         monkeypatch.setattr(module, "index_of", index_of)
+    monkeypatch.setattr(spanning_index, "FEWEST_TAXA", 0)
     monkeypatch.setattr(pairs, "MOST_FALSE_LEADS", 1)
     monkeypatch.setattr(nearest, "FARTHEST_INDEXED", float("inf"))
     monkeypatch.setattr(nearest, "SAMPLES_AROUND", 4)

@@ -9,6 +9,7 @@ from phylohac.build.linkage.spanning import (
     lightest_forest,
     spanning_forest,
 )
+from phylohac.build.linkage.spanning_index import edges_by_index
 from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.build.merges import NOISE, Merges, no_merges
 from phylohac.model.condensed import frozen
@@ -47,6 +48,8 @@ def _edges_of_matrix(values: Floats, n: int) -> Edges:
 
 def _edges_of_tiles(distances: Distances) -> Edges:
     """Some that include the tree's: an edge of the tree is in its tile's forest."""
+    if (edges := edges_by_index(distances)) is not None:
+        return edges
     n = len(distances)
     starts = range(0, n, TILE)
     tiles = [(row, column) for row in starts for column in starts if row <= column]

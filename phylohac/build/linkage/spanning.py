@@ -42,7 +42,7 @@ def spanning_forest(pairs: Pairs) -> Edges:
     n, steps = pairs.n, 2 * len(pairs.bits)
     widths = n - pairs.first
     component, count = np.arange(n), n
-    forest = Edges(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))
+    forest = no_edges()
     while count > max(n // SHRINKAGE_BEFORE_TABLE, 1):
         least, code = np.full(count, LARGEST_INTEGER), np.zeros(count, np.int64)
         shared = (pairs, component)
@@ -69,6 +69,17 @@ def lightest_forest(edges: Edges, n: int) -> Edges:
     order = np.lexsort((edges.low * n + edges.high, edges.distance))
     kept = prepared(_kruskal, 5 * len(order))(edges.low[order], edges.high[order], np.arange(n))
     return edges.take(order[kept])
+
+
+def components_of(forest: Edges, n: int) -> Ints:
+    """For each taxon, the first of those that the edges connect it with."""
+    leader = np.arange(n)
+    prepared(_kruskal, 5 * n)(forest.low, forest.high, leader)
+    return leader
+
+
+def no_edges() -> Edges:
+    return Edges(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))
 
 
 def joined(*parts: Edges) -> Edges:

@@ -28,7 +28,7 @@ Bases: TypeAlias = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 PAIRS_A_BATCH = 2**16
 GROUPS_A_TASK = 8
 # If nothing can be ruled out, a call of the kernel still ends in a moment.
-WORDS_A_CALL = 2**28
+WORDS_A_CALL = 2**27
 
 
 class Index(NamedTuple):
@@ -57,11 +57,13 @@ class Wanted(NamedTuple):
     """[level, sample], or no level. A pair is passed over at a level where it has one leader."""
     level_of: Ints
     """The lowest level that a pair with so many differences could matter to."""
+    compared: Ints
+    """One number, to which the search adds the pairs of samples that it compares."""
 
 
 def pairs_up_to(most: Ints, *, each_once: bool) -> Wanted:
     no_levels = np.empty((0, 0), np.int64), np.empty(0, np.int64)
-    return Wanted(most, len(most), each_once, *no_levels)
+    return Wanted(most, len(most), each_once, *no_levels, np.zeros(1, np.int64))
 
 
 def index_of(planes: Words) -> Index:
@@ -101,8 +103,9 @@ def candidates(index: Index, wanted: Wanted, span: range) -> Iterator[Ints]:
 def _search(index: Index, wanted: Wanted, at: Ints, stop: int, counts: Words, found: Ints) -> int:
     """Go on from the two groups `at`, until `found` is full or it is time to report back."""
     members, samples, groups = index
+    words = samples.shape[1]
     to_groups, to_group, to_members = counts[0], counts[1], counts[2]
-    filled = work = 0
+    filled = compared = 0
     for own in range(at[0], stop):
         most = -1
         for sample in members[own]:
@@ -116,24 +119,28 @@ def _search(index: Index, wanted: Wanted, at: Ints, stop: int, counts: Words, fo
                 least = np.int64(to_groups[other - start])
                 if least > most:
                     continue
-                if filled + GROUP_SIZE**2 > found.shape[1] or work > WORDS_A_CALL:
+                if filled + GROUP_SIZE**2 > found.shape[1] or compared * words > WORDS_A_CALL:
                     at[0], at[1] = own, other
+                    wanted.compared[0] += compared
                     return filled
-                work += GROUP_SIZE**2 * samples.shape[1]
                 if _are_joined(wanted, least, members[own], members[other]):
                     continue
+                compared += GROUP_SIZE
                 if not _any_within(groups, other, samples, own, most, to_group):
                     continue
                 for seat in range(GROUP_SIZE):
                     one = members[own, seat]
                     limit = wanted.most[one] if one >= 0 else -1
-                    if np.int64(to_group[seat]) <= limit and _any_within(
-                        samples, GROUP_SIZE * own + seat, samples, other, limit, to_members
-                    ):
+                    if np.int64(to_group[seat]) > limit:
+                        continue
+                    compared += GROUP_SIZE
+                    row = GROUP_SIZE * own + seat
+                    if _any_within(samples, row, samples, other, limit, to_members):
                         after = seat + 1 if wanted.each_once and other == own else 0
                         partners = members[other, after:]
                         filled = _list(wanted, one, partners, to_members[after:], found, filled)
     at[0] = stop
+    wanted.compared[0] += compared
     return filled
 
 
