@@ -49,6 +49,7 @@ def run_bash(code):
 
 @pytest.mark.notes("fitted-model", "bootstrap", "burn-in", "default-model", "parted-pairs")
 @pytest.mark.notes("no-group", "strays", "groups-summary", "concatenated")
+@pytest.mark.notes("no-close-pair", "only-listed-taxa")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_samples_run_and_links_lead_somewhere(page):

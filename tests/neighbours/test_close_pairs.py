@@ -23,7 +23,7 @@ from tests.neighbours.samples import (
     simulated,
 )
 
-pytestmark = pytest.mark.notes("no-close-pair")
+pytestmark = pytest.mark.notes("no-close-pair", "bridged-clusters")
 
 
 def clusters_by_definition(square, at):

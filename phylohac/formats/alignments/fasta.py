@@ -20,6 +20,7 @@ from phylohac.model.names import MAX_NAMES, checked_names
 from phylohac.runtime.arrays import Bytes
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
+from phylohac.runtime.progress import stage
 
 _BLOCK = 2**19
 _LONGEST_HEADER = 2**20
@@ -54,7 +55,12 @@ def read_fasta(source: Source) -> FastaRecords:
     lengths: list[int] = []
     letters = _room_for(source)
     # The first touch of memory costs as much as parsing, so other threads do the copying.
-    filled = sum(stream_tasks(_store, _stretches(source, headers, lengths), shared=(letters,)))
+    filled = 0
+    with stage("Reading", len(letters)) as advance:
+        for stored in stream_tasks(_store, _stretches(source, headers, lengths), shared=(letters,)):
+            filled += stored
+            advance(stored)
+        advance(len(letters) - filled)
     titles = tuple([header.strip().rstrip(",;\t") for header in headers])
     return FastaRecords(_names(titles), titles, letters[:filled], lengths)
 
