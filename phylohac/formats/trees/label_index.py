@@ -19,7 +19,7 @@ class LabelIndex(NamedTuple):
 
 def index_of(text: Bytes, count: int) -> LabelIndex:
     """The index of `count` distinct labels."""
-    index = LabelIndex(text, np.empty(count, dtype=np.int64), np.full(4 << count.bit_length(), -1))
+    index = LabelIndex(text, np.empty(count, dtype=np.int64), np.full(8 << count.bit_length(), -1))
     prepared(_fill, len(text))(*index)
     return index
 
@@ -57,7 +57,7 @@ def find_all(text: Bytes, index: LabelIndex, place: Ints) -> bool:
 @kernel
 def _hash(text: Bytes, at: int, slots: int) -> tuple[int, int]:
     """The label's first slot (by FNV-1a), and where the next label starts."""
-    code = 2166136261
+    code, at = 2166136261, max(at, 0)  # Spares a check for a negative index at every byte.
     while text[at] != _NEWLINE:
         code = ((code ^ int(text[at])) * 16777619) & 0xFFFFFFFF
         at += 1
@@ -66,6 +66,7 @@ def _hash(text: Bytes, at: int, slots: int) -> tuple[int, int]:
 
 @kernel
 def _same_label(text: Bytes, at: int, other: Bytes, other_at: int) -> bool:
+    at, other_at = max(at, 0), max(other_at, 0)
     while text[at] == other[other_at] and text[at] != _NEWLINE:
         at, other_at = at + 1, other_at + 1
     return bool(text[at] == other[other_at])

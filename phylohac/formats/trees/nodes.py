@@ -80,16 +80,17 @@ def link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) 
     last node seen one level up.
     """
     tips, inner = len(place), len(level)
-    tip_at, last_seen = np.empty(tips, dtype=np.int64), np.empty(inner + 1, dtype=np.int64)
+    tip_at, last_seen = np.zeros(tips + 1, dtype=np.int64), np.empty(inner + 1, dtype=np.int64)
     for tip in range(tips):
         tip_at[place[tip]] = tip
     last_seen[0] = -1
     for at in range(len(level) - 1, -1, -1):
         is_tip = 1 if at == 0 or level[at - 1] <= level[at] else 0
         tips, inner = tips - is_tip, inner - 1 + is_tip
-        node = tip_at[tips] if is_tip else inner
-        parent[node], above[node] = last_seen[level[at]], length[at]
-        last_seen[level[at] + 1] = node
+        # Tips and inner nodes alternate at random, so arithmetic is quicker than a branch.
+        node, depth = np.uint64(inner + is_tip * (tip_at[tips] - inner)), max(level[at], 0)
+        parent[node], above[node] = last_seen[depth], length[at]
+        last_seen[depth + 1] = node
     return _seems_rooted(parent, above, len(place))
 
 
