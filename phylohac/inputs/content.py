@@ -128,6 +128,8 @@ def _several_in(thing: Data, options: InputOptions) -> list[Data]:
         return [thing]
     if not thing:
         raise InputError("this needs an input, but the list has none.")
+    if all(isinstance(each, Tree) for each in thing):
+        return [thing]
     is_several = any(map(is_file, thing)) or (
         "metric" not in options and any(map(_is_whole_alignment, thing))
     )

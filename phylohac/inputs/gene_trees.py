@@ -1,19 +1,30 @@
 """A tree for each gene: the one that was given, or one built from its alignment."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from phylohac.build.methods import build
-from phylohac.errors import InputError, Note, counted, listing, located, muted, note, recorded
+from phylohac.errors import (
+    InputError,
+    Note,
+    UsageError,
+    counted,
+    listing,
+    located,
+    muted,
+    note,
+    recorded,
+)
 from phylohac.formats.extensions import stem_of
 from phylohac.inputs.content import Brought, bring_genes
+from phylohac.inputs.fitting import fitted
 from phylohac.inputs.genes import Genes, packed
+from phylohac.inputs.idle_options import refuse_idle_options
 from phylohac.inputs.loading import (
     check_inputs,
-    refuse_idle_options,
     with_chosen_support,
     without_negative,
 )
@@ -30,10 +41,13 @@ from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import running
 
 DEFAULT_METHOD = "bme"
+MOST_WORDINGS = 2
 
 
 def load_gene_trees(thing: Data, method: str | None, options: InputOptions) -> list[Tree]:
     """Take a file, a folder, an object, or a list of those."""
+    if options.get("model") == "kmer":
+        raise UsageError("gene trees are built from alignments, so not by --model kmer.")
     check_inputs([thing], options)
     rules, genes = TaxaRules(options), bring_genes(thing, options, ["trees", "alignment"])
     kinds = {type(content): (source, content) for source, content in genes.each[::-1]}
@@ -64,7 +78,7 @@ def _trees_of(genes: Genes, method: str | None, options: InputOptions) -> list[T
                 tree = _built(content, method or DEFAULT_METHOD, options)
             trees.append(tree.changed(name=stem_of(source)))
             for each in said:
-                notes[each.message if each.routine else each.code].append((genes.title(at), each))
+                notes[each.code].append((genes.title(at), each))
             advance(1)
     for alike in notes.values():
         _note_once(alike, len(genes.each))
@@ -80,7 +94,7 @@ def _built(alignment: Alignment, method: str, options: InputOptions) -> Tree:
         note("empty-sequences", "a sequence with no known site counts as absent.", routine=True)
         alignment, known = alignment[np.flatnonzero(known)], known[known > 0]
     with running(progress=False), muted("negative-branches"):
-        sequences = prepare(alignment, options | {"exclude": ()})
+        sequences = fitted(prepare(alignment, options | {"exclude": ()}))
         if "fill" in options:
             return build(sequences, method)
         names = sequences.names_at(np.arange(len(sequences.names)))
@@ -114,10 +128,13 @@ def _measurable(
 
 
 def _note_once(alike: Sequence[tuple[str, Note]], genes: int) -> None:
+    """These are the notes of one code, each with its gene's title."""
     (title, first), others = alike[0], [Path(title).name for title, _ in alike[1:]]
-    if first.routine:
-        where = "" if len(alike) == genes else f"in {counted(len(alike), 'gene')}, "
-        note(first.code, f"{where}{first.message}", routine=True)
+    wordings = Counter(each.message for _, each in alike)
+    if first.routine and len(wordings) <= MOST_WORDINGS:
+        for message, count in wordings.items():
+            where = "" if count == genes else f"in {counted(count, 'gene')}, "
+            note(first.code, where + message, routine=True)
     else:
         more = f"\nLikewise for {listing(others, 3)}." if others else ""
-        note(first.code, f"{title}: {first.message}{more}")
+        note(first.code, f"{title}: {first.message}{more}", routine=first.routine)

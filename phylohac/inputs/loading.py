@@ -13,10 +13,11 @@ from phylohac.inputs.collection import pooled
 from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file
 from phylohac.inputs.fitting import fitted
 from phylohac.inputs.genes import Genes, concatenated
+from phylohac.inputs.idle_options import refuse_idle_options
 from phylohac.inputs.reference import Standard, bring_reference, reference_tree
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
-from phylohac.keywords import flag_for, options_in
+from phylohac.keywords import flag_for
 from phylohac.measure.kmers.distances import check_kmer_options, sketched
 from phylohac.measure.metrics import METRICS
 from phylohac.measure.options import check_sequence_options
@@ -37,24 +38,12 @@ from phylohac.model.tree import Tree
 from phylohac.options import (
     Data,
     InputOptions,
-    MatrixOptions,
     ModelName,
-    SequenceOptions,
-    TableOptions,
     TreeFileOptions,
 )
-from phylohac.runtime.settings import current
 
 TreeEdit: TypeAlias = Callable[[Tree], Tree]
 
-# Each kind of input, as a message calls it, and the options that it takes.
-MATRIX, ALIGNMENT, TABLE, TREES = "distances", "an alignment", "a feature table", "trees"
-OPTIONS_OF = {
-    MATRIX: MatrixOptions,
-    ALIGNMENT: SequenceOptions,
-    TABLE: TableOptions,
-    TREES: TreeFileOptions,
-}
 # Those whose value may be a file to read.
 FILE_OPTIONS = (
     "add",
@@ -233,40 +222,6 @@ def check_inputs(things: Sequence[Data], options: InputOptions) -> None:
             raise UsageError(f"{flag_for(name)} is for a feature table, so it needs --metric.")
     if metric and "standardize" in options and (metric == "jaccard" or not METRICS[metric].numeric):
         raise UsageError(f"--standardize is for numbers, not for --metric {metric}.")
-
-
-def _kind_of(content: Content) -> str:
-    if isinstance(content, RawDistances | DistanceMatrix):
-        return MATRIX
-    return (
-        TREES
-        if isinstance(content, list)
-        else ALIGNMENT
-        if isinstance(content, Genomes | Alignment | Genes)
-        else TABLE
-    )
-
-
-def refuse_idle_options(
-    brought: Sequence[Brought], options: InputOptions, has_reference: bool
-) -> None:
-    """An option that every input would ignore shows that one is not what the user thinks."""
-    present = {_kind_of(each.content) for each in brought} | ({TREES} if has_reference else set())
-    for name in options:
-        takers = [kind for kind, group in OPTIONS_OF.items() if name in options_in(group)]
-        if takers and present.isdisjoint(takers):
-            rule = f"{flag_for(name)} is for {' or '.join(takers)}, which this is not."
-            raise InputError(rule, brought[0].name)
-    if "within" in options and not isinstance(brought[0].content, RawPairs):
-        raise InputError(
-            "--within is for a list of close pairs, which this is not.\n--at is enough.",
-            brought[0].name,
-        )
-    if current().scheduler and present <= {MATRIX, TREES}:
-        note(
-            "idle-option",
-            "--scheduler has no effect: a cluster works on alignments and feature tables.",
-        )
 
 
 def _ready(

@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 
 from phylohac.errors import InputError, listing, note
@@ -93,7 +93,7 @@ class Taxonomy:
             return columns[names_at], lineages
         others.remove(names_at)
         chosen = _rank_columns(headings, columns, others, ranks[names_at])
-        cells = zip(*(map(cache(_group_name), columns[at]) for at in chosen), strict=True)
+        cells = zip(*(map(_group_name, columns[at]) for at in chosen), strict=True)
         lineages = [tuple((name, at) for at, name in enumerate(row) if name) for row in cells]
         return columns[names_at], lineages
 
@@ -206,6 +206,7 @@ def _split(text: str) -> Lineage:
     return tuple(groups)
 
 
+@lru_cache(2**16)
 def _group_name(cell: str) -> str:
     """Empty for a rank that is missing, or whose name only says that it is not known."""
     name = _DECORATION.sub("", cell.strip()).strip(' "')

@@ -42,7 +42,8 @@ def test_the_order_of_genes_and_tips_does_not_matter():
 
 def test_one_gene_is_its_own_species_tree():
     gene = random_tree(taxa(40), 3)
-    tree = ph.species_tree([gene])
+    with pytest.warns(ph.Note, match="only one gene"):
+        tree = ph.species_tree([gene])
     assert groups_of(tree, False) == groups_of(gene, False)
     assert not tree.rooted
     assert ":" not in ph.to_newick(tree)

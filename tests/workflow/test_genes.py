@@ -144,10 +144,24 @@ def test_a_gene_of_very_few_taxa(size):
     assert len(ph.gene_trees([dict(list(FIRST.items())[:size])], model="p")[0]) == size
 
 
-def test_the_notes_on_many_genes_come_once(primate_genes):
+@pytest.mark.notes("fitted-model", "negative-branches", "reading-frame")
+@pytest.mark.parametrize("options", [{"model": "fitted"}, {"codon_positions": "1,2"}])
+def test_a_gene_s_tree_is_the_one_that_it_gives_alone(primate_genes, options):
+    alone = [ph.build_tree(gene, "bme", **options) for gene in primate_genes]
+    together = ph.gene_trees(primate_genes, **options)
+    assert list(map(ph.to_newick, together)) == list(map(ph.to_newick, alone))
+
+
+@pytest.mark.parametrize(("model", "code"), [(None, "default-model"), ("fitted", "fitted-model")])
+def test_the_notes_on_many_genes_come_once(primate_genes, model, code):
     with pytest.warns(ph.Note) as notes:
-        ph.species_tree(primate_genes)
-    assert [each.message.code for each in notes] == ["default-model"]
+        ph.species_tree(primate_genes, model=model)
+    assert [each.message.code for each in notes] == [code]
+
+
+def test_codon_positions_cannot_slip_from_one_gene_to_the_next():
+    with pytest.raises(ph.InputError, match="gene 1 has 2 sites"):
+        ph.distances([{"a": "AC", "b": "AA"}, FIRST], concatenate=True, codon_positions=3)
 
 
 def test_weak_branches_of_gene_trees_can_be_collapsed():
@@ -183,5 +197,5 @@ def test_support_comes_after_pruning_and_before_collapsing(run):
 
 
 def test_a_table_is_written_to_an_open_file():
-    ph.species_tree(["((a,b),c,(d,e));"], table=(file := io.StringIO()))
+    ph.species_tree(["((a,b),c,(d,e));"] * 2, table=(file := io.StringIO()))
     assert file.getvalue().splitlines()[0] == "clade\tsize\tdecisive\tconcordant\tsupport\ttaxa"

@@ -40,6 +40,12 @@ def species_tree(genes: Sequence[Tree], pool: Pool) -> Tree:
         )
     if len(genes) > MOST_GENES:
         raise InputError(f"the limit is {MOST_GENES:,} genes, but there are {len(genes):,}.")
+    if len(genes) == 1:
+        note(
+            "one-gene",
+            "there is only one gene, so this is its tree, and its support means nothing.\n"
+            "Give a file for each gene's alignment, or a file of many trees.",
+        )
     distances = mean_branch_counts(genes, pool)
     with muted("negative-branches", "tie"), recorded() as notes:
         tree = build(distances, "bme")

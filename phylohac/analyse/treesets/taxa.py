@@ -35,6 +35,7 @@ def _respelled(tree: Tree, names: tuple[str, ...], number: int) -> Ints:
         faults += [f"adds {listing(extra)}"] * bool(extra)
         raise InputError(
             "the trees must all have the same taxa,\n"
-            f"but beside the first, tree {number:,} {', and '.join(faults)}."
+            f"but beside the first, tree {number:,} {', and '.join(faults)}.\n"
+            "For gene trees whose taxa differ, build a species tree instead."
         )
     return found
