@@ -15,7 +15,7 @@ from phylohac.formats.tables.columns import Columns
 from phylohac.inputs.grouping import Grouping
 from phylohac.inputs.loading import Input, files_among, load, load_all, require_one_standard_input
 from phylohac.inputs.trees import check_request, rerooted, tree_from
-from phylohac.model.distances import is_matrix_free
+from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.model.editing import prune
 from phylohac.model.names import labels_of, match_names
 from phylohac.model.tree import Tree
@@ -48,6 +48,8 @@ def study_with_table(
         study.note_strays()
         if given is None and loaded.holds_trees:
             given = tree_from(loaded, options.get("method"), options)
+        elif given is None and "outgroup" in options and study.ungrouped:
+            given = _built(loaded.distances, options)
         standings = monophyly(*_tree_of(study.gaps, given, options), study.gaps.labels)
         columns = study.group_columns(standings)
         study.note_summary(standings)
@@ -104,9 +106,12 @@ def _tree_of(gaps: Gaps, given: Tree | None, options: GroupOptions) -> tuple[Tre
             "counts as a clade, and enters the NJ tree as one specimen.\n-m nj joins them all.",
             routine=True,
         )
+    return rerooted(_built(distances, options), options), tip_of
+
+
+def _built(distances: Distances, options: GroupOptions) -> Tree:
     with muted("negative-branches", "tie"):
-        tree = build(distances, options.get("method") or "nj", options)
-    return rerooted(tree, options), tip_of
+        return build(distances, options.get("method") or "nj", options)
 
 
 def _tips_of(specimens: Sequence[str], tree: Tree) -> Ints:

@@ -187,6 +187,12 @@ def test_another_tree_judges_monophyly():
         ph.groups(matrix, group_pattern="(.)", tree="(a1,a2,b1);")
 
 
+def test_an_outgroup_needs_no_group():
+    matrix = ph.cophenetic("(x:9,(a1:1,(a2:1,(b1:1,b2:1):1):1):1);")
+    table = ph.groups(matrix, group_pattern="([ab])", outgroup="x")
+    assert table["monophyletic"].to_dict() == {"a": "no", "b": "yes"}
+
+
 def test_groups_spelt_two_ways_are_pointed_out(notes):
     ph.groups("(a:1,b:1,c:1);", {"a": "Homo sapiens", "b": "Homo_sapiens", "c": "Pan"})
     assert "'Homo sapiens' / 'Homo_sapiens'" in text_of(notes, "groups-alike")
