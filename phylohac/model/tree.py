@@ -120,18 +120,23 @@ class Tree:
     @classmethod
     def unchecked(cls, **fields: Any) -> Self:
         """A tree that adopts fields known to be sound. Checks would double the time to read one."""
-        tree = object.__new__(cls)
-        tree.__dict__.update(fields)
-        for value in fields.values():
-            if type(value) is np.ndarray:
-                value.setflags(write=False)
-        tree.__dict__.setdefault("labels", {})
-        return tree
+        return cls._adopting({"labels": {}}, fields)
 
     def changed(self, **fields: Any) -> Self:
         """As `dataclasses.replace`, but it adopts the new fields as `unchecked` does."""
-        kept = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return self.unchecked(**kept | fields)
+        kept = self.__dict__.copy()
+        for cached in kept.keys() - self.__dataclass_fields__.keys():
+            del kept[cached]
+        return self._adopting(kept, fields)
+
+    @classmethod
+    def _adopting(cls, kept: dict[str, Any], new: dict[str, Any]) -> Self:
+        for value in new.values():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+        kept.update(new)
+        object.__setattr__(tree := object.__new__(cls), "__dict__", kept)
+        return tree
 
     def __len__(self) -> int:
         return len(self.names)
