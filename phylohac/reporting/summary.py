@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.analyse.compare.conflicts import RECOVERED, STATUSES
-from phylohac.analyse.compare.ranking import NOT_JUDGED, Ranking
+from phylohac.analyse.compare.ranking import Ranking
+from phylohac.analyse.compare.recovery import NOT_JUDGED
 from phylohac.analyse.compare.verdict import group_word
 from phylohac.analyse.numerals import figure, share
 from phylohac.draw.comparison_report import comparison_text

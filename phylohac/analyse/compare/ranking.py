@@ -11,7 +11,6 @@ from phylohac.analyse.compare.conflicts import (
     STATUSES,
 )
 from phylohac.analyse.compare.display import notebook_html
-from phylohac.analyse.compare.recovery import NOT_JUDGED as NOT_JUDGED
 from phylohac.analyse.compare.recovery import Judging, Recovery
 from phylohac.analyse.compare.result import INFORMATION_MEASURES, MEASURES, Comparison
 from phylohac.errors import counted
