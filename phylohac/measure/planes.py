@@ -19,6 +19,7 @@ from phylohac.runtime.parallel import map_tasks
 KNOWN, PYRIMIDINE, KETO = 0, 1, 2
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
+STEPS_A_LETTER = 3
 WORDS_A_TASK = 64
 SEQUENCES_A_TASK = 1024
 CELLS_A_TASK = 2**18
@@ -57,7 +58,7 @@ def pack(letters: Bytes, rows: Ints, sets: Sequence[str]) -> Words:
     letters.flags.writeable = False
     corners = product(range(0, len(planes), WORDS_A_TASK), range(0, len(rows), SEQUENCES_A_TASK))
     map_tasks(
-        prepared(_pack_piece, len(rows) * letters.shape[1]),
+        prepared(_pack_piece, STEPS_A_LETTER * len(rows) * letters.shape[1]),
         corners,
         shared=(letters, rows, codes, planes),
     )

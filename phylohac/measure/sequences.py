@@ -258,9 +258,8 @@ def _kept(
         known = select(np.ascontiguousarray(known), sites)
     names = [alignment.names[at] for at in rows[places].tolist()]
     least, counts = options.get("min_coverage"), not model.per_site
-    return places[
-        covered(names, known_counts(known), len(sites), least, "sites", counts=counts)
-    ], sites
+    is_kept = covered(names, known_counts(known), len(sites), least, "sites", counts=counts)
+    return places[is_kept], sites
 
 
 def _other_strand(names: Sequence[str]) -> str:

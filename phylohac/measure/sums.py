@@ -27,11 +27,19 @@ LAYERS_A_PASS = 4
 
 
 def pair_sums(
-    term: Term, data: Layers, rows: Ints, columns: range, others: Layers | None = None
+    term: Term,
+    data: Layers,
+    rows: Ints,
+    columns: range,
+    others: Layers | None = None,
+    steps: int = 1,
 ) -> Floats:
-    """The sum of `term` for each row and column. Columns are read from `others`, if given."""
+    """The sum of `term` for each row and column. Columns are read from `others`, if given.
+
+    `steps` is what the term costs, if it does the work of several.
+    """
     sums = np.empty((len(rows), len(columns)))
-    add_up = prepared(_summing(term), sums.size * (len(data) + 1))
+    add_up = prepared(_summing(term), sums.size * (steps * len(data) + 1))
     add_up(data, data if others is None else others, rows, columns.start, sums)
     return sums
 

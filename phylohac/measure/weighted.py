@@ -101,7 +101,7 @@ class Bases(NamedTuple):
     def weighed(self, rows: Ints, columns: range) -> Floats:
         ours = np.empty((len(self.planes), GT + 1, len(rows)), np.uint64)
         ours[:, :AC], ours[:, AC:] = self.planes.take(rows, axis=2), self.weights[:, :, None]
-        return pair_sums(_weight_of_bases, ours, np.arange(len(rows)), columns, self.planes)
+        return pair_sums(_weight_of_bases, ours, np.arange(len(rows)), columns, self.planes, 6)
 
 
 class AminoAcids(NamedTuple):
