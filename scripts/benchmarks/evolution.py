@@ -58,6 +58,8 @@ class Setting(NamedTuple):
     profiles: bool = False
     """Whether each site favours letters of its own."""
     gaps: bool = False
+    fragments: float = 0.0
+    """The share of the sequences that have only the first quarter of the sites."""
 
     @property
     def is_protein(self) -> bool:
@@ -77,6 +79,7 @@ def simulate(setting: Setting, seed: int) -> tuple[Tree, Alignment]:
     rows = letters[states[:, rng.permutation(states.shape[1])]]
     if setting.gaps:
         _make_gaps(rows, tree, rng)
+    rows[rng.random(len(rows)) < setting.fragments, setting.sites // 4 :] = ord("-")
     return tree, Alignment(tree.names, rows)
 
 
@@ -128,6 +131,7 @@ SETTINGS = {
     "Far from a clock": Setting(taxa=100, shape=uneven_rates),
     "Ladder": Setting(taxa=100, shape=ladder),
     "Gaps": Setting(taxa=100, gaps=True),
+    "Fragments": Setting(taxa=100, fragments=0.15),
     "One rate, JC69": Setting(taxa=100, height=0.25, process=JUKES_CANTOR, gamma=None),
     "Mitochondrial": Setting(taxa=100, height=1.0, process=MITOCHONDRIAL, gamma=0.3),
     "Sites change rate": Setting(taxa=100, rate_shifts=2.0),

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from collections import Counter
+from io import StringIO
 from uuid import uuid4
 
 import numpy as np
@@ -155,6 +156,16 @@ def test_the_bootstrap_outlives_a_worker(cluster, address, monkeypatch):
     there = ph.bootstrap(ALIGNMENT, "nj", 12, scheduler=address, progress=ender)
     assert ender.ended
     assert ph.to_newick(there) == ph.to_newick(here)
+
+
+@pytest.mark.notes("fitted-model", "bootstrap", "negative-branches", "tie")
+def test_the_fitted_model_and_saved_replicates_are_the_same_on_a_cluster(address):
+    def outcome(scheduler):
+        options, file = {"model": "fitted", "scheduler": scheduler}, StringIO()
+        tree = ph.bootstrap(ALIGNMENT, "bme", 4, save_replicates=file, **options)
+        return ph.to_newick(tree), file.getvalue()
+
+    assert outcome(address) == outcome(None)
 
 
 def test_the_command_takes_a_scheduler(run, address):
