@@ -92,6 +92,7 @@ def test_one_note_accounts_for_every_record():
     [
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", "\t\t\n\n"),
+        PLAIN.replace("\n", "  \n \n"),
         PLAIN.rstrip(),
         PLAIN.partition("\n")[2],
         "Calls of May\n" + PLAIN,
@@ -99,7 +100,7 @@ def test_one_note_accounts_for_every_record():
         PLAIN.encode("utf-8-sig"),
         gzip.compress(PLAIN.encode()),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_as_people_save_it(data):
     assert sites_of(read(data)) == PLAIN_SITES
@@ -118,6 +119,7 @@ def test_as_people_save_it(data):
         ('7 A "C,G" 0 1 1', "REF holds bases"),
         ("7 A C 0 0/2 1", "from 0 to 1 here, but b has '0/2'"),
         ("7 A C 0 1 01-Jan", "c has '01-Jan'"),
+        ("7 A C 0 01 1", "b has '01'"),
         ("7 A C 0/ 1 1", "a has '0/'"),
         ("1 7 . A C . . . DP:GT 3:0 3:1 3:1", "GT must come first"),
         (COLUMNS + " c b a", "another header line"),
@@ -138,9 +140,11 @@ def test_a_malformed_line_is_named(record, cause, each_form):
         (vcf("5 AT A 0 1 1"), "has only 1 indel"),
         ("##fileformat=VCFv4.2\n##source=x\n", "line 2: .*#CHROM"),
         (PLAIN.replace("\t", " "), "line 2: .* with tabs between"),
+        (PLAIN.replace("0/1", "0/1 x"), "line 3: .* b has '0/1 x'"),
+        (PLAIN.replace("1/1", "1/1 x"), "line 3: .* c has '1/1 x'"),
         (gzip.compress(b"BCF\x02\x02\0\0\0"), "bcftools view"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_file_with_nothing_to_measure(text, cause):
     with pytest.raises(ph.InputError, match=cause):

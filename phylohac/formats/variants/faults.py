@@ -11,7 +11,7 @@ SHOWN = 40
 
 def fault_in(line: bytes, fate: int, names: Sequence[str], sample: int) -> str:
     """`fate` and `sample` are where the scan stopped."""
-    columns = line.decode(errors="replace").rstrip("\t").split("\t")
+    columns = line.decode(errors="replace").rstrip("\t ").split("\t")
     if fate == scan.HEADER:
         return (
             "a VCF's header comes before all its records, but here is another header line.\n"
@@ -36,7 +36,7 @@ def fault_in(line: bytes, fate: int, names: Sequence[str], sample: int) -> str:
 
 def fault_at_the_end(line: bytes, fault: str) -> str:
     """For a last line with no line feed. An editor may leave one so, but then it looks whole."""
-    columns = line.rstrip(b"\t").split(b"\t")
+    columns = line.rstrip(b"\t ").split(b"\t")
     if not fault and len(columns) > scan.SAMPLES:
         keys, calls = columns[scan.FORMAT], columns[scan.SAMPLES :]
         ploidies = [len(re.split(rb"[/|]", call.partition(b":")[0])) for call in calls]

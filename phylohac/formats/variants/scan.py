@@ -23,7 +23,7 @@ PADDING = b"\0" * 4
 """Follows the last line, since a call is read four bytes at a time."""
 
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT, SAMPLES = range(10)
-TAB, NEWLINE, COLON, COMMA, DOT, ZERO, HASH, QUOTE, SLASH, BAR = b'\t\n:,.0#"/|'
+TAB, NEWLINE, SPACE, COLON, COMMA, DOT, ZERO, HASH, QUOTE, SLASH, BAR = b'\t\n :,.0#"/|'
 LOWER_CASE = 32
 MOST_DIGITS = 18
 PASS, GT = (np.frombuffer(word, np.uint8) for word in (b"pass", b"GT"))
@@ -33,7 +33,7 @@ BASES[list(b"BDHKMNRSVWYbdhkmnrsvwy*")] = UNKNOWN
 BASES[list(b"ACGTUacgtu")] = (1, 2, 4, 8, 8) * 2
 ENDS, PARTS = 1, 2
 MARKS = np.zeros(256, np.uint8)
-MARKS[[TAB, NEWLINE, COLON]], MARKS[[SLASH, BAR]] = ENDS, PARTS
+MARKS[[TAB, NEWLINE, SPACE, COLON]], MARKS[[SLASH, BAR]] = ENDS, PARTS
 
 
 @borrowing
@@ -67,8 +67,7 @@ def scan_records(
                 while text[at] != NEWLINE and sample < len(calls):
                     at, sample = _end_of_column(text, at + 1), sample + 1
                 fate = FEW_COLUMNS if sample < len(calls) else fate
-        while text[at] == TAB:
-            at += 1
+        at = _after_blanks(text, at)
         if fate < FEW_COLUMNS and text[at] != NEWLINE:
             fate = MANY_COLUMNS
         fates[fate] += 1
@@ -76,6 +75,13 @@ def scan_records(
             return line, sample
         at += 1
     return at, 0
+
+
+@borrowing
+def _after_blanks(text: Bytes, at: int) -> int:
+    while text[at] == TAB or text[at] == SPACE:
+        at += 1
+    return at
 
 
 @borrowing
@@ -90,9 +96,8 @@ def _fixed_columns(text: Bytes, at: int, starts: Ints) -> tuple[int, int]:
     """Find where the columns start, up to the tab before the first sample."""
     if text[at] == HASH:
         return HEADER, at
-    if text[at] == TAB or text[at] == NEWLINE:
-        while text[at] == TAB:
-            at += 1
+    if text[at] <= SPACE:
+        at = _after_blanks(text, at)
         return BLANK if text[at] == NEWLINE else BAD_POSITION, at
     for column in range(SAMPLES):
         starts[column] = at
@@ -180,7 +185,7 @@ def _calls(text: Bytes, at: int, code: Ints, bases: Ints, calls: Bytes) -> tuple
     """Read on from the tab before the first sample. Gives the fate, the end and the last sample."""
     for sample in range(len(calls)):
         if text[np.uint64(at)] != TAB:
-            return FEW_COLUMNS, at, sample
+            return FEW_COLUMNS, at, sample - 1
         call, mark = code[text[np.uint64(at + 1)]], MARKS[text[np.uint64(at + 2)]]
         if mark == PARTS and MARKS[text[np.uint64(at + 4)]] == ENDS:
             call, end = call | code[text[np.uint64(at + 3)]], at + 4
@@ -192,7 +197,7 @@ def _calls(text: Bytes, at: int, code: Ints, bases: Ints, calls: Bytes) -> tuple
                 return BAD_CALL, at, sample
         calls[sample] = LETTERS[np.uint64(call)]
         at = _end_of_column(text, end) if text[np.uint64(end)] == COLON else end
-    return KEPT, at, 0
+    return KEPT, at, len(calls) - 1
 
 
 @borrowing
@@ -206,7 +211,8 @@ def _any_call(text: Bytes, at: int, bases: Ints) -> tuple[int, int]:
         while not MARKS[text[at]]:
             at += 1
         allele = _number(text, start, at)
-        if 0 <= allele < len(bases):
+        # 01 is no allele 1, but more likely a 0/1 that has lost its mark.
+        if 0 <= allele < len(bases) and (at == start + 1 or text[start] != ZERO):
             call |= bases[allele]
         elif at == start + 1 and text[start] == DOT:
             call |= UNKNOWN
