@@ -75,7 +75,7 @@ def test_a_pattern_sees_a_whole_header_and_names_what_it_misses():
     with pytest.warns(ph.Note, match="left unchanged: w6"):
         alignment = ph.read_alignment(StringIO(fasta), name_pattern=r" (\S+)", exclude="Bat")
     assert alignment.names == ("Ape", "Cat", "w6")
-    for pattern, cause in ("[", "no regular expression"), ("gene", "group"), ("(q)", "no name"):
+    for pattern, cause in ("[", "no regular expression"), ("gene", "parenth"), ("(q)", "no name"):
         with pytest.raises(ph.InputError, match=cause):
             ph.read_alignment(StringIO(fasta), name_pattern=pattern)
 
