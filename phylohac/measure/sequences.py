@@ -196,7 +196,8 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)
-    odd = ([], []) if are_variants else misaligned(planes, alignment.letters, rows, alphabet)
+    none = np.zeros(len(rows), np.bool_)
+    odd = (none, none) if are_variants else misaligned(planes, alignment.letters, rows, alphabet)
     shifted, turned = ([alignment.names[at] for at in rows[flags]] for flags in odd)
     # Among variable sites alone, a run of differences is more likely a recombinant tract.
     if shifted and not variable_sites:
