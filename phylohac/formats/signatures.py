@@ -28,6 +28,10 @@ def _has_line(source: Source, start: str) -> bool:
     return any(re.match(start, line, re.IGNORECASE) for line in _lines(source.head))
 
 
+def is_npz(source: Source) -> bool:
+    return source.arrays is not None
+
+
 def is_nexus(source: Source) -> bool:
     return _has_line(source, r"#NEXUS\b|begin\s+(?:taxa|data|characters|distances|trees)\s*;")
 

@@ -21,7 +21,8 @@ HEAD_BYTES = 2**20
 BYTES_BETWEEN_CHECKS = 2**24
 SUSPECT_RATIO = 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ZIP_SIGNATURE = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 BCF_SIGNATURE = b"BCF\x02"
 BGZF_FIELD = b"\x06\0BC\x02\0"
 BGZF_END = b"\x1b\0\x03" + bytes(9)
@@ -35,6 +36,8 @@ class Source:
         self.name = name
         self._stored = self._path = path
         self._cleanup = cleanup
+        self.arrays: Path | None = None
+        """The zip archive, if this is NumPy's .npz. Then there is no text."""
         start = self._start()
         if start.startswith(BCF_SIGNATURE):
             raise InputError(
@@ -44,6 +47,12 @@ class Source:
         # A VCF packs very tightly, and its reader keeps none of the text.
         if len(start) == HEAD_BYTES and not start.startswith(b"##fileformat=VCF"):
             self._unpack_while_suspect()
+        if _is_npz(start):
+            with self._bytes() as stream, path.open("rb") as stored:
+                is_packed = stored.read(4) != ZIP_SIGNATURE
+                self.arrays = _rereadable(stream, cleanup) if is_packed else path
+            self._encoding = "utf_8"
+            return
         if start.startswith(WORKBOOK_SIGNATURES):
             from phylohac.formats.tables.workbook import copy_first_table
 
@@ -116,6 +125,11 @@ class Source:
             return file.read() != BGZF_END
 
     def _bytes(self, is_kept: bool = True) -> io.BufferedReader:
+        if self.arrays:
+            raise InputError(
+                "this is a NumPy .npz, which is read only as a matrix of distances.\n"
+                "Give a text file here, or leave out any --metric and --input-format."
+            )
         self._newest = _Unpacked(self._path, is_kept)
         return io.BufferedReader(self._newest)
 
@@ -185,7 +199,10 @@ def open_source(origin: Origin, *, may_be_empty: bool = False) -> Iterator[Sourc
             source = Source(name, _rereadable(origin, cleanup), cleanup)
         except OSError as error:
             raise InputError(f"cannot read the file: {error.strerror or error}.") from error
-        if not (may_be_empty or source.head.strip()) and len(source.head) < HEAD_BYTES:
+        if (
+            not (may_be_empty or source.arrays or source.head.strip())
+            and len(source.head) < HEAD_BYTES
+        ):
             raise InputError("the file is empty.")
         yield source
 
@@ -231,6 +248,12 @@ def _scratch_file(cleanup: ExitStack) -> Path:
     from tempfile import TemporaryDirectory
 
     return Path(cleanup.enter_context(TemporaryDirectory(prefix="phylohac-"))) / "input"
+
+
+def _is_npz(start: bytes) -> bool:
+    """A workbook is a zip archive too, so the name of the first member tells."""
+    name = start[30 : 30 + int.from_bytes(start[26:28], "little")]
+    return start.startswith(ZIP_SIGNATURE) and name.endswith(b".npy")
 
 
 def _encoding_of(start: bytes) -> str:
