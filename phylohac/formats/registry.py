@@ -48,6 +48,7 @@ class Format:
 
 # Recognisers are asked in this order. A table has no signature, so it is what remains.
 FORMATS = (
+    Format("npz", "distances", "signatures:is_npz", "npz:read", "npz:write", (".npz",)),
     Format("vcf", "alignment", "signatures:is_vcf", "variants.vcf:read"),
     Format(
         "nexus",

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from phylohac.errors import InputError
 from phylohac.model.condensed import empty_condensed, require_room
+from phylohac.model.units import UNKNOWN_UNITS
 from phylohac.runtime.arrays import Floats, Ints
 
 Meaning: TypeAlias = Literal["distance", "similarity"]
@@ -70,6 +71,8 @@ class RawDistances:
         What the format itself says that the numbers are, if it does.
     unclear
         Why the numbers could be similarities, where the file hints at it without saying so.
+    units
+        What the numbers measure, if the file says.
     lines
         The line on which each row starts, if the reader knows, for error messages.
     faults
@@ -90,6 +93,7 @@ class RawDistances:
         self.faults: Faults = {}
         self.is_list = False
         self.unclear = ""
+        self.units = UNKNOWN_UNITS
 
     def set_row(self, i: int, values: ArrayLike, start: int = 0, line: int | None = None) -> None:
         """Set cells of row i from column `start` on. They must not run past column n - 1."""
@@ -146,6 +150,7 @@ class RawDistances:
         """The table of these rows and columns; -1 stands for an empty one."""
         table = type(self)(len(rows), names, self.values)
         table.is_list, table.unclear, table.faults = self.is_list, self.unclear, self.faults
+        table.units = self.units
         for at, i in enumerate(rows.tolist()):
             if i >= 0:
                 table.set_row(at, np.append(self.row(i), np.nan)[columns], line=self.lines.get(i))

@@ -82,7 +82,7 @@ def tidy(raw: RawDistances, options: MatrixOptions) -> Tidied:
         require_in_range(values, pair_named, options.get("no_negative", False))
         remedy = _for_close_pairs(values) if raw.is_list else FILL_OR_EXCLUDE
         fill_missing(values, sorted_names, options.get("fill"), remedy=remedy)
-    return frozen(values), names, order, Units(similarity_top=top)
+    return frozen(values), names, order, Units(similarity_top=top) if top else raw.units
 
 
 def combiner_for(symmetrize: str | None, top: float | None) -> Combiner | None:
