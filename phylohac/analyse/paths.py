@@ -1,11 +1,13 @@
 """Distances along a tree, and how well they follow the distances that it was built from."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from phylohac.build.merges import NOISE
 from phylohac.errors import InputError, counted, listing, note
+from phylohac.measure.computed import Computed
 from phylohac.model.condensed import PAIRS_A_TASK, empty_condensed, frozen, row_after
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import inverse, match_names, name_order
@@ -25,24 +27,77 @@ class _Paths(NamedTuple):
     size: Ints
     tips: Ints
     """The tips from left to right."""
+    places: Ints
+    """The places among those of the tips to which paths are wanted, in rising order."""
     taxa: Ints
-    """Their places in name order."""
+    """For each of these, its place in name order, or its column in a tile."""
+
+
+@dataclass(frozen=True, eq=False)
+class PathLengths(Computed):
+    """The distances of `cophenetic`, tile by tile."""
+
+    paths: _Paths
+    places: Ints
+    """Each taxon's place from left to right."""
+    reach: Floats
+
+    terms = 1
+
+    def block(self, rows: Ints, columns: range) -> Floats:
+        wanted = slice(columns.start, columns.stop)
+        taxa = np.argsort(self.places[wanted])
+        paths = self.paths._replace(places=self.places[wanted][taxa], taxa=taxa)
+        block, meet = np.zeros((len(rows), len(columns))), prepared(_meet, len(self) * len(rows))
+        for i, row in zip(rows.tolist(), block, strict=True):
+            place = int(self.places[i])
+            meet(paths, place, int(paths.places.searchsorted(place)), True, row)
+            row += self.reach[i] + self.reach[wanted]
+            np.maximum(row, 0.0, out=row)
+        return block
+
+    def why_undefined(self, i: int, j: int) -> tuple[str, str]:
+        return "too far apart", f"The path between {listing(self.names_at(np.array([i, j])))} is."
+
+    def take(self, kept: Ints) -> Self:
+        names, order = self.names_at(kept), np.arange(len(kept))
+        places, reach = self.places[kept], self.reach[kept]
+        return replace(self, names=names, order=order, places=places, reach=reach)
 
 
 def cophenetic(tree: Tree) -> DistanceMatrix:
     """The length of the path between every two tips. A negative one counts as 0, with a note."""
+    lengths, packed = _path_lengths(tree), empty_condensed(len(tree))
+    _follow_all(lengths.paths, packed)
+    return DistanceMatrix.from_packed(packed, tree.names, lengths.order, tree.units)
+
+
+def path_lengths(tree: Tree) -> PathLengths:
+    """As `cophenetic`, but with no matrix kept."""
+    lengths = _path_lengths(tree)
+    if (tree.length < 0).any():
+        _follow_all(lengths.paths, np.empty(0))
+    return lengths
+
+
+def _path_lengths(tree: Tree) -> PathLengths:
     if not tree.has_lengths:
         raise InputError("path lengths need a length on every branch, but this tree lacks some.")
     order = name_order(tree.names)
-    paths, packed = _paths_of(tree, inverse(order)), empty_condensed(len(tree))
-    write = prepared(_write_rows, len(tree) ** 2)
-    negative = map_tasks(write, _spans(len(tree)), shared=(paths, packed), label="Path lengths")
+    paths = _paths_of(tree, inverse(order))
+    return PathLengths(tree.names, order, tree.units, None, paths, inverse(paths.taxa), paths.reach)
+
+
+def _follow_all(paths: _Paths, packed: Floats) -> None:
+    """Note the negative paths, and write all into `packed` unless it is empty."""
+    n = len(paths.tips)
+    write = prepared(_write_rows, n * n)
+    negative = map_tasks(write, _spans(n), shared=(paths, packed), label="Path lengths")
     if sum(negative):
         note(
             "negative-paths",
             f"negative branches make {counted(sum(negative), 'path')} negative; each counts as 0.",
         )
-    return DistanceMatrix.from_packed(packed, tree.names, order, tree.units)
 
 
 def cophenetic_correlation(tree: Tree, matrix: DistanceMatrix) -> float | None:
@@ -88,8 +143,8 @@ def _paths_of(tree: Tree, rank: Ints) -> _Paths:
     else:
         reach[rank], turn = tree.depth[: len(tree)], -2 * tree.depth
     walk = tree.walk
-    tips = walk.tip_order
-    return _Paths(frozen(reach), turn, tree.parent, walk.first, walk.size, tips, rank[tips])
+    tips, places = walk.tip_order, np.arange(len(tree))
+    return _Paths(frozen(reach), turn, tree.parent, walk.first, walk.size, tips, places, rank[tips])
 
 
 def _spans(n: int) -> list[tuple[int, int]]:
@@ -101,25 +156,29 @@ def _typical_path(paths: _Paths) -> float:
     """The median distance from the first taxon to the others."""
     turns = np.empty(len(paths.tips))
     place = int(paths.taxa.argmin())
-    prepared(_meet, len(turns))(paths, place, True, turns)
+    prepared(_meet, len(turns))(paths, place, place, True, turns)
     return float(np.median((paths.reach[0] + paths.reach + turns)[1:]))
 
 
 @kernel
-def _meet(paths: _Paths, place: int, afresh: bool, turns: Floats) -> None:
+def _meet(paths: _Paths, place: int, before: int, afresh: bool, turns: Floats) -> None:
     """Set `turns[j]` to the turn of the path from the tip at `place` to taxon j.
 
-    Unless `afresh`, they hold for the tip to its left, so only the clade of the two changes.
+    Of the wanted tips, `before` stand to its left.
+    Unless `afresh`, the turns hold for the tip to its left, so only the clade of the two changes.
     """
-    node, start, stop = paths.tips[place], place, place
-    while paths.parent[node] >= 0 and (afresh or start == place):
+    node, start, stop = paths.tips[place], before, before
+    places, taxa = paths.places, paths.taxa
+    while paths.parent[node] >= 0 and (afresh or start == before):
         node = paths.parent[node]
         first, last = paths.first[node], paths.first[node] + paths.size[node]
-        for at in range(first, start):
-            turns[paths.taxa[at]] = paths.turn[node]
-        for at in range(stop, last):
-            turns[paths.taxa[at]] = paths.turn[node]
-        start, stop = first, last
+        turn = paths.turn[node]
+        while start > 0 and places[np.uint64(start - 1)] >= first:
+            start -= 1
+            turns[np.uint64(taxa[np.uint64(start)])] = turn
+        while stop < len(places) and places[np.uint64(stop)] < last:
+            turns[np.uint64(taxa[np.uint64(stop)])] = turn
+            stop += 1
 
 
 @kernel
@@ -127,7 +186,7 @@ def _paths_to_later(
     paths: _Paths, place: int, afresh: bool, turns: Floats
 ) -> tuple[int, float, Floats, Floats]:
     """The taxon at `place`, and the three terms of its path to each later taxon."""
-    _meet(paths, place, afresh, turns)
+    _meet(paths, place, place, afresh, turns)
     i = paths.taxa[place]
     return i, paths.reach[i], paths.reach[i + 1 :], turns[i + 1 :]
 
@@ -140,10 +199,11 @@ def _write_rows(paths: _Paths, packed: Floats, span: tuple[int, int]) -> int:
     for place in range(span[0], span[1]):
         i, own, reach, turn = _paths_to_later(paths, place, place == span[0], turns)
         row = row_after(packed, n, i)
-        for j in range(len(row)):
+        for j in range(len(reach)):
             path = own + reach[j] + turn[j]
             negative += path < -NOISE * abs(own)
-            row[j] = path if path > 0.0 else 0.0
+            if len(row):
+                row[j] = path if path > 0.0 else 0.0
     return negative
 
 
