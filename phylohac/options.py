@@ -35,11 +35,11 @@ ModelName: TypeAlias = Literal[
 ]  # fmt: skip
 MetricName: TypeAlias = Literal["euclidean", "manhattan", "correlation", "alleles", "jaccard"]
 InputFormat: TypeAlias = Literal[
-    "tsv", "csv", "matrix", "list", "phylip", "nexus", "mega",
+    "tsv", "csv", "matrix", "list", "phylip", "nexus", "mega", "npz",
     "fasta", "clustal", "stockholm", "vcf", "newick", "phyloxml",
 ]  # fmt: skip
 TreeFormat: TypeAlias = Literal["newick", "nexus", "phyloxml", "merges", "text"]
-DistancesFormat: TypeAlias = Literal["tsv", "csv", "phylip", "nexus", "list"]
+DistancesFormat: TypeAlias = Literal["tsv", "csv", "phylip", "nexus", "list", "npz"]
 FindingsFormat: TypeAlias = Literal["text", "tsv", "csv", "json"]
 Values: TypeAlias = Literal["distance", "similarity"]
 Triangle: TypeAlias = Literal["lower", "upper"]

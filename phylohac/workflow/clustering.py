@@ -12,7 +12,7 @@ from phylohac.analyse.clusters.cut import Cut, column_name
 from phylohac.analyse.clusters.facts import SampleFacts
 from phylohac.analyse.clusters.lasting import Change, changes_between
 from phylohac.analyse.clusters.summary import summary_table
-from phylohac.analyse.paths import cophenetic
+from phylohac.analyse.paths import path_lengths
 from phylohac.errors import listing, located, note
 from phylohac.formats.numbers import format_number
 from phylohac.formats.output import Destination
@@ -53,7 +53,7 @@ class Clustering:
         """With several thresholds, a first column says which one a row is about."""
         loaded, whole = self.loaded, Columns()
         with located(loaded.name):
-            distances = cophenetic(loaded.trees[0]) if loaded.holds_trees else loaded.distances
+            distances = path_lengths(loaded.trees[0]) if loaded.holds_trees else loaded.distances
             table = distances.unscaled if isinstance(distances, Features) else None
             for cut, titles in zip(self.cuts, self.titles, strict=True):
                 part = summary_table(

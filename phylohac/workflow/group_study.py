@@ -8,7 +8,7 @@ from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.groups.gaps import Gaps, measure_gaps
 from phylohac.analyse.groups.monophyly import monophyly
 from phylohac.analyse.groups.study import Study
-from phylohac.analyse.paths import cophenetic
+from phylohac.analyse.paths import path_lengths
 from phylohac.build.methods import build
 from phylohac.errors import InputError, UsageError, listing, located, muted, note
 from phylohac.formats.tables.columns import Columns
@@ -67,7 +67,7 @@ def _study(
     loaded: Input, grouping: Grouping, threshold: float | None, *, means: bool = False
 ) -> Study:
     with located(loaded.name):
-        distances = cophenetic(loaded.tree) if loaded.holds_trees else loaded.distances
+        distances = path_lengths(loaded.tree) if loaded.holds_trees else loaded.distances
         if threshold is not None and not distances.is_stored:
             check_units(threshold, distances.units, last_merge=0.0)
         group_of, ungrouped = grouping.of(loaded, distances.names), []
