@@ -38,7 +38,7 @@ MARKS[[TAB, NEWLINE, SPACE, COLON]], MARKS[[SLASH, BAR]] = ENDS, PARTS
 
 @borrowing
 def scan_records(
-    text: Bytes, calls: Bytes, sites: Ints, fates: Ints, starts: Ints, bases: Ints, code: Ints
+    text: Bytes, calls: Bytes, sites: Ints, fates: Ints, starts: Ints, bases: Bytes, code: Ints
 ) -> tuple[int, int]:
     """Fill a column of `calls` and of `sites` for each record that is kept, and count the fates.
 
@@ -128,7 +128,7 @@ def _same_contig(text: Bytes, one: int, other: int) -> bool:
 
 
 @borrowing
-def _alleles(text: Bytes, starts: Ints, bases: Ints) -> tuple[int, int, int]:
+def _alleles(text: Bytes, starts: Ints, bases: Bytes) -> tuple[int, int, int]:
     """The record's fate, its number of alleles, and the place in REF of the one base that varies.
 
     Each allele's base there goes into `bases`. An indel or a symbol beside them is unknown.
@@ -181,7 +181,7 @@ def _judged(text: Bytes, starts: Ints, fate: int) -> int:
 
 
 @borrowing
-def _calls(text: Bytes, at: int, code: Ints, bases: Ints, calls: Bytes) -> tuple[int, int, int]:
+def _calls(text: Bytes, at: int, code: Ints, bases: Bytes, calls: Bytes) -> tuple[int, int, int]:
     """Read on from the tab before the first sample. Gives the fate, the end and the last sample."""
     for sample in range(len(calls)):
         if text[np.uint64(at)] != TAB:
@@ -201,7 +201,7 @@ def _calls(text: Bytes, at: int, code: Ints, bases: Ints, calls: Bytes) -> tuple
 
 
 @borrowing
-def _any_call(text: Bytes, at: int, bases: Ints) -> tuple[int, int]:
+def _any_call(text: Bytes, at: int, bases: Bytes) -> tuple[int, int]:
     """A call of any length, and its end. Since VCF 4.4 a phase may come before the first allele."""
     call, ploidy = 0, 0
     if MARKS[text[at]] == PARTS:
@@ -213,7 +213,7 @@ def _any_call(text: Bytes, at: int, bases: Ints) -> tuple[int, int]:
         allele = _number(text, start, at)
         # 01 is no allele 1, but more likely a 0/1 that has lost its mark.
         if 0 <= allele < len(bases) and (at == start + 1 or text[start] != ZERO):
-            call |= bases[allele]
+            call |= np.int64(bases[allele])
         elif at == start + 1 and text[start] == DOT:
             call |= UNKNOWN
         else:

@@ -6,48 +6,52 @@ from phylohac.formats.variants.scan import LETTERS, UNEVEN
 from phylohac.model.positions import Positions
 from phylohac.runtime.arrays import Bytes, Ints
 from phylohac.runtime.memory import require_memory
-from phylohac.runtime.parallel import map_tasks
 
-CELLS_A_PIECE = 2**22
+CELLS_A_PIECE = 2**20
+SPARE, MOST_GROWTH = 1.1, 16
+BYTES_A_SITE = 120
 _SETS = np.zeros(256, np.uint8)
 _SETS[LETTERS[:UNEVEN]] = np.arange(UNEVEN)
 _SETS[ord("N")] = 0
 
 
-def in_order(
-    blocks: list[Bytes], positions: Positions, references: Ints
-) -> tuple[Bytes, Positions]:
-    """`blocks` lie side by side. Records of one position and REF base become one site."""
-    order = np.lexsort((references, positions.position, positions.contig))
-    keys = np.stack([positions.contig, positions.position, references])[:, order]
-    is_first = np.concatenate([[True], (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
-    # A site's further records lie behind all the sites until they are merged into it.
-    count, places = int(is_first.sum()), np.empty_like(order)
-    places[np.concatenate([order[is_first], order[~is_first]])] = np.arange(len(order))
-    require_memory(len(blocks[0]) * len(order), "the calls", "Keep fewer with bcftools view.")
-    letters = np.empty((len(blocks[0]), count), np.uint8)
-    further = np.empty((len(letters), len(order) - count), np.uint8)
-    ends = np.cumsum([block.shape[1] for block in blocks])
-    pieces = zip(blocks, np.split(places, ends[:-1]), strict=True)
-    map_tasks(_store, pieces, shared=(letters, further))
-    if further.size:
-        sites = np.cumsum(is_first)[~is_first] - 1
-        step = max(1, CELLS_A_PIECE // len(sites))
-        for rows in (slice(top, top + step) for top in range(0, len(letters), step)):
-            _merge(letters[rows], further[rows], sites, keys[2, is_first])
-    letters.flags.writeable = False
-    return letters, positions.at(order[is_first])
+class Calls:
+    """A column for each record, held once: the table is made as wide as the file seems to need."""
 
+    def __init__(self, samples: int) -> None:
+        self._table, self._filled = np.empty((samples, 0), np.uint8), 0
 
-def _store(letters: Bytes, further: Bytes, piece: tuple[Bytes, Ints]) -> None:
-    block, places = piece
-    if not (is_site := places < letters.shape[1]).all():
-        further[:, places[~is_site] - letters.shape[1]] = block[:, ~is_site]
-        block, places = block[:, is_site], places[is_site]
-    if len(places) and (np.diff(places) == 1).all():
-        letters[:, places[0] : places[-1] + 1] = block
-    else:
-        letters[:, places] = block
+    def add(self, block: Bytes, share_read: float) -> None:
+        start, self._filled = self._filled, self._filled + block.shape[1]
+        if self._filled > self._table.shape[1]:
+            # Too far ahead, the guess would be poor. The last step is then the one that costs.
+            growth = SPARE / share_read
+            growth = growth / MOST_GROWTH if growth > MOST_GROWTH else growth
+            width = int(self._filled * min(max(growth, SPARE), MOST_GROWTH))
+            size = (len(block) + BYTES_A_SITE) * width
+            require_memory(size, "holding these calls", "Keep fewer with bcftools view.")
+            before, self._table = self._table, np.empty((len(block), width), np.uint8)
+            self._table[:, :start] = before[:, :start]
+        self._table[:, start : self._filled] = block
+
+    def in_order(self, positions: Positions, references: Ints) -> tuple[Bytes, Positions]:
+        """Records of one position and REF base become one site. The rows close up in place."""
+        order = np.lexsort((references, positions.position, positions.contig))
+        keys = np.stack([positions.contig, positions.position, references])[:, order]
+        is_first = np.concatenate([[True], (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
+        firsts, others, bases = order[is_first], order[~is_first], keys[2, is_first]
+        their_sites = np.cumsum(is_first)[~is_first] - 1
+        is_in_order = np.array_equal(firsts, np.arange(len(firsts)))
+        samples, step = len(self._table), max(1, CELLS_A_PIECE // len(order))
+        letters = self._table.ravel()[: samples * len(firsts)].reshape(samples, len(firsts))
+        for top in range(0, samples, step):
+            records, rows = self._table[top : top + step], letters[top : top + step]
+            further = records.take(others, axis=1)
+            rows[:] = records[:, : len(firsts)] if is_in_order else records.take(firsts, axis=1)
+            if len(others):
+                _merge(rows, further, their_sites, bases)
+        letters.flags.writeable = False
+        return letters, positions.at(firsts)
 
 
 def _merge(letters: Bytes, further: Bytes, sites: Ints, references: Ints) -> None:

@@ -1,7 +1,7 @@
 """VCF, as the alignment of its single-base variants, with IUPAC letters for heterozygotes.
 
 Sites are put in order of contig and position, so the order of the lines means nothing. Only GT is
-read. The text is streamed: memory holds a byte for each call, twice over for a moment.
+read. The text is streamed: memory holds a byte for each call.
 """
 
 from collections.abc import Iterator
@@ -13,20 +13,18 @@ from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.source import Source
 from phylohac.formats.variants import scan
 from phylohac.formats.variants.faults import fault_at_the_end, fault_in
-from phylohac.formats.variants.sites import in_order
+from phylohac.formats.variants.sites import Calls
 from phylohac.model.alignment import Alignment
 from phylohac.model.names import checked_names
 from phylohac.model.positions import Positions, end_to_end
 from phylohac.runtime.arrays import Bytes, Ints
 from phylohac.runtime.kernels import prepared
-from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
 BLOCK = 2**21
 FEWEST_SITES_A_BLOCK = 64
 LONGEST_LINE = 2**28
-BYTES_A_CHECK = 2**26
 COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT"]
 LEFT_OUT = {
     scan.FILTERED: ("record that fails FILTER", "records that fail FILTER"),
@@ -38,9 +36,15 @@ LEFT_OUT = {
 }
 
 
-class _Scanned(NamedTuple):
-    """One block of lines."""
+class _Block(NamedTuple):
+    text: bytes
+    """Whole lines, and the scan's padding."""
+    share_read: float
+    is_unended: bool = False
+    """Whether it is the last line, and came without a line feed."""
 
+
+class _Scanned(NamedTuple):
     calls: Bytes
     """[sample, site]"""
     positions: Positions
@@ -48,24 +52,24 @@ class _Scanned(NamedTuple):
     fates: Ints
     """How many lines met each fate."""
     fault: str
+    share_read: float
 
 
 def read(source: Source) -> Alignment:
     names, header_lines = _header(source)
-    parts: list[_Scanned] = []
-    fates, held, done = np.zeros(scan.FATES, np.int64), 0, 0.0
-    size = max(BLOCK, 4 * FEWEST_SITES_A_BLOCK * len(names))
+    calls, places, references = Calls(len(names)), [], []
+    fates, done = np.zeros(scan.FATES, np.int64), 0.0
+    blocks = _blocks(source, max(BLOCK, 4 * FEWEST_SITES_A_BLOCK * len(names)), header_lines)
     with stage("Reading variants", 1) as advance:
-        for part in stream_tasks(_scanned, _blocks(source, size, header_lines), shared=(names,)):
+        for part in stream_tasks(_scanned, blocks, shared=(names,)):
             fates += part.fates
             if part.fault:
                 raise InputError(part.fault, line=header_lines + int(fates.sum()))
-            parts.append(part)
-            before, held = held, held + part.calls.size + 40 * len(part.references)
-            if held // BYTES_A_CHECK > before // BYTES_A_CHECK:
-                require_memory(held, "the calls so far", "Keep fewer with bcftools view.")
-            advance((share := source.share_read()) - done)
-            done = share
+            calls.add(part.calls, part.share_read)
+            places.append(part.positions)
+            references.append(part.references)
+            advance(part.share_read - done)
+            done = part.share_read
     if source.lacks_its_end():
         raise InputError(
             "the file is cut short: it lacks the block with which bgzip ends a file.\n"
@@ -76,11 +80,7 @@ def read(source: Source) -> Alignment:
     if not fates[scan.KEPT]:
         held_instead = f"only {listing(left_out, 6)}" if left_out else "no records"
         raise InputError(f"distances need single-base variants, but this VCF has {held_instead}.")
-    letters, positions = in_order(
-        [part.calls for part in parts],
-        end_to_end([part.positions for part in parts]),
-        np.concatenate([part.references for part in parts]),
-    )
+    letters, positions = calls.in_order(end_to_end(places), np.concatenate(references))
     _note_outcome(len(names), letters.shape[1], fates, left_out)
     return Alignment(names, letters, "dna", positions=positions)
 
@@ -132,8 +132,8 @@ def _samples(line: str, number: int) -> tuple[str, ...]:
         raise InputError(error.message, line=number) from None
 
 
-def _blocks(source: Source, size: int, skipped: int) -> Iterator[tuple[bytes, bool]]:
-    """Whole lines from below the header, and whether the last of them had no line feed."""
+def _blocks(source: Source, size: int, skipped: int) -> Iterator[_Block]:
+    """The lines below the header."""
     rest = b""
     for block in source.utf8_blocks(size, is_kept=False):
         start = 0
@@ -142,21 +142,22 @@ def _blocks(source: Source, size: int, skipped: int) -> Iterator[tuple[bytes, bo
         if skipped:
             continue
         if end := block.rfind(b"\n", start) + 1:
-            yield b"".join([rest, memoryview(block)[start:end], scan.PADDING]), False
+            text = b"".join([rest, memoryview(block)[start:end], scan.PADDING])
+            yield _Block(text, source.share_read())
             rest = block[end:]
         elif len(rest := rest + block[start:]) > LONGEST_LINE:
             raise InputError(f"a line of a VCF may have {LONGEST_LINE:,} bytes, but one has more.")
     if rest.strip():
-        yield rest + b"\n" + scan.PADDING, True
+        yield _Block(rest + b"\n" + scan.PADDING, 1.0, is_unended=True)
 
 
-def _scanned(names: tuple[str, ...], block: tuple[bytes, bool]) -> _Scanned:
-    text, is_unended = block
+def _scanned(names: tuple[str, ...], block: _Block) -> _Scanned:
+    text, share_read, is_unended = block
     room = len(text) // (2 * len(names) + 16) + 1
     calls, sites = np.empty((len(names), room), np.uint8), np.empty((3, room), np.int64)
     fates, code = np.zeros(scan.FATES, np.int64), np.full(256, scan.INVALID)
     code[scan.DOT] = scan.UNKNOWN
-    scratch = np.empty(scan.SAMPLES + 1, np.int64), np.empty(len(text) // 2, np.int64), code
+    scratch = np.empty(scan.SAMPLES + 1, np.int64), np.empty(len(text) // 2, np.uint8), code
     kernel = prepared(scan.scan_records, 2 * len(text))
     start, sample = kernel(np.frombuffer(text, np.uint8), calls, sites, fates, *scratch)
     fault = ""
@@ -169,4 +170,4 @@ def _scanned(names: tuple[str, ...], block: tuple[bytes, bool]) -> _Scanned:
     starts = firsts[firsts >= 0].tolist()
     contigs = tuple(text[at : text.index(b"\t", at)].decode(errors="replace") for at in starts)
     positions = Positions(contigs, np.cumsum(firsts >= 0) - 1, position)
-    return _Scanned(calls[:, : len(position)].copy(), positions, references, fates, fault)
+    return _Scanned(calls[:, : len(position)], positions, references, fates, fault, share_read)

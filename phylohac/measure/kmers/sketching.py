@@ -65,7 +65,7 @@ def sketch(k: int, genome: Genome) -> Sketch:
         if count + len(block) > len(found):
             before, found = found[:count], np.empty(3 * (count + len(block)), np.uint64)
             found[:count] = before
-        add = prepared(_hash_kmers, 4 * len(block))
+        add = prepared(_hash_kmers, 12 * len(block))
         count += add(block, k, highest_hash(level), strands, state, found[count:])
         if level < (level := level_for(int(state[BASES]))):
             kept = found[:count][found[:count] <= highest_hash(level)]
