@@ -1,10 +1,11 @@
 """The one module that imports Numba."""
 
+import hashlib
 import logging
+import pickle
 import zlib
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -12,38 +13,29 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from phylohac.runtime import kernel_cache
+
 AnyFunction = Callable[..., Any]
 
 _log = logging.getLogger("phylohac")
 _registered: set[AnyFunction] = set()
 
 
-def compile_kernel(function: AnyFunction, kernels: Container[AnyFunction]) -> AnyFunction:
+def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) -> AnyFunction:
     """A dispatcher that compiles on its first call, or loads what an earlier process compiled."""
-    reached = _reachable(function, kernels)
     for helper in reached - _registered - {function}:
         register_jitable(error_model="numpy")(helper)
         _registered.add(helper)
-    # Numba's cache watches the kernel's own file only, so the name carries the helpers' files.
-    files = sorted({helper.__code__.co_filename for helper in reached})
-    stamp = zlib.crc32(b"".join(Path(file).read_bytes() for file in files))
     twin = FunctionType(
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
     )
-    twin.__qualname__ = f"{function.__qualname__}_{stamp:08x}"
-    options = {"nogil": True, "error_model": "numpy"}
+    twin.__qualname__ = name
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     if hasattr(function, "borrows"):
         options |= _without_reference_counts()
-    dispatcher: AnyFunction
-    try:
-        dispatcher = numba.njit(twin, cache=True, **options)
-    except RuntimeError:
-        _log.info("no writable folder to keep compiled code in")
-        dispatcher = numba.njit(twin, **options)
-    else:
-        with suppress(AttributeError):
-            dispatcher._cache = _ForgivingCache(dispatcher._cache)  # type: ignore[attr-defined]
-    return dispatcher
+    dispatcher: Any = numba.njit(twin, **options)
+    dispatcher._cache = _Cache(name)
+    return dispatcher  # type: ignore[no-any-return]
 
 
 # What follows uses Numba's private names. If a release drops one, that costs only speed.
@@ -58,48 +50,47 @@ def _without_reference_counts() -> dict[str, bool]:
     return {}
 
 
-class _ForgivingCache:
-    """Numba's cache, except that a file that cannot be read or written means compiling again."""
+class _Cache:
+    """One file for each kernel and types. One that cannot be read means compiling again.
 
-    def __init__(self, cache: Any) -> None:
-        self._cache = cache
+    Numba's own cache ends the job at a damaged file, ignores a folder that it cannot write, and
+    before it loads anything imports all that compiling needs, which takes a quarter of a second.
+    """
+
+    def __init__(self, kernel: str) -> None:
+        self._kernel = kernel
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._cache, name)
+        return getattr(numba.core.caching.NullCache(), name)
+
+    def _file(self, signature: Any, codegen: Any) -> str:
+        key = f"{signature}{codegen.magic_tuple()}{numba.__version__}"
+        return f"{self._kernel}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # The public way first imports all that compiling needs, which takes a quarter of a second.
-        # Compiled code needs only the memory manager.
         with suppress(Exception):
+            from numba.core.compiler import CompileResult
             from numba.core.runtime import rtsys
 
-            rtsys.initialize(context)
-            return self._cache._load_overload(signature, context)
-        with suppress(Exception):  # Unpickling a damaged file can raise anything.
-            return self._cache.load_overload(signature, context)
-        with suppress(Exception):
-            self._cache.flush()
+            for content in kernel_cache.read(self._file(signature, context.codegen())):
+                if content[:4] == _checksum(content[4:]) and content[4:]:
+                    rtsys.initialize(context)
+                    return CompileResult._rebuild(context, *pickle.loads(content[4:]))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        try:
-            self._cache.save_overload(signature, compiled)
-        except Exception:
-            _log.info("the compiled code could not be kept, so the next run compiles again")
+        with suppress(Exception):
+            from numba.core.serialize import dumps
+
+            content, file = dumps(compiled._reduce()), self._file(signature, compiled.codegen)
+            is_portable = not compiled.library.has_dynamic_globals
+            if is_portable and kernel_cache.write(file, _checksum(content) + content):
+                return
+        _log.info("the compiled code could not be kept, so the next run compiles again")
 
 
-def _reachable(function: AnyFunction, kernels: Container[AnyFunction]) -> set[AnyFunction]:
-    """The function, and every kernel that it names directly or through another."""
-    reached, pending = {function}, [function]
-    while pending:
-        caller = pending.pop()
-        named = [caller.__globals__.get(name) for name in caller.__code__.co_names]
-        enclosed = [cell.cell_contents for cell in caller.__closure__ or ()]
-        for callee in named + enclosed:
-            if isinstance(callee, FunctionType) and callee in kernels and callee not in reached:
-                reached.add(callee)
-                pending.append(callee)
-    return reached
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -1,22 +1,33 @@
 """Kernels: functions written once, interpreted for small jobs and compiled for large ones."""
 
+import atexit
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+import phylohac
+from phylohac.runtime import kernel_cache
 
-# Interpreted steps that cost about as much as importing Numba, and as loading one more kernel.
-STEPS_WORTH_IMPORTING = 1_500_000
+AnyFunction: TypeAlias = Callable[..., Any]
+Function = TypeVar("Function", bound=AnyFunction)
+
+# Interpreted steps that cost about as much as loading a compiled kernel, and as importing Numba for
+# the first. Compiling costs that again, and more for each byte of the kernel's code.
 STEPS_WORTH_LOADING = 20_000
+STEPS_WORTH_IMPORTING = 700_000
+STEPS_WORTH_A_BYTE = 900
 
-_kernels: set[Callable[..., Any]] = set()
-_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
-_steps: Counter[Callable[..., Any]] = Counter()
+_kernels: set[AnyFunction] = set()
+_compiled: dict[AnyFunction, AnyFunction] = {}
+_steps: Counter[AnyFunction] = Counter()
 _lock = threading.Lock()
 _forced: bool | None = None
 
@@ -36,23 +47,88 @@ def borrowing(function: Function) -> Function:
 def prepared(function: Function, steps: float) -> Function:
     """The kernel in the form that suits a job of about `steps` inner-loop turns in all.
 
-    Small jobs add up, so a kernel that is called often gets compiled too. Either form divides
-    by zero as NumPy does, in silence; the compiled one releases the GIL.
+    Small jobs add up, from run to run too, so a kernel that is used often gets compiled. Either
+    form divides by zero as NumPy does, in silence; the compiled one releases the GIL.
     """
     with _lock:
         if function not in _compiled or _forced is False:
-            _steps[function] += int(steps)
-            worthwhile = (
-                _steps[function] > STEPS_WORTH_LOADING
-                if _compiled
-                else _steps.total() > STEPS_WORTH_IMPORTING
-            )
-            if not (worthwhile if _forced is None else _forced):
+            _steps[function] += int(steps) if _forced is None else 0
+            if not (_repays_its_cost(function) if _forced is None else _forced):
                 return np.errstate(all="ignore")(function)
             from phylohac.runtime.compiler import compile_kernel
 
-            _compiled[function] = compile_kernel(function, _kernels)
+            _compiled[function] = compile_kernel(function, _reachable(function), _stamped(function))
         return cast(Function, _compiled[function])
+
+
+def _repays_its_cost(function: AnyFunction) -> bool:
+    if _steps[function] < STEPS_WORTH_LOADING:
+        return False
+    if _is_ready(function):
+        others = (
+            steps
+            for each, steps in _steps.items()
+            if steps >= STEPS_WORTH_LOADING and _is_ready(each)
+        )
+        return bool(_compiled) or sum(others) > STEPS_WORTH_IMPORTING
+    return _steps[function] > _cost_of_compiling(function)
+
+
+@cache
+def _cost_of_compiling(function: AnyFunction) -> int:
+    size = sum(len(each.__code__.co_code) for each in _reachable(function))
+    return STEPS_WORTH_IMPORTING + STEPS_WORTH_A_BYTE * size
+
+
+@cache
+def _is_ready(function: AnyFunction) -> bool:
+    """Whether an earlier run compiled it, or earlier runs together have paid for that."""
+    name = _stamped(function)
+    interpreted = kernel_cache.interpreted_before().get(name, 0)
+    return kernel_cache.holds(name) or interpreted > _cost_of_compiling(function)
+
+
+@atexit.register
+def _remember_steps() -> None:
+    """Only of a job that would have gained from loading compiled kernels."""
+    slow = {each: steps for each, steps in _steps.items() if steps >= STEPS_WORTH_LOADING}
+    unready = {
+        _stamped(each): steps
+        for each, steps in slow.items()
+        if each not in _compiled and not _is_ready(each)
+    }
+    if unready and sum(slow.values()) > STEPS_WORTH_IMPORTING:
+        kernel_cache.add_interpreted(unready)
+
+
+@cache
+def _stamped(function: AnyFunction) -> str:
+    """A kernel's name, which changes with any source file or constant that goes into its code."""
+    reached = _reachable(function)
+    files = sorted({each.__code__.co_filename for each in reached})
+    constants = sorted(
+        f"{name}={value}"
+        for each in reached
+        for name in each.__code__.co_names
+        if isinstance(value := each.__globals__.get(name), int | float | np.number)
+    )
+    source = b"".join(Path(file).read_bytes() for file in files)
+    stamp = zlib.crc32(source + f"{phylohac.__version__}{constants}".encode())
+    return f"{function.__qualname__.replace('<', '').replace('>', '')}_{stamp:08x}"
+
+
+def _reachable(function: AnyFunction) -> set[AnyFunction]:
+    """The function, and every kernel that it names directly or through another."""
+    reached, pending = {function}, [function]
+    while pending:
+        caller = pending.pop()
+        named = [caller.__globals__.get(name) for name in caller.__code__.co_names]
+        enclosed = [cell.cell_contents for cell in caller.__closure__ or ()]
+        for callee in named + enclosed:
+            if isinstance(callee, FunctionType) and callee in _kernels and callee not in reached:
+                reached.add(callee)
+                pending.append(callee)
+    return reached
 
 
 @contextmanager

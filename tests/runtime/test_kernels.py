@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from phylohac.runtime import kernel_cache
+from phylohac.runtime.kernels import STEPS_WORTH_IMPORTING
+
 HELPER = """
 from phylohac.runtime.kernels import kernel
 
@@ -37,7 +40,7 @@ def program(tmp_path):
         return subprocess.run(
             [sys.executable, "-B", "program.py", *map(str, steps)],
             cwd=tmp_path,
-            env=os.environ | {"NUMBA_CACHE_DIR": ""} | environment,
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} | environment,
             capture_output=True,
             text=True,
             check=True,
@@ -47,51 +50,58 @@ def program(tmp_path):
 
 
 def test_small_calls_add_up_to_compiling_which_is_announced_and_kept(program, tmp_path):
-    first = program(1_000_000, 1_000_000)
+    first = program(0.9 * STEPS_WORTH_IMPORTING, 0.9 * STEPS_WORTH_IMPORTING)
     assert first.stdout.splitlines() == ["2 False", "2 True"]
     assert "compiling" in first.stderr
-    assert "compiling" not in program(1e9).stderr
+    again = program(0.6 * STEPS_WORTH_IMPORTING, 0.6 * STEPS_WORTH_IMPORTING)
+    assert (again.stdout.splitlines(), again.stderr) == (["2 False", "2 True"], "")
     (tmp_path / "helper.py").write_text(HELPER.format(5))
     assert program(1e9).stdout == "10 True\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the user's cache has no variable there")
+def test_a_middling_job_that_is_repeated_ends_up_compiled(program):
+    runs = [program(1.01 * STEPS_WORTH_IMPORTING) for _ in range(4)]
+    assert [run.stdout for run in runs] == ["2 False\n"] * 2 + ["2 True\n"] * 2
+    assert ["compiling" in run.stderr for run in runs] == [False, False, True, False]
+
+
+def test_a_small_job_leaves_no_file(program, tmp_path):
+    program(STEPS_WORTH_IMPORTING / 2)
+    assert not (tmp_path / "cache").exists()
+
+
 def test_no_writable_folder_is_needed(program, tmp_path):
-    blocked = tmp_path / "__pycache__"
-    blocked.write_text("a file, so that no folder can be made here")
-    ended = program(1e9, XDG_CACHE_HOME=str(blocked), HOME=str(blocked))
-    assert ended.stdout == "2 True\n"
-    assert "no writable folder" in ended.stderr
+    (tmp_path / "cache").write_text("a file, so that no folder can be made here")
+    ended = program(1e9)
+    assert (ended.stdout, "could not be kept" in ended.stderr) == ("2 True\n", True)
 
 
-@pytest.mark.parametrize("extension", ["nbi", "nbc"])
-@pytest.mark.parametrize("kept", [0, 0.5])
-def test_a_damaged_cache_is_compiled_again_once(program, tmp_path, extension, kept):
+def test_a_shared_install_is_read_and_the_user_s_own_folder_written(tmp_path, monkeypatch):
+    shared, own = tmp_path / "shared", tmp_path / "own"
+    monkeypatch.setattr(kernel_cache, "folders", lambda: [shared, own])
+    assert kernel_cache.write("old", b"1") == shared
+    (shared / "new" / "in the way").mkdir(parents=True)
+    assert kernel_cache.write("new", b"2") == own
+    assert [*kernel_cache.read("old"), *kernel_cache.read("new")] == [b"1", b"2"]
+    assert sorted(file.name for file in shared.iterdir()) == ["new", "old"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda data: data[:999], lambda data: data[:999].ljust(len(data))]
+)
+def test_a_damaged_cache_is_compiled_again_once(program, tmp_path, damage):
     program(1e9)
-    (file,) = tmp_path.glob(f"__pycache__/*.{extension}")
-    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    (file,) = tmp_path.rglob("*.nbc")
+    file.write_bytes(damage(file.read_bytes()))
+    file.with_name(kernel_cache.LEDGER).write_text("[")
     again = program(1e9)
     assert (again.stdout, "compiling" in again.stderr) == ("2 True\n", True)
     assert "compiling" not in program(1e9).stderr
 
 
-def test_a_cache_that_cannot_be_written_is_done_without(program, tmp_path):
+@pytest.mark.parametrize("name", ["_reduce", "_rebuild"])
+def test_a_renamed_private_method_of_numba_costs_only_speed(program, tmp_path, name):
     program(1e9)
-    (file,) = tmp_path.glob("__pycache__/*.nbc")
-    file.unlink()
-    file.mkdir()
-    ended = program(1e9)
-    assert (ended.stdout, "could not be kept" in ended.stderr) == ("2 True\n", True)
-
-
-def test_a_renamed_private_method_of_numba_costs_only_speed(program, tmp_path):
-    renaming = (
-        "from numba.core.caching import Cache\n"
-        "Cache.load_overload = lambda self, *given, load=Cache._load_overload: "
-        "(given[1].refresh(), load(self, *given))[1]\n"
-        "del Cache._load_overload\n"
-    )
+    renaming = f"from numba.core.compiler import CompileResult\ndel CompileResult.{name}\n"
     (tmp_path / "program.py").write_text(renaming + PROGRAM)
-    program(1e9)
-    again = program(1e9)
-    assert (again.stdout, "compiling" in again.stderr) == ("2 True\n", False)
+    assert program(1e9).stdout == "2 True\n"

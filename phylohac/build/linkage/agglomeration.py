@@ -25,6 +25,7 @@ from phylohac.runtime.memory import require_memory
 
 FEW_CLUSTERS = 400
 WORTHWHILE_SHRINKAGE = 0.85
+STEPS_A_CLUSTER_WITH_LISTS = 1_000
 # Work is counted in the values read, as multiples of the matrix's number of clusters.
 READS_A_CALL_WITH_LISTS = 30
 READS_A_CALL_WITH_ROWS = 1_000
@@ -59,12 +60,13 @@ def _merge_from_lists(
         return None
     queue, neighbours = surveyed
     phase, ties = new_phase(linkage, matrix, neighbours, row_count=0), no_groups(n)
+    merge = prepared(merge_greedily, STEPS_A_CLUSTER_WITH_LISTS * n)
     status = status._replace(reads=0, cutoff=neighbours.cutoff, finished=False)
     while not status.finished:
         if status.reads > READS_A_MERGE_FROM_LISTS * n * (n - status.remaining):
             break
         most_reads = status.reads + READS_A_CALL_WITH_LISTS * n
-        status = prepared(merge_greedily, n * n)(phase, queue, ties, merges, status, 1, most_reads)
+        status = merge(phase, queue, ties, merges, status, 1, most_reads)
     return (phase.clusters, status) if status.remaining <= WORTHWHILE_SHRINKAGE * n else None
 
 
