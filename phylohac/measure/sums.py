@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import compiled, kernel
 
 Layers: TypeAlias = NDArray[Any]
 # A kernel of (one's layers, other's layers, layer, one's taxon, other's taxon).
@@ -24,6 +24,8 @@ COLUMNS_A_PIECE = 1024
 LAYERS_A_PIECE = 32
 # A sum stays in a register for this many layers.
 LAYERS_A_PASS = 4
+# What NumPy takes for a layer, in the steps of an interpreted kernel.
+STEPS_A_LAYER, PAIRS_A_STEP = 40, 30
 
 
 def pair_sums(
@@ -38,9 +40,24 @@ def pair_sums(
 
     `steps` is what the term costs, if it does the work of several.
     """
+    others, pairs = data if others is None else others, len(rows) * len(columns)
+    steps_in_all = (steps * len(data) + 1) * (STEPS_A_LAYER + pairs / PAIRS_A_STEP)
+    if not (add_up := compiled(_summing(term), steps_in_all)):
+        return _sums_by_numpy(term, data, others, rows, columns)
     sums = np.empty((len(rows), len(columns)))
-    add_up = prepared(_summing(term), sums.size * (steps * len(data) + 1))
-    add_up(data, data if others is None else others, rows, columns.start, sums)
+    add_up(data, others, rows, columns.start, sums)
+    return sums
+
+
+@np.errstate(all="ignore")
+def _sums_by_numpy(term: Any, data: Layers, others: Layers, rows: Ints, columns: range) -> Floats:
+    """A term has no branch, so it takes all the pairs at once. They are added in the same order."""
+    sums, span = np.zeros((len(rows), len(columns))), np.arange(columns.start, columns.stop)
+    for top in range(0, len(data), LAYERS_A_PIECE):
+        partial = np.zeros(sums.shape, data.dtype)
+        for layer in range(top, min(top + LAYERS_A_PIECE, len(data))):
+            partial += term(data, others, layer, rows[:, None], span)
+        sums += partial
     return sums
 
 

@@ -50,11 +50,16 @@ def prepared(function: Function, steps: float) -> Function:
     Small jobs add up, from run to run too, so a kernel that is used often gets compiled. Either
     form divides by zero as NumPy does, in silence; the compiled one releases the GIL.
     """
+    return compiled(function, steps) or np.errstate(all="ignore")(function)
+
+
+def compiled(function: Function, steps: float) -> Function | None:
+    """As `prepared`, but None where the kernel is not worth compiling."""
     with _lock:
         if function not in _compiled or _forced is False:
             _steps[function] += int(steps) if _forced is None else 0
             if not (_repays_its_cost(function) if _forced is None else _forced):
-                return np.errstate(all="ignore")(function)
+                return None
             from phylohac.runtime.compiler import compile_kernel
 
             _compiled[function] = compile_kernel(function, _reachable(function), _stamped(function))
