@@ -22,6 +22,7 @@ from .workflow.compare import compare as compare
 from .workflow.compare import compare_all as compare_all
 from .workflow.compare import rf_matrix as rf_matrix
 from .workflow.compare import write_comparison as write_comparison
+from .workflow.compile import compile as compile
 from .workflow.consensus import consensus as consensus
 from .workflow.cut import cut as cut
 from .workflow.cut import recommend_k as recommend_k

@@ -23,6 +23,7 @@ COMMANDS = (
     "report",
     "convert",
     "consensus",
+    "compile",
     "species-tree",
 )
 
