@@ -5,19 +5,17 @@ from functools import partial
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Unpack
+from typing import Unpack, get_args
 
 import numpy as np
 
 import phylohac as ph
 from phylohac.build.linkage.spanning_index import FEWEST_TAXA
-from phylohac.build.methods import METHODS
 from phylohac.errors import InputError, muted
-from phylohac.measure.metrics import METRICS
 from phylohac.measure.models import MODELS
 from phylohac.measure.planes import AMINO_ACIDS, DNA
 from phylohac.model.alignment import Alignment
-from phylohac.options import RunOptions
+from phylohac.options import MethodName, MetricName, ModelName, RunOptions
 from phylohac.runtime import kernel_cache
 from phylohac.runtime.calls import public
 from phylohac.runtime.kernels import forcing
@@ -79,15 +77,15 @@ def _measuring() -> Iterator[Job]:
         _related(20, letters="ACGTN"),
         _related(20, 200, AMINO_ACIDS),
     )
-    for name, model in MODELS.items():
-        for alignment in [whole, gappy] if DNA in model.alphabets else [protein]:
+    for name in get_args(ModelName):
+        is_for_dna = name not in MODELS or DNA in MODELS[name].alphabets
+        for alignment in [whole, gappy] if is_for_dna else [protein]:
             yield partial(ph.distances, alignment, model=name)
-    yield partial(ph.distances, whole, model="kmer")
     yield partial(ph.distances, protein, model="fitted")
     for alleles in ("C", "C", "0/1"), ("C,G", "C,G", "2/2"):
         yield partial(ph.distances, StringIO(VCF.format(*alleles)))
     profiles = np.where(_related(2_100).letters == ord("A"), 1, np.arange(200) % 3)
-    for metric in METRICS:
+    for metric in get_args(MetricName):
         yield partial(ph.distances, profiles[:20], metric=metric)
     yield partial(ph.close_pairs, profiles, 1, metric="alleles")
     yield partial(ph.nearest, profiles, metric="alleles")
@@ -96,7 +94,7 @@ def _measuring() -> Iterator[Job]:
 def _building() -> Iterator[Job]:
     """Small and large inputs take different paths, so there is one of each size."""
     small, middling, large = _related(60), _related(2_100), _related(FEWEST_TAXA + 1)
-    for method in METHODS:
+    for method in get_args(MethodName):
         yield partial(ph.build_tree, middling, method, model="snps")
         yield partial(ph.bootstrap, small, method, 2, support="tbe")
     yield partial(ph.bootstrap, small, "upgma", 2, ties="merge")

@@ -58,10 +58,10 @@ def test_same_bytes_for_any_order_threads_and_form(metric):
     table, numeric = random_table(20, 40), METRICS[metric].numeric
     table = table if numeric else table.round() + 2
     with forcing(compiled=False), running(threads=1):
-        first = measured(table, metric, standardize=numeric)
+        first = measured(table, metric, standardize=scales)
     shuffled = table.sample(frac=1, random_state=1).T.sample(frac=1, random_state=2)
     with forcing(compiled=True), running(threads=3):
-        second = measured(shuffled, metric, standardize=numeric, transpose=True)
+        second = measured(shuffled, metric, standardize=scales, transpose=True)
     assert second.names == tuple(shuffled.columns)
     assert second.packed.tobytes() == first.packed.tobytes()
 
