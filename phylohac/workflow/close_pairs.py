@@ -25,8 +25,8 @@ LIST_FORMATS = {**TABLE_FORMATS, "list": DISTANCES_FORMATS["list"]}
 def close_pairs(data: Data, within: float, **options: Unpack[DistanceOptions]) -> "pd.DataFrame":
     """The pairs within a distance of each other, found with no matrix.
 
-    Related sequences and allele profiles go through an exact index, which takes little more than
-    linear time. Of other data every pair is measured. Memory follows the list.
+    Related sequences and allele profiles go through an exact index, which rules out most pairs
+    unmeasured. Of other data every pair is measured. Memory follows the list.
 
     Parameters
     ----------
