@@ -43,6 +43,11 @@ class Distances(Protocol):
         """These taxa alone, at places 0, 1, 2..., with the distances that they had before."""
 
 
+def is_large_data(distances: Distances) -> bool:
+    """Whether they came as data, of so many taxa that their matrix is better not stored."""
+    return not isinstance(distances, DistanceMatrix) and len(distances) > MOST_TAXA_WITH_A_MATRIX
+
+
 def is_matrix_free(distances: Distances) -> bool:
-    """Whether there are so many taxa that their matrix is better not stored."""
-    return not distances.is_stored and len(distances) > MOST_TAXA_WITH_A_MATRIX
+    """The same, unless an earlier job has stored it. Only speed may depend on this, no tree."""
+    return is_large_data(distances) and not distances.is_stored

@@ -6,6 +6,7 @@ from scipy.spatial.distance import pdist
 
 import phylohac as ph
 from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, trees
+from phylohac.inputs.loading import load
 from phylohac.measure.computed import Computed
 from phylohac.runtime.settings import running
 from tests.build.test_minimum_evolution import assert_gives_back, branches_of, paths, random_tree
@@ -28,7 +29,7 @@ def small_pieces(monkeypatch):
 def without_matrix(monkeypatch):
     def build(data, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(trees, "is_matrix_free", lambda _: True)
+            patch.setattr(trees, "is_large_data", lambda _: True)
             patch.setattr(Computed, "matrix", None)
             return ph.build_tree(data, "bme", **options)
 
@@ -91,6 +92,15 @@ def test_row_order_and_threads_change_no_byte(without_matrix):
     backward = ph.Alignment(outbreak.names[::-1], outbreak.letters[::-1])
     first, second = without_matrix(outbreak, threads=1), without_matrix(backward, threads=3)
     assert ph.to_newick(first) == ph.to_newick(second)
+
+
+def test_the_tree_is_the_same_after_a_method_that_stored_the_matrix(monkeypatch):
+    monkeypatch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 50)
+    points = load(np.random.default_rng(4).random((90, 5)), {"metric": "euclidean"}).distances
+    alone = ph.to_newick(trees.minimum_evolution(points))
+    assert not points.is_stored
+    assert ph.to_newick(trees.minimum_evolution(points.matrix)) != alone
+    assert ph.to_newick(trees.minimum_evolution(points)) == alone
 
 
 def test_features_need_no_matrix(without_matrix):

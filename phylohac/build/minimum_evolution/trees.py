@@ -9,7 +9,7 @@ from phylohac.build.minimum_evolution.search import Shortened, from_neighbour_jo
 from phylohac.build.minimum_evolution.sweeps import shorten_exactly, sweep_from_tiles
 from phylohac.build.minimum_evolution.topology import to_parents
 from phylohac.build.tie_note import note_tie
-from phylohac.model.distances import Distances, is_matrix_free
+from phylohac.model.distances import Distances, is_large_data
 from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
@@ -28,7 +28,7 @@ def minimum_evolution(distances: Distances) -> Tree:
     if n <= 3:
         return neighbour_joining(distances)
     taxa = np.arange(n)
-    if is_matrix_free(distances):
+    if is_large_data(distances):
         taxa, found = _from_tiles(distances, LAST_SWEEPS)
     else:
         values = distances.matrix.packed
