@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from math import fsum
 
 import numpy as np
 import pytest
@@ -162,3 +163,14 @@ def test_bad_input_is_explained(text, options, message):
 def test_no_trees():
     with pytest.raises(ph.InputError, match="none"):
         ph.consensus([])
+
+
+@pytest.mark.parametrize("scale", [1e-310, 1, 1e300])
+def test_mean_lengths_are_the_same_for_any_order_of_trees(scale):
+    rng, (shape,) = np.random.default_rng(1), parse_newick("((a,b),c,(d,e));")
+    lengths = rng.normal(size=(200, 8)) * 10 ** rng.uniform(-9, 0, (200, 8)) * scale
+    trees = [shape.changed(length=np.append(row[:7], np.nan)) for row in lengths]
+    found = ph.consensus(trees, keep_zero=True)
+    assert ph.to_newick(found) == ph.to_newick(ph.consensus(trees[::-1], keep_zero=True))
+    means = [fsum(column) / 200 for column in lengths.T[:5]]
+    assert found.length[:5] == pytest.approx(means, rel=1e-14, abs=0)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import floor, fsum
+from math import floor, frexp, fsum, ldexp
 
 import numpy as np
 
@@ -156,13 +156,29 @@ def _tree_of(trees: list[Tree], splits: SplitIndex, min_frequency: float, rooted
     if (weights != 1).any():
         lengths *= np.repeat(weights, np.diff(splits.start))
         support = support.round(10)
-    length = np.bincount(nodes, lengths) / held
-    if np.isnan(length[:-1]).any():
-        length[:] = np.nan
+    lengths[nodes == len(chosen)] = 0
+    if np.isnan(lengths).any():
+        length = np.full(len(held), np.nan)
+    else:
+        length = _sums_in_any_order(nodes, lengths) / held
     support[:n] = np.nan
     return Tree(
         splits.names, parent, length, rooted, support, name="consensus", units=trees[0].units
     )
+
+
+def _sums_in_any_order(bins: Ints, values: Floats) -> Floats:
+    """As `np.bincount`, with the same last digit however the values are ordered.
+
+    The values are added a slice of their bits at a time, so narrow that no sum is rounded.
+    """
+    sums, bits = np.zeros(bins.max() + 1), 53 - len(values).bit_length()
+    while 0 < (largest := max(values.max(), -values.min())) < np.inf:
+        step = ldexp(1, max(frexp(largest)[1] - bits, -1074))
+        leading = np.trunc(values / step) * step
+        sums += np.bincount(bins, leading)
+        values = values - leading
+    return sums + np.bincount(bins, values) if largest else sums
 
 
 def _majority_parents(
