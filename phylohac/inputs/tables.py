@@ -1,7 +1,7 @@
 """Tables with one row a sample, from a file or from Python: features, profiles and new names."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -124,12 +124,15 @@ def read_rows(file: Origin) -> list[list[str]]:
 
 
 def read_map(table: Any) -> dict[str, str]:
-    """Old names and new: a mapping, a Series, or the first two columns of a file or a DataFrame."""
+    """Old names and new: a mapping, a Series, or the first two columns of a file or a DataFrame.
+
+    A name with nothing beside it stays as it is.
+    """
     if hasattr(table, "columns"):
         records = text_records(table)
         return _renames(list(map(records.vocabulary.texts, records.codes)))
     if isinstance(table, Mapping) or hasattr(table, "items"):
-        return {str(old): str(new) for old, new in table.items()}
+        return _one_new_name_each((str(old), str(new)) for old, new in _filled(table))
     with open_source(table) as source:
         return _renames(read_rows(source))  # A header, if there is one, names no taxon.
 
@@ -137,10 +140,18 @@ def read_map(table: Any) -> dict[str, str]:
 def _renames(rows: list[list[str]]) -> dict[str, str]:
     if rows and len(rows[0]) < 2:
         raise InputError("--map needs two columns, the old name and the new.")
+    return _one_new_name_each((old, new) for old, new, *_ in rows if not is_missing_text(new))
+
+
+def _filled(mapping: Any) -> Iterator[tuple[Any, Any]]:
+    """The items whose value is neither None nor NaN."""
+    items = (mapping.dropna() if hasattr(mapping, "dropna") else mapping).items()
+    return ((old, new) for old, new in items if new is not None and new == new)
+
+
+def _one_new_name_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     renames: dict[str, tuple[str, str]] = {}
-    for old, new, *_ in rows:
-        if is_missing_text(new):
-            continue  # A name with nothing beside it stays as it is.
+    for old, new in pairs:
         known = renames.setdefault(unicodedata.normalize("NFC", old), (old, new))[1]
         if known != new:
             raise InputError(f"a taxon may have one new name, but {old} has {known} and {new}.")

@@ -129,3 +129,15 @@ def test_rename_keeps_every_distance():
     for names, cause in ({"Eel": "x"}, "Eel"), ({"z9": "y8"}, "z9 and y8"):
         with pytest.raises(ph.InputError, match=cause):
             ph.rename(ph.Alignment(SEQUENCES), names)
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series, lambda x: pd.Series(x, dtype="string")])
+@pytest.mark.parametrize("gap", [None, np.nan])
+def test_a_taxon_whose_new_name_is_missing_keeps_its_own(kind, gap):
+    tree = ph.read_tree("(a,b,c);", map=kind({"a": "Ape", "b": gap, "c": "NA"}))
+    assert tree.names == ("Ape", "b", "NA")
+
+
+def test_a_series_may_not_give_a_taxon_two_new_names():
+    with pytest.raises(ph.InputError, match="a has Ape and Ant"):
+        ph.read_tree("(a,b,c);", map=pd.Series(["Ape", "Ant"], ["a", "a"]))
