@@ -7,6 +7,7 @@ Only the names and one column of clusters must be there. With one cut it is head
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class ClusterTable(NamedTuple):
                 self.source,
             )
         return [self.clusters[threshold] for threshold in thresholds]
+
+    def lone(self) -> list[str]:
+        """The samples that have a cluster to themselves in every cut."""
+        sizes = [Counter(column) for column in self.clusters.values()]
+        return [
+            name
+            for name, *titles in zip(self.names, *self.clusters.values(), strict=True)
+            if all(title and size[title] == 1 for title, size in zip(titles, sizes, strict=True))
+        ]
 
 
 def _cuts(thresholds: Iterable[float | None]) -> str:

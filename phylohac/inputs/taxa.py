@@ -35,6 +35,7 @@ class TaxaRules:
         self._merging, self._sparing = merging, sparing
         self._patterned: dict[str, str] = {}
         self._unmatched_title = ""
+        self._left_out: list[str] = []
         self._exclude = names_given(options.get("exclude"), options.get("exclude_from"))
         self._keep = names_given(options.get("keep"), options.get("keep_from"))
         if "keep_from" in options and not self._keep:
@@ -68,6 +69,7 @@ class TaxaRules:
             raise InputError("--exclude leaves no taxa.")
         names = [old[at] if out else new[at] for at, out in enumerate(left_out.tolist())]
         excluded = dict.fromkeys(old[at] for at in np.flatnonzero(left_out).tolist())
+        self._left_out += [new[at] for at in np.flatnonzero(left_out).tolist()]
         if len(set(names)) < len(names):
             places = [range(len(old))] if parts is None else [part.tolist() for part in parts]
             if self._merging:
@@ -76,6 +78,13 @@ class TaxaRules:
             for part in [*places, [at for at, name in enumerate(names) if name in excluded]]:
                 require_distinct([old[at] for at in part], [names[at] for at in part])
         return Choice(tuple(names), tuple(excluded))
+
+    def unlisted(self, known: Sequence[str], names: Sequence[str]) -> list[str]:
+        """The `known` taxa that are missing from an input's `names`, though not by these rules."""
+        if self._keep:
+            return []
+        found = match_names(known, [*names, *self._left_out]).tolist()
+        return [name for name, at in zip(known, found, strict=True) if at < 0]
 
     def for_reference(self, reference: Sequence[str], names: Sequence[str]) -> Sequence[str]:
         """The reference's names, with the renaming applied to those that match none of `names`."""

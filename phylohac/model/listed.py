@@ -1,10 +1,12 @@
 """The distances of the close pairs alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
 from phylohac.errors import InputError
 from phylohac.model.matrix import DistanceMatrix
+from phylohac.model.names import inverse, name_order
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -24,6 +26,15 @@ class ListedDistances:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def with_lone(self, taxa: Sequence[str]) -> "ListedDistances":
+        """The same pairs, and after the list's taxa these, which are close to none."""
+        names = (*self.names, *taxa)
+        order = name_order(names)
+        place = inverse(order)[self.order]
+        return ListedDistances(
+            names, order, self.units, place[self.one], place[self.other], self.distance
+        )
 
     @property
     def matrix(self) -> DistanceMatrix:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -16,15 +17,23 @@ from phylohac.analyse.clusters.summary import checked_min_size
 from phylohac.analyse.clusters.thresholds import check_units, checked_request
 from phylohac.analyse.neighbours.components import cuts_without_tree
 from phylohac.analyse.neighbours.request import check_list_request
-from phylohac.errors import UsageError, located, muted, note
+from phylohac.errors import UsageError, counted, listing, located, muted, note
 from phylohac.formats.extensions import separator_for
 from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import write_columns
 from phylohac.formats.trees.itol import write_strip
-from phylohac.inputs.cluster_table import LAST_NUMBER, read_cluster_table
-from phylohac.inputs.loading import Input, files_among, load_all, require_one_standard_input
+from phylohac.inputs.cluster_table import LAST_NUMBER, ClusterTable, read_cluster_table
+from phylohac.inputs.loading import (
+    Input,
+    check_inputs,
+    files_among,
+    load_all,
+    require_one_standard_input,
+)
+from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.trees import check_request, tree_from
 from phylohac.model.distances import Distances
+from phylohac.model.listed import ListedDistances
 from phylohac.model.names import labels_of
 from phylohac.options import (
     ClusterCount,
@@ -173,36 +182,30 @@ def _clustering(
     """The input's clusters under their names. The other tables are read and checked first."""
     thresholds, prefix = checked_request(k, at), options.get("prefix")
     check_prefix(prefix)
+    methods = check_request(method, options)
+    check_list_request(thresholds, methods, options)
     require_one_standard_input(files_among([data], options))
     request = FactsRequest(options.get("metadata"), options.get("date"))
     previous = read_cluster_table(options["previous"]) if "previous" in options else None
     if previous:
         previous.at(thresholds or [None])
-    loaded, names, cuts = _cut_input(data, distances, method, k, thresholds, options)
+    loaded, known = _load_with_distances(data, distances, options, previous)
+    by_components = bool(thresholds) and methods == ["single"] and not loaded.holds_trees
+    with located(loaded.name):
+        check_early(loaded, thresholds)
+        cuts = cuts_without_tree(loaded.distances, thresholds, options) if by_components else None
+        if cuts:
+            names = loaded.distances.names
+        else:
+            # Connected components are the same however a tie is broken.
+            with muted("tie") if by_components else nullcontext():
+                tree = tree_from(loaded, method, options)
+            names, cuts = tree.names, cut_tree(tree, k, thresholds, known)
     titles, last_number = names_for(names, cuts, previous, prefix)
-    if thresholds and check_request(method, options) == ["single"] and not loaded.holds_trees:
+    if by_components:
         with located(loaded.name):
             note_bridges(loaded.distances, cuts, titles)
     return Clustering(loaded, names, cuts, titles, last_number, previous, request.of(names))
-
-
-def _cut_input(
-    data: Data, distances: Data, method: Method, k: int | None, at: Thresholds, options: TreeOptions
-) -> tuple[Input, tuple[str, ...], list[Cut]]:
-    """The input, its taxa and their cuts, with every note that the distances allow."""
-    thresholds, methods = checked_request(k, at), check_request(method, options)
-    check_list_request(thresholds, methods, options)
-    loaded, known = _load_with_distances(data, distances, options)
-    with located(loaded.name):
-        check_early(loaded, thresholds)
-        by_components = methods == ["single"] and thresholds and not loaded.holds_trees
-        if by_components and (cuts := cuts_without_tree(loaded.distances, thresholds, options)):
-            return loaded, loaded.distances.names, cuts
-        # Connected components are the same however a tie is broken.
-        with muted("tie") if by_components else nullcontext():
-            tree = tree_from(loaded, method, options)
-        cuts = cut_tree(tree, k, thresholds, known)
-    return loaded, tree.names, cuts
 
 
 def check_early(loaded: Input, thresholds: Sequence[float]) -> None:
@@ -213,13 +216,34 @@ def check_early(loaded: Input, thresholds: Sequence[float]) -> None:
 
 
 def _load_with_distances(
-    data: Data, distances: Data, options: TreeOptions
+    data: Data, distances: Data, options: TreeOptions, previous: ClusterTable | None = None
 ) -> tuple[Input, Distances | None]:
     """An input, and the distances that came with it or that it holds."""
-    inputs, _ = load_all([data] if distances is None else [data, distances], options)
-    if distances is not None:
-        return inputs[0], inputs[1].matrix
-    return inputs[0], None if inputs[0].holds_trees else inputs[0].distances
+    things = [data] if distances is None else [data, distances]
+    check_inputs(things, options)
+    rules = TaxaRules(options)
+    (loaded, *beside), _ = load_all(things, options, rules=rules)
+    if previous and isinstance(listed := loaded.content, ListedDistances):
+        loaded = replace(loaded, content=_with_lone_samples(listed, previous, rules))
+    if beside:
+        return loaded, beside[0].matrix
+    return loaded, None if loaded.holds_trees else loaded.distances
+
+
+def _with_lone_samples(
+    listed: ListedDistances, previous: ClusterTable, rules: TaxaRules
+) -> ListedDistances:
+    """A list cannot name a sample that is close to none, so its silence does not mean "gone"."""
+    missing = set(rules.unlisted(previous.names, listed.names))
+    if not (lone := [name for name in previous.lone() if name in missing]):
+        return listed
+    note(
+        "still-alone",
+        f"the list has no pair for {counted(len(lone), 'sample')} that stood alone before, "
+        f"kept alone: {listing(lone, 3)}.\n"
+        "If one has left the collection, delete its row from --previous.",
+    )
+    return listed.with_lone(lone)
 
 
 @public
