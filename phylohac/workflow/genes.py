@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Unpack, cast
 from phylohac.analyse.treesets import species
 from phylohac.analyse.treesets.concordance import Concordance
 from phylohac.analyse.treesets.concordance import concordance as counted_on
-from phylohac.formats.output import Destination
+from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import Columns, write_columns
 from phylohac.inputs.gene_trees import load_gene_trees
-from phylohac.inputs.loading import one_tree
+from phylohac.inputs.loading import files_among, one_tree
 from phylohac.inputs.trees import check_request
 from phylohac.model.editing import evidence_in
 from phylohac.model.pooling import pool_of
@@ -100,6 +100,7 @@ def species_tree(
     >>> ph.to_newick(ph.species_tree(genes, outgroup="e"))
     '((((a,b)75,c)100,d),e);'
     """
+    require_separate([table, save_genes], files_among([genes], options))
     trees = _evidence(genes, method, options)
     pool = pool_of([tree.names for tree in trees])
     tree = species.species_tree(trees, pool)

@@ -199,3 +199,11 @@ def test_support_comes_after_pruning_and_before_collapsing(run):
 def test_a_table_is_written_to_an_open_file():
     ph.species_tree(["((a,b),c,(d,e));"] * 2, table=(file := io.StringIO()))
     assert file.getvalue().splitlines()[0] == "clade\tsize\tdecisive\tconcordant\tsupport\ttaxa"
+
+
+def test_python_s_species_tree_never_replaces_its_genes(tmp_path):
+    genes = tmp_path / "genes.nwk"
+    genes.write_text(text := "((a,b)10,c,(d,e)90);\n" * 2)
+    with pytest.raises(ph.InputError, match="this is an input"):
+        ph.species_tree(genes, save_genes=genes, collapse=50)
+    assert genes.read_text() == text

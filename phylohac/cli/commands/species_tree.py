@@ -7,6 +7,7 @@ import phylohac as ph
 from phylohac.cli.options import OutputPath, TreeFormatName, destination, format_name
 from phylohac.errors import UsageError
 from phylohac.formats.extensions import TABLE_FORMATS, TREE_FORMATS
+from phylohac.formats.output import require_separate
 from phylohac.options import GeneMethod, GeneOptions, Outgroup
 
 
@@ -44,9 +45,7 @@ def species_tree(
     chosen = format_name(TREE_FORMATS, target, format, "newick")
     if chosen == "merges":
         raise UsageError("a species tree has no merge heights: choose another --format.")
-    paths = [path.resolve() for path in (output, table, save_genes) if path]
-    if len(set(paths)) < len(paths):
-        raise UsageError("-o, --table and --save-genes each need a file of their own.")
+    require_separate([output, table, save_genes], [])
     table_file, genes_file = (x and destination(x, sources, options) for x in (table, save_genes))
     for formats, file, default in (
         (TABLE_FORMATS, table_file, "tsv"),
