@@ -1,6 +1,7 @@
 """What --model kmer compares: the records of one file, or a genome for each file."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def _by_file(things: Sequence[Data]) -> Genomes:
         )
     names = tuple(stem_of(str(label)) for label in labels)
     if len(set(names)) < len(names):
-        twice = next(name for at, name in enumerate(names) if name in names[:at])
+        twice = Counter(names).most_common(1)[0][0]
         alike = [label for label, name in zip(labels, names, strict=True) if name == twice]
         raise InputError(
             f"a genome is named after its file, but {listing(alike, 3)} would each be {twice}.\n"

@@ -213,7 +213,7 @@ def _any_call(text: Bytes, at: int, bases: Bytes) -> tuple[int, int]:
         allele = _number(text, start, at)
         # 01 is no allele 1, but more likely a 0/1 that has lost its mark.
         if 0 <= allele < len(bases) and (at == start + 1 or text[start] != ZERO):
-            call |= np.int64(bases[allele])
+            call |= int(bases[allele])
         elif at == start + 1 and text[start] == DOT:
             call |= UNKNOWN
         else:

@@ -112,7 +112,7 @@ def sketched(genomes: Genomes, options: SequenceOptions) -> Sketches:
     limits = np.array([highest_hash(level) for level in range(levels.max() + 1)])
     sizes = np.array([np.searchsorted(own, limits, side="right") for own in hashes])
     basis = f"{counted(len(rows), 'unaligned genome')} of up to {counted(most, 'base')}"
-    used = f"one in {2 ** int(levels.max()):,} or more of the" if levels.any() else "all"
+    used = f"at least 1/{2 ** int(levels.max())} of the" if levels.any() else "all"
     note("kmers", f"comparing {basis}, by {used} {k}-mers.", routine=True)
     method = f"Mash distances from {used} canonical {k}-mers"
     units, in_input = Units("substitutions per site", method, basis=basis), np.sort(rows)

@@ -77,7 +77,8 @@ def sketch(k: int, genome: Genome) -> Sketch:
 
 def _blocks(genome: Genome) -> Iterator[Bytes]:
     if not isinstance(genome, Path):
-        for contig in genome:
+        for contig in (given.view() for given in genome):
+            contig.flags.writeable = False  # As a file's text is, or the kernel compiles twice.
             yield from (contig[start : start + BLOCK] for start in range(0, len(contig), BLOCK))
             yield BREAK
         return
