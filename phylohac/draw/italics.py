@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 _GENUS = re.compile(r"(?<![^\W_])([A-Z][a-z]+|[A-Z]\.)(?![^\W_])")
 _LOWER_CASE_WORD = re.compile(r"[ _]+([a-z]+(?:-[a-z]+)?\.?|\u00d7)(?![^\W_])")
+_UNDERSCORE = re.compile(r"(?<=[a-z.])_(?=[A-Za-z])")
 # These stand upright, and an epithet may follow.
 _LINKS = {"cf", "aff", "nr", "subsp", "ssp", "var", "f", "pv", "bv", "x", "\u00d7"}
 # These end the name.
 _ENDS = {
-    "sp", "spp", "n", "nov", "s", "sensu", "complex", "group", "clade", "lineage", "type", "hybrid",
+    "sp", "spp", "nov", "sensu", "complex", "group", "clade", "lineage", "type", "hybrid",
     "strain", "str", "isolate", "clone", "voucher", "serovar", "serotype", "sv", "from", "and",
     "chromosome", "plasmid", "mitochondrion", "mitochondrial", "chloroplast", "cytochrome", "gene",
 }  # fmt: skip
@@ -28,7 +29,7 @@ class Span(NamedTuple):
 class Italics(NamedTuple):
     """Sets the names of these genera and of their species in italics. By default it sets none."""
 
-    genera: frozenset[str] = frozenset()
+    genera: frozenset[str] | None = None
 
     @classmethod
     def learnt(cls, tips: Iterable[str], others: Iterable[str]) -> "Italics":
@@ -40,10 +41,11 @@ class Italics(NamedTuple):
         return cls(frozenset(genera or filter(None, (_genus_of(x, alone=False) for x in others))))
 
     def spans(self, label: str) -> list[Span]:
-        """Blanks replace the underscores within the name and next to it."""
-        found = (word for word in _GENUS.finditer(label) if word[1] in self.genera)
-        if not self.genera or not (genus := next(found, None)):
+        """Blanks replace the underscores in a name, but not those of codes such as NC_0129."""
+        if self.genera is None:
             return [Span(label)]
+        if not (genus := next((x for x in _GENUS.finditer(label) if x[1] in self.genera), None)):
+            return [Span(_UNDERSCORE.sub(" ", label))]
         words, end = _words_after(label, genus.end())
         before, after = label[: genus.start()].rstrip(" _"), label[end:].lstrip(" _")
         spans: list[Span] = []
@@ -68,7 +70,10 @@ def _words_after(label: str, at: int) -> tuple[list[Span], int]:
     words, epithets = [], 0
     while found := _LOWER_CASE_WORD.match(label, at):
         word = found[1].rstrip(".")
-        if word in _ENDS or (epithets == MOST_EPITHETS and word not in _LINKS):
+        is_code = len(word) == 1 or (
+            epithets and label[at] == " " and label[found.end() :][:1] == "_"
+        )
+        if word not in _LINKS and (word in _ENDS or is_code or epithets == MOST_EPITHETS):
             break
         epithets = min(epithets, MOST_EPITHETS - 1) if word in _LINKS else epithets + 1
         words.append(Span(found[1], word not in _LINKS))

@@ -14,6 +14,8 @@ class Marks:
     columns: tuple[Groups, ...] = ()
     """The columns of metadata that colour the taxa."""
     caption: tuple[str, ...] = ()
+    support_caption: tuple[str, ...] = ()
+    """What follows the caption's word on support."""
     labels: tuple[str, ...] | None = None
     """What each tip is called, if not by its name."""
     italics: Italics = Italics()  # noqa: RUF009

@@ -13,7 +13,6 @@ from phylohac.analyse.pcoa import pcoa
 from phylohac.build.linkage.single import minimum_spanning_tree
 from phylohac.draw.cells import distance_cells, table_cells
 from phylohac.draw.groups import cluster_groups
-from phylohac.draw.italics import Italics
 from phylohac.draw.layout import axis_title, layout
 from phylohac.draw.network import network_of
 from phylohac.draw.presenting import title_of, with_a_root
@@ -86,10 +85,13 @@ def _pcoa(subject: Subject, ax: "Axes | None") -> "Figure":
 
     found = pcoa(subject.loaded.matrix)
     marks = subject.taxon_marks(found.names, np.arange(len(found.names)))
-    groups, caption = next(iter(marks.columns), None), []
+    groups = next(iter(marks.columns), None)
     if groups is None and (subject.is_cut or subject.tree.height is not None):
-        groups, caption = cluster_groups(subject.cut.labels), [subject.cut_caption]
-    return pcoa_figure(found, groups, caption, ax)
+        groups, marks = (
+            cluster_groups(subject.cut.labels),
+            replace(marks, caption=(subject.cut_caption,)),
+        )
+    return pcoa_figure(found, groups, marks, ax)
 
 
 def _elbow(subject: Subject, ax: "Axes | None") -> "Figure":
@@ -120,9 +122,8 @@ def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
     tree, reference = map(subject.with_chosen_support, (subject.tree, subject.reference))
     (comparison,) = compare_each([(tree, None)], reference, {})
     tangle = tangle_of(comparison, (title_of(tree), "Reference"))
-    tangle.caption.extend(subject.support_caption)
-    italics = Italics.learnt([*tree.names, *reference.names] * ("italic" in subject.options), [])
-    return tanglegram_figure(tangle, italics, ax)
+    marks = subject.taxon_marks([*tree.names, *reference.names], np.empty(0, np.int64))
+    return tanglegram_figure(tangle, replace(marks, support_caption=subject.support_caption), ax)
 
 
 def _gap(subject: Subject, ax: "Axes | None") -> "Figure":
@@ -156,7 +157,7 @@ _TREE = _CUT | _ROOT | _COLOUR | _NAMES | {"cluster", "style", "axis", "ladderiz
 KINDS = {
     "tree": Kind(_tree, _TREE | _SUPPORT | {"orientation", "collapse_by"}),
     "heatmap": Kind(_heatmap, _TREE),
-    "pcoa": Kind(_pcoa, _CUT | _COLOUR),
+    "pcoa": Kind(_pcoa, _CUT | _COLOUR | _NAMES),
     "gap": Kind(_gap, {"metadata", "by", "group_pattern", "at"}),
     "elbow": Kind(_elbow, _CUT),
     "profiles": Kind(_profiles, _CUT),

@@ -109,9 +109,16 @@ class Subject:
         return without_support_below(tree, self.options.get("min_support"))
 
     @property
-    def support_caption(self) -> list[str]:
-        least = self.options.get("min_support")
-        return [f"Support below {least:g} is not shown."] if least else []
+    def support_caption(self) -> tuple[str, ...]:
+        caption, least = [], self.options.get("min_support")
+        if replicates := self.options.get("bootstrap"):
+            kind = "transfer bootstrap" if self.options["support"] == "tbe" else "bootstrap"
+            caption.append(f"Support is from {counted(replicates, f'{kind} replicate')}.")
+        if least and self.tree.support is None and self.reference is None:
+            note("idle-option", "--min-support has no effect, because the tree has no support.")
+        elif least:
+            caption.append(f"Values below {least:g} are not shown.")
+        return tuple(caption)
 
     @cached_property
     def placed(self) -> Layout:
@@ -178,7 +185,7 @@ class Subject:
         if groups := self._named("bracket_by"):
             brackets, scattered = _clades_among(groups, self.placed.tree)
             marks, caption = replace(marks, brackets=brackets), caption + scattered
-        return replace(marks, caption=(*caption, *self.support_caption))
+        return replace(marks, caption=tuple(caption), support_caption=self.support_caption)
 
     @property
     def drawing(self) -> tuple[Layout, Marks]:
@@ -201,7 +208,7 @@ def _clades_among(groups: Groups, tree: Tree) -> tuple[Groups, list[str]]:
     if not len(scattered := np.flatnonzero(parts > 1)):
         return groups, []
     names = listing([groups.labels[at] for at in scattered.tolist()])
-    text = f"{names} {'is no clade' if len(scattered) == 1 else 'are no clades'} in this tree"
-    note("no-bracket", f"a bracket is for a clade, and {text}.", routine=True)
+    text = f"{names} {'is not a clade' if len(scattered) == 1 else 'are not clades'} in this tree"
+    note("no-bracket", f"only a clade gets a bracket, and {text}.", routine=True)
     of_tip = np.where(np.isin(groups.of_tip, scattered), -1, groups.of_tip)
-    return replace(groups, of_tip=of_tip), [f"No bracket: {text}."]
+    return replace(groups, of_tip=of_tip), [f"{text}."]

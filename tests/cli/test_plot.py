@@ -44,6 +44,8 @@ def test_the_extension_picks_the_format_and_the_bytes_repeat(run, extension):
         "--orientation circular",
         "--kind heatmap",
         "--kind pcoa",
+        "--kind mst",
+        "--orientation unrooted",
         "--kind profiles --metric euclidean",
         "--kind tanglegram --reference awkward.nwk",
         pytest.param("--engine ete", marks=pytest.mark.skipif(not HAS_QT, reason="needs PyQt5")),
@@ -72,6 +74,18 @@ def test_a_piped_tree_with_metadata(run):
         ("-o t.svg --kind tanglegram", 2, "--reference"),
         ("-o t.svg --reference r.nwk", 2, "for --kind tanglegram"),
         ("-o t.svg --color-by ward", 2, "--metadata"),
+        ("-o t.svg --label-by species", 2, "--label-by names a column of --metadata"),
+        ("-o t.svg --cluster 3", 2, "--cluster needs clusters"),
+        ("-o t.svg --collapse-by cluster", 2, "--collapse-by needs clusters"),
+        ("-o t.svg --size 180x240", 2, "1 to 50 inches"),
+        ("-o t.svg --size 7", 2, "7x9.5"),
+        ("-o t.svg --size nanx4", 2, "7x9.5"),
+        ("-o t.svg --min-support 101", 2, "0 to 100"),
+        ("-o t.svg --bootstrap 0", 2, "1 replicate"),
+        ("-o t.svg --kind mst -m nj", 2, "single linkage"),
+        ("-o t.svg --kind pcoa --metadata m.tsv --color-by a --color-by b", 2, "one --color-by"),
+        ("-o t.svg --orientation unrooted --style dendrogram", 2, "has a root"),
+        ("-o t.svg --engine ete --italic", 2, "cannot do --italic"),
         ("-o t.svg -k 2 --at 1", 2, "--at"),
         ("-o t.svg --kind pcoa --engine ete", 2, "only --kind tree"),
         pytest.param(
@@ -89,7 +103,13 @@ def test_mistakes_are_caught_before_the_input_is_read(run, options, status, mess
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [("--kind profiles", "--metric"), ("-m nj --kind elbow", "linkage")]
+    ("options", "message"),
+    [
+        ("--kind profiles", "--metric"),
+        ("-m nj --kind elbow", "linkage"),
+        ("-m nj --axis log", "for a dendrogram"),
+        ("--bootstrap 9", "alignment"),
+    ],
 )
 def test_a_figure_that_the_input_cannot_give_leaves_the_old_file(run, options, message):
     Path("old.svg").write_text("old")

@@ -1,7 +1,5 @@
 """What a reader would see on a figure."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -50,8 +48,26 @@ def painted(figure):
 
 
 def overlaps(texts):
-    boxes = [(text, box.padded(-1)) for text, box in texts]
-    return [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)]
+    x0, y0, x1, y1 = np.array([box.padded(-1).extents for _, box in texts]).reshape(-1, 4).T
+    reaches = (x0[:, None] <= x1) & (y0[:, None] <= y1)
+    return [(texts[a][0], texts[b][0]) for a, b in np.argwhere(np.triu(reaches & reaches.T, 1))]
+
+
+def assert_legible(figure, *, upright=True):
+    ink, texts = painted(figure)
+    assert ink[4:-4, 4:-4].any()
+    assert ink.sum() == ink[4:-4, 4:-4].sum(), "something reaches the edge"
+    assert all(figure.bbox.contains(*corner) for _, box in texts for corner in box.corners())
+    if upright:
+        assert not overlaps(texts)
+
+
+def crossings(starts, ends):
+    """How many pairs of segments cross, their ends given as complex numbers."""
+    spans = (ends - starts)[:, None]
+    a, b = (((points - starts[:, None]) / spans).imag for points in (starts, ends))
+    straddles = (a * b < 0) & (np.minimum(abs(a), abs(b)) > 1e-9)
+    return int((straddles & straddles.T).sum()) // 2
 
 
 def words(figure):

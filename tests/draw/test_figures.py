@@ -12,19 +12,18 @@ import phylohac as ph
 from phylohac.formats.palette import COLOURS
 from phylohac.workflow.figures import KINDS
 from tests.analyse.trees import read
-from tests.draw.pictures import options_for, overlaps, painted, segments, simulated_table, words
+from tests.draw.pictures import (
+    assert_legible,
+    options_for,
+    overlaps,
+    painted,
+    segments,
+    simulated_table,
+    words,
+)
 from tests.support import CASES, DATASETS, expected
 
 PRIMATES = ph.example("primates")
-
-
-def assert_legible(figure, *, upright=True):
-    ink, texts = painted(figure)
-    assert ink[4:-4, 4:-4].any()
-    assert ink.sum() == ink[4:-4, 4:-4].sum(), "something reaches the edge"
-    assert all(figure.bbox.contains(*corner) for _, box in texts for corner in box.corners())
-    if upright:
-        assert not overlaps(texts)
 
 
 @pytest.mark.parametrize("n", [5, 450])
@@ -46,7 +45,7 @@ def test_every_style_in_every_orientation(style, orientation):
 
 
 @pytest.mark.notes("recommended-k")
-@pytest.mark.parametrize("kind", ["tree", "heatmap", "pcoa", "elbow"])
+@pytest.mark.parametrize("kind", ["tree", "heatmap", "pcoa", "elbow", "mst"])
 @pytest.mark.parametrize("n", [1, 2, 4])
 def test_identical_taxa_can_be_drawn(kind, n):
     assert_legible(ph.plot(np.zeros((n, n)), kind=kind))
@@ -118,8 +117,12 @@ def test_each_cell_holds_what_its_labels_say():
 def test_pcoa_shows_the_coordinates_of_r():
     theirs = expected("pcoa")["primates"]
     (ax,) = ph.plot(PRIMATES, kind="pcoa", k=3).axes
-    place = {text.get_text(): text.xy for text in ax.texts}
-    assert np.allclose(np.abs([place[name] for name in theirs["labels"]]), np.abs(theirs["points"]))
+    drawn = np.concatenate([line.get_xydata() for line in ax.lines[:3]])
+    assert np.allclose(*(sorted(np.abs(points).tolist()) for points in (drawn, theirs["points"])))
+    place = {text.get_text(): text.get_position() for text in ax.texts}
+    assert set(place) >= set(theirs["labels"])
+    for name, point in zip(theirs["labels"], np.abs(theirs["points"]), strict=True):
+        assert np.abs(place[name]) == pytest.approx(point, abs=0.07)
     assert ax.get_xlabel() == "PCo1 (30.7% of variance)"
     assert [len(line.get_xdata()) for line in ax.lines[:3]] == [9, 2, 1]
 

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 
 from phylohac.draw.figures.key import NO_VALUE
 from phylohac.draw.figures.labels import label_width, write
-from phylohac.draw.figures.room import TEXT_EMS, Room, box, direction
+from phylohac.draw.figures.room import TEXT_EMS, Room, box, direction, path
 from phylohac.draw.figures.style import INK, MUTED, plot, size_in_points
 from phylohac.draw.groups import Groups
 from phylohac.draw.italics import Span
@@ -19,7 +19,7 @@ from phylohac.runtime.arrays import Floats, Ints
 PLAIN_FILL = "#D9D9D9"
 SHADE_SHARE = 0.22
 # The directions in which a name is tried, in turn, from the one that it prefers.
-TURNS = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180])
+TURNS = np.radians([0, 180, 90, -90, 30, -30, 150, -150, 60, -60, 120, -120])
 
 
 def frame(ax: Axes, places: Floats) -> float:
@@ -81,7 +81,8 @@ def write_beside(
 ) -> bool:
     """Write a level label in the first free place, so many points from a place on the page.
 
-    Beyond the first reach it gets a pointer. Returns whether there was such a place.
+    Beyond the first reach it gets a pointer, which may pass over other marks.
+    Returns whether there was such a place.
     """
     half = np.array([label_width(label, points), TEXT_EMS * points]) / 2 + 0.8
     shape, ways = box(np.zeros(2), *(2 * half)), direction(heading + TURNS)
@@ -89,8 +90,7 @@ def write_beside(
         for way in ways:
             # The box touches the end of its pointer with the side or corner that faces the place.
             middle = at + reach * way + half * np.clip(2 * way, -1, 1)
-            pointer = at + np.outer(np.arange(reaches[0], reach, 0.3), way)
-            if room.claim(np.concatenate([shape + middle, pointer])):
+            if room.claim(shape + middle):
                 write(room.ax, label, room.in_axes(middle).tolist(), 0, points, centred=True)
                 draw_pointer(room, at + (reaches[0] - 1) * way, at + reach * way)
                 return True
@@ -100,5 +100,6 @@ def write_beside(
 def draw_pointer(room: Room, start: Floats, end: Floats) -> None:
     """A dotted line to a label that had to stand off."""
     if np.hypot(*(end - start)) > 3:
+        room.take(path(np.array([start, end])))
         line = room.in_axes(np.array([start, end])).T
         plot(room.ax, *line, color=MUTED, linewidth=0.4, linestyle=(0, (1, 1.5)), zorder=1)

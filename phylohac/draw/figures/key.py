@@ -89,7 +89,7 @@ def add_legends(ax: Axes, legends: Sequence[Legend], *, below: bool = False) -> 
     columns: list[Artist] = [VPacker(0, GAP_POINTS, align="left", children=own) for own in stacks]
     box = AnchoredOffsetbox(
         "upper left",
-        child=HPacker(0, GAP_POINTS, align="top", children=columns),
+        child=HPacker(0, 2 * GAP_POINTS, align="top", children=columns),
         pad=0,
         borderpad=0,
         frameon=False,
@@ -103,7 +103,7 @@ def _rows_within(legends: Sequence[Legend], width: float) -> int:
     """The fewest rows of entries with which the legends, side by side, fit this many points."""
     em, counts = font_points(-1), np.array([len(legend.entries) for legend in legends])
     widest = [max(label_width(each.label, em) for each in legend.entries) for legend in legends]
-    steps = np.array(widest) + 1.5 * em + GAP_POINTS
+    steps = np.array(widest) + 1.5 * em + 1.5 * GAP_POINTS
     fitting = (rows for rows in range(3, counts.max()) if np.ceil(counts / rows) @ steps <= width)
     return next(fitting, int(counts.max()))
 

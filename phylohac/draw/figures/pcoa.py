@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from phylohac.analyse.pcoa import Ordination
+from phylohac.draw.figures.discs import write_beside
 from phylohac.draw.figures.key import (
     NO_VALUE,
     add_legends,
@@ -16,27 +16,25 @@ from phylohac.draw.figures.key import (
     marker_of,
     outline_of,
 )
-from phylohac.draw.figures.labels import all_shown, text_widths
+from phylohac.draw.figures.labels import all_shown
+from phylohac.draw.figures.room import Room, box
 from phylohac.draw.figures.sheet import compose
-from phylohac.draw.figures.style import font_points, keep_spines
+from phylohac.draw.figures.style import font_points, keep_spines, size_in_points
 from phylohac.draw.groups import Groups
-from phylohac.formats.palette import COLOURS, NEUTRAL, RARER
+from phylohac.draw.italics import Span
+from phylohac.draw.marks import Marks
+from phylohac.formats.palette import COLOURS, RARER
 from phylohac.model.names import name_order
 from phylohac.runtime.arrays import Floats, Ints
 
 INCHES = 4.6
 MOST_NAMED = 50
-# Where a name may go, in points from its taxon: close by first, and then at the end of a line.
-PLACES = [
-    (radius * np.cos(angle), radius * np.sin(angle))
-    for radius in (6, 14, 24, 36, 50, 66)
-    for angle in np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
-]
+# How far from its taxon a name may go, in points: close by first, and then at the end of a line.
+REACHES = 5, 14, 24, 36, 50, 66
+AXIS_POINTS = 40
 
 
-def pcoa_figure(
-    found: Ordination, groups: Groups | None, caption: list[str], ax: Axes | None
-) -> Figure:
+def pcoa_figure(found: Ordination, groups: Groups | None, marks: Marks, ax: Axes | None) -> Figure:
     """Both axes have one scale, so that distances on paper can be compared."""
     order = name_order(found.names)
     points = found.points[order]
@@ -52,11 +50,12 @@ def pcoa_figure(
         ax.set_xlabel(f"PCo1 ({found.share[0]:.1%} of variance)")
         ax.set_ylabel(f"PCo2 ({found.share[1]:.1%} of variance)")
         unnamed = 0
-        if len(points) <= MOST_NAMED:
-            unnamed = _draw_names(ax, points, all_shown([found.names[at] for at in order]))
+        if len(points) <= MOST_NAMED and marks.is_named:
+            labels = all_shown(marks.labels or found.names)
+            unnamed = _draw_names(ax, points, [marks.italics.spans(labels[at]) for at in order])
         if groups:
-            add_legends(ax, [legend_of(groups)])
-        return [*caption, *[f"{unnamed} of the names had no room."] * bool(unnamed)]
+            add_legends(ax, [legend_of(groups, italics=marks.italics)])
+        return [*marks.caption, *[f"{unnamed} of the names had no room."] * bool(unnamed)]
 
     return compose(draw, (INCHES, INCHES * shape), ax)
 
@@ -80,33 +79,11 @@ def _draw_points(ax: Axes, points: Floats, of_point: Ints | None, groups: Groups
         ax.plot(*points[of_point == at].T, marker_of(at), color=groups.colours[at], **style)
 
 
-def _draw_names(ax: Axes, points: Floats, names: list[str]) -> int:
+def _draw_names(ax: Axes, points: Floats, labels: list[list[Span]]) -> int:
     """Give each name the first place where it covers nothing. Returns how many found none."""
-    pixels = ax.figure.dpi / 72
-    centres = ax.transData.transform(points)
-    taken = [Bbox([centre - 3 * pixels, centre + 3 * pixels]) for centre in centres]
-    unnamed = 0
-    for name, point, centre in zip(names, points, centres, strict=True):
-        width = text_widths([name], font_points(-1))[0]
-        half = np.array([width / 2 + 0.5, font_points(-1) / 2 + 0.5])
-        for place in PLACES:
-            # The box touches the place with the side or corner that faces the taxon.
-            middle = place + half * np.clip(2 * np.array(place) / np.hypot(*place), -1, 1)
-            box = Bbox([centre + (middle - half) * pixels, centre + (middle + half) * pixels])
-            if box.x0 > ax.bbox.x0 and box.y0 > ax.bbox.y0 and not box.count_overlaps(taken):
-                taken.append(box)
-                _annotate(ax, name, point, middle, place)
-                break
-        else:
-            unnamed += 1
-    return unnamed
-
-
-def _annotate(ax: Axes, name: str, point: Floats, middle: Floats, end: tuple[float, float]) -> None:
-    at: dict[str, Any] = {"xy": (point[0], point[1]), "textcoords": "offset points"}
-    ax.annotate(
-        name, xytext=tuple(middle), ha="center", va="center", fontsize=font_points(-1), **at
-    )
-    if np.hypot(*end) > 10:
-        line = {"arrowstyle": "-", "linewidth": 0.4, "color": NEUTRAL, "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", xytext=end, arrowprops=line, zorder=1, **at)
+    room, (width, height) = Room(ax), size_in_points(ax)
+    corner = room.on_page([ax.get_xlim()[0], ax.get_ylim()[0]]) - AXIS_POINTS / 2
+    room.take(box(corner + np.array([0, height / 2]), AXIS_POINTS, height + 2 * AXIS_POINTS))
+    room.take(box(corner + np.array([width / 2, 0]), width + 2 * AXIS_POINTS, AXIS_POINTS))
+    places = zip(labels, room.on_page(points), strict=True)
+    return sum(not write_beside(room, *place, 0, REACHES, font_points(-1)) for place in places)

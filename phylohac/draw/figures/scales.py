@@ -32,13 +32,13 @@ def draw_scale(stage: Stage) -> list[str]:
 def _ticks(stage: Stage) -> list[float]:
     """Those of the layout, or as many as have room."""
     ticks, x_of = stage.placed.ticks, stage.placed.x_of
-    digits = max(len(f"{tick:g}") for tick in ticks) if stage.orientation == "horizontal" else 1
-    apart = (0.65 * digits + 0.6) * font_points() * stage.point
+    is_level, em = stage.orientation == "horizontal", font_points() * stage.point
+    room = {tick: (0.65 * (len(f"{tick:g}") if is_level else 1) + 0.6) * em for tick in ticks}
     if stage.placed.knee is None:
-        return ticks[:: ceil(apart / ticks[1])]
+        return ticks[:: ceil(max(room.values()) / ticks[1])]
     kept: list[float] = []
     for tick in sorted(ticks, key=lambda tick: f"{tick:e}"[0]):  # 0, the powers of ten, the rest.
-        if all(abs(x_of(tick) - x_of(other)) >= apart for other in kept):
+        if all(2 * abs(x_of(tick) - x_of(other)) >= room[tick] + room[other] for other in kept):
             kept.append(tick)
     return sorted(kept)
 

@@ -31,6 +31,7 @@ LARGEST_RADIUS_POINTS = 40
 SHADE_POINTS = 3
 # What is kept free around a disc that is named.
 NAME_POINTS = 5
+NAME_REACHES = np.array([1.5, 6, 12, 20, 32, 48, 70])
 # A cluster's label cannot be taken for that of a node this many points away.
 LABEL_REACH = 70
 # Where a number is tried, in turn, along the line from a parent.
@@ -202,6 +203,6 @@ def _draw_names(
         first, *others = held[node]
         label = marks.italics.spans(f"{first} +{len(others):,}" if others else first)
         heading = np.arctan2(*(centres[node] - centres[max(network.parent[node], 0)])[::-1])
-        reaches = (sketch.radii[node] / point + np.array([1.5, 6, 12, 20])).tolist()
+        reaches = (sketch.radii[node] / point + NAME_REACHES).tolist()
         lacking += not write_beside(room, label, centres[node], heading, reaches, font_points(-2))
     return lacking

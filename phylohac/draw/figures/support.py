@@ -15,7 +15,7 @@ from phylohac.runtime.arrays import Floats, Ints
 
 # The least support of each kind of dot, its name and its fill.
 DOTS = ((95, "≥ 95", INK), (70, "70 to 94", "#A6A6A6"), (0, "< 70", "white"))
-CLEAR_POINTS = 1.2
+CLEAR_POINTS = 1.5
 # A clade whose tips span fewer points cannot be made out, and a mark would only hide it.
 LEAST_CLADE_POINTS = 8
 
@@ -55,7 +55,9 @@ def draw_support(
         text, heading = support_text(tree.support[node]), forks.headings[node]
         width, height = text_widths([text], points)[0], DIGIT_EMS * points
         for start in places[node] + _starts(forks, node, width, height, dot / 2):
-            if room.claim(box(start + width / 2 * direction(heading), width + 1, height, heading)):
+            if room.claim(
+                box(start + width / 2 * direction(heading), width + 1.6, height + 1, heading)
+            ):
                 write(ax, [Span(text)], room.in_axes(start).tolist(), heading, points, color=MUTED)
                 break
         else:
@@ -81,10 +83,10 @@ def _starts(forks: Forks, node: int, width: float, height: float, radius: float)
 
     Behind a branch that is too short to see, it would seem to belong to the one before.
     """
-    back, aside = -width - radius - 0.5, forks.sides[node] * (height / 2 + CLEAR_POINTS)
+    back, aside = -width - radius - 0.9, forks.sides[node] * (height / 2 + CLEAR_POINTS)
     steps = [(back, aside), (back, -aside)] * bool(forks.stems[node] >= radius)
     ways = direction(forks.headings[node] + np.array([0, np.pi / 2]))
-    starts: Floats = np.array([*steps, (radius + CLEAR_POINTS + 0.3, 0)]) @ ways
+    starts: Floats = np.array([*steps, (radius + CLEAR_POINTS + 0.4, 0)]) @ ways
     return starts
 
 

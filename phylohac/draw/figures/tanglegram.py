@@ -11,7 +11,6 @@ from phylohac.draw.figures.sheet import compose
 from phylohac.draw.figures.style import MUTED, font_points, keep_spines, paper_style, size_in_points
 from phylohac.draw.figures.support import draw_support
 from phylohac.draw.figures.tips import draw_tips, room_for_tips
-from phylohac.draw.italics import Italics
 from phylohac.draw.marks import Marks
 from phylohac.draw.untangle import CONFLICT_COLOUR, Half, Tangle
 
@@ -20,8 +19,8 @@ SUPPORTED_TREE_POINTS = 150
 LINK_POINTS = 70
 
 
-def tanglegram_figure(tangle: Tangle, italics: Italics, ax: Axes | None) -> Figure:
-    marks, n = Marks(italics=italics), len(tangle.links)
+def tanglegram_figure(tangle: Tangle, marks: Marks, ax: Axes | None) -> Figure:
+    n = len(tangle.links)
     tree = SUPPORTED_TREE_POINTS if any(half.support for half in tangle.halves) else TREE_POINTS
 
     def draw(area: Axes) -> list[str]:
@@ -42,7 +41,7 @@ def tanglegram_figure(tangle: Tangle, italics: Italics, ax: Axes | None) -> Figu
             keys += legends
         _draw_links(area, tangle, share + left, 1 - share - right)
         add_legends(area, keys[:1], below=True)
-        return caption
+        return [*caption, *marks.support_caption]
 
     height = max(inches_for_rows(n), 0.8)
     with paper_style():

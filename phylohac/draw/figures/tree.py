@@ -20,7 +20,9 @@ from phylohac.draw.marks import Marks
 
 BRANCH_INCHES = 4.2
 MOST_COLUMNS = 4
+LEAST_IN_COLUMNS = 40
 GUTTER_POINTS = 6
+SCALE_AND_CAPTION_POINTS = 65
 LEAST_BRANCH_POINTS = 60
 
 
@@ -28,14 +30,14 @@ def tree_figure(placed: Layout, marks: Marks, orientation: str, ax: Axes | None)
     def draw(area: Axes) -> list[str]:
         stage = Stage(area, placed, orientation)
         if ax is not None and orientation == "horizontal" and marks.is_named:
-            stage = _in_columns(stage, marks)
+            stage = _in_columns(stage, marks, ax)
         caption = [*draw_marked_tree(stage, marks), *draw_tips(stage, marks)]
         support, dots = draw_support(area, placed, stage.forks)
         scale = draw_scale(stage)
         below = stage.columns > 1 or (orientation == "circular" and is_upright(ax))
         add_legends(area, [*tip_legends(stage, marks), *dots], below=below)
         wrapped = ["The tree continues from each column to the next."] * (stage.columns > 1)
-        return [*caption, *wrapped, *scale, *support]
+        return [*caption, *wrapped, *scale, *support, *marks.support_caption]
 
     return compose(draw, _inches(len(placed.tree), orientation), ax)
 
@@ -49,10 +51,15 @@ def draw_marked_tree(stage: Stage, marks: Marks) -> list[str]:
     return [*marks.caption, *bands]
 
 
-def _in_columns(stage: Stage, marks: Marks) -> Stage:
+def _in_columns(stage: Stage, marks: Marks, room: Axes) -> Stage:
     """As few as let every tip be named. If no number does, one."""
     n, (width, height) = len(stage.placed.tree), size_in_points(stage.ax)
-    for columns in range(2, MOST_COLUMNS + 1) if not names_every_row(stage.pitch) else ():
+    # Judged by the whole room, the answer is the same each time that the drawing is fitted to it.
+    if n < LEAST_IN_COLUMNS or names_every_row(
+        (size_in_points(room)[1] - SCALE_AND_CAPTION_POINTS) / n
+    ):
+        return stage
+    for columns in range(2, MOST_COLUMNS + 1):
         if names_every_row(pitch := height / ceil(n / columns)):
             margin = room_for_tips(stage.placed, marks, pitch) + GUTTER_POINTS
             if width / columns - margin >= LEAST_BRANCH_POINTS:

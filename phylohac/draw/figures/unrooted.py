@@ -28,7 +28,7 @@ from phylohac.draw.italics import Italics
 from phylohac.draw.layout import Layout
 from phylohac.draw.marks import Marks
 from phylohac.model.walk import depths
-from phylohac.runtime.arrays import Floats
+from phylohac.runtime.arrays import Floats, Ints
 
 DISC_POINTS = 2.4
 SHADE_POINTS = 9
@@ -57,13 +57,12 @@ def unrooted_figure(placed: Layout, marks: Marks, ax: Axes | None) -> Figure:
         forks = Forks(places, headings, np.ones(len(places)), lengths / point, pitch)
         support, dots = draw_support(area, _with_each_support_once(placed), forks, room)
         for groups in marks.columns:
-            tip_of = np.arange(n) if marks.tip_of is None else marks.tip_of
-            draw_discs(area, ends, np.full(n, radius * point), tip_of, groups)
+            _draw_tip_discs(area, ends, radius * point, groups, marks.tip_of)
         if placed.style == "phylogram" and np.ptp(corners):
             draw_scale_bar(area, placed, point, "unrooted")
         keys = [legend_of(each, shapes=False, italics=marks.italics) for each in marks.columns]
         add_legends(area, [*keys, *dots], below=is_upright(ax))
-        return caption + support
+        return [*caption, *support, *marks.support_caption]
 
     spans = np.ptp(corners, axis=0)
     longest = float(np.clip(n / 14, 3.6, 14)) if n <= MOST_NAMED_ROWS else 7
@@ -94,6 +93,15 @@ def _draw_branches(
         aside = (ends[tips] - places[tips])[:, ::-1] * (-spread, spread)
         corners = np.stack([places[tips], ends[tips] + aside, ends[tips] - aside], axis=1)
         draw_triangles(ax, corners, colours[tips], width)
+
+
+def _draw_tip_discs(
+    ax: Axes, ends: Floats, radius: float, groups: Groups, tip_of: Ints | None
+) -> None:
+    """Tips that stand in one place share a disc."""
+    centres, disc_of = np.unique(ends, axis=0, return_inverse=True)
+    disc_of = disc_of if tip_of is None else disc_of[tip_of]
+    draw_discs(ax, centres, np.full(len(centres), radius), disc_of, groups)
 
 
 def _draw_names(
