@@ -16,6 +16,7 @@ import phylohac as ph
 PROJECT = Path(__file__).parent.parent
 DATA = PROJECT / "datasets"
 PRIMATES, REFERENCE = DATA / "primates.tsv", DATA / "primates_reference.nwk"
+SEQUENCES, ISOLATES = DATA / "primates_simulated.fasta", DATA / "outbreak.fasta"
 MOST_PIXELS = 1500
 
 
@@ -28,20 +29,36 @@ def front_page() -> Figure:
 
 
 def gallery() -> dict[str, Figure | None]:
-    supported = ph.bootstrap(DATA / "primates_simulated.fasta", method="nj", replicates=100)
     features = {"metric": "euclidean", "standardize": True}
+    for_print = {"method": "nj", "bootstrap": 1000, "ladderize": True, "italic": True}
+    primates = {"metadata": DATA / "primates_metadata.tsv", "label_by": "species"}
+    outbreak = {"model": "snps", "at": 5, "metadata": DATA / "outbreak_metadata.tsv"}
+    strips = outbreak | {"method": "single", "color_by": ["ward", "date"], "axis": "log"}
     return {
         "primates": front_page(),
+        "species": ph.plot(
+            SEQUENCES, outgroup="Lemur_catta", bracket_by="family", **for_print, **primates
+        ),
+        "barcoding": ph.plot(
+            DATA / "barcodes.fasta",
+            exclude=["sim_06", "sim_10"],
+            midpoint=True,
+            min_support=70,
+            metadata=DATA / "barcodes_metadata.tsv",
+            collapse_by="species",
+            **for_print,
+        ),
+        "outbreak": ph.plot(ISOLATES, ladderize=True, label_by="none", size="7x5.5", **strips),
+        "page": ph.plot(ISOLATES, size="7x8.5", **strips),
+        "mst": ph.plot(ISOLATES, kind="mst", color_by="ward", **outbreak),
         "dendrogram": ph.plot(PRIMATES, k=5),
-        "phylogram": ph.plot(supported, outgroup="Lemur_catta"),
-        "circular": ph.plot(
-            DATA / "outbreak.fasta",
-            model="snps",
-            method="single",
-            at=5,
-            orientation="circular",
-            metadata=DATA / "outbreak_metadata.tsv",
-            color_by="ward",
+        "unrooted": ph.plot(
+            PRIMATES,
+            method="nj",
+            orientation="unrooted",
+            italic=True,
+            bracket_by="group",
+            **primates,
         ),
         "ties": ph.plot(DATA / "layouts" / "simple_list.txt", ties="merge"),
         "heatmap": ph.plot(PRIMATES, kind="heatmap", k=5),

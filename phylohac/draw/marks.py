@@ -29,6 +29,11 @@ class Marks:
         return self.labels is None or any(self.labels)
 
     @property
+    def on_branches(self) -> Groups | None:
+        """The clusters that colour the branches. Beside metadata they are grey, and only barred."""
+        return None if self.columns else self.clusters
+
+    @property
     def barred(self) -> Groups | None:
         """The clusters that get bars and numbers. Collapsed ones have their names already."""
         return None if self.names_clusters else self.clusters

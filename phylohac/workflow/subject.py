@@ -113,11 +113,11 @@ class Subject:
         caption, least = [], self.options.get("min_support")
         if replicates := self.options.get("bootstrap"):
             kind = "transfer bootstrap" if self.options["support"] == "tbe" else "bootstrap"
-            caption.append(f"Support is from {counted(replicates, f'{kind} replicate')}.")
+            caption.append(f"Values are from {counted(replicates, f'{kind} replicate')}.")
         if least and self.tree.support is None and self.reference is None:
             note("idle-option", "--min-support has no effect, because the tree has no support.")
         elif least:
-            caption.append(f"Values below {least:g} are not shown.")
+            caption.append(f"{'Those' if caption else 'Values'} below {least:g} are not shown.")
         return tuple(caption)
 
     @cached_property

@@ -12,6 +12,7 @@ from phylohac.runtime.arrays import Floats, Ints
 
 CELL_POINTS = 0.6
 MARGIN_POINTS = 500
+CORNERS_AT_ONCE = 500
 # From the top of a capital to the foot of a "p", in ems; digits are lower.
 TEXT_EMS = 1.0
 DIGIT_EMS = 0.8
@@ -33,7 +34,8 @@ class Room:
             if line.get_linestyle() == "None":
                 self.take_discs(places, line.get_markersize() / 2)
             else:
-                self.take(path(places))
+                for at in range(0, len(places), CORNERS_AT_ONCE):
+                    self.take(path(places[at : at + CORNERS_AT_ONCE + 1]))
         for text in ax.texts:
             at = text.get_transform().transform(text.get_position()) * self._scale
             points, turn = float(text.get_fontsize()), radians(text.get_rotation())

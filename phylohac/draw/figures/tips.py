@@ -54,11 +54,12 @@ def draw_tips(stage: Stage, marks: Marks, skip: float = 0) -> list[str]:
         (stage.level_text if level else stage.text)(label, starts[row], row, points=letters.points)
     reach = (letters.points if level else widths) + 1.5 * GAP_POINTS
     beyond = (starts[rows] + reach * stage.point).max()
+    caption = letters.caption * marks.is_named
     if marks.barred:
         beyond = _draw_cluster_bars(stage, marks.barred, beyond)
-    caption = letters.caption * marks.is_named
+        caption += ["Bars mark the clusters of two or more."] * bool(marks.barred.of_tip.min() < 0)
     if marks.brackets:
-        return caption + _draw_brackets(stage, marks.brackets, marks.italics, beyond)
+        caption += _draw_brackets(stage, marks.brackets, marks.italics, beyond)
     return caption
 
 

@@ -46,7 +46,7 @@ def draw_marked_tree(stage: Stage, marks: Marks) -> list[str]:
     """The branches, the bands of tied merges and the cut. Returns sentences for the caption."""
     keep_spines(stage.ax)
     bands = _draw_bands(stage)
-    draw_branches(stage, marks.clusters)
+    draw_branches(stage, marks.on_branches)
     _draw_cut_line(stage, marks.cut_line)
     return [*marks.caption, *bands]
 

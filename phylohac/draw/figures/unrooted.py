@@ -48,7 +48,7 @@ def unrooted_figure(placed: Layout, marks: Marks, ax: Axes | None) -> Figure:
 
     def draw(area: Axes) -> list[str]:
         point, pitch = frame(area, corners), np.pi * max(size_in_points(area)) / n
-        _draw_branches(area, placed, places, ends, marks.clusters, pitch)
+        _draw_branches(area, placed, places, ends, marks.on_branches, pitch)
         room, radius = Room(area), min(DISC_POINTS, 1 + pitch / 4) * len(marks.columns)
         room.take_discs(room.on_page(ends), radius)
         caption = [*marks.caption, *_draw_names(room, placed, marks, ends, headings, radius, pitch)]
