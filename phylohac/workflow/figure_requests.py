@@ -3,7 +3,6 @@
 import re
 
 from phylohac.analyse.clusters.thresholds import checked_request
-from phylohac.analyse.treesets.bootstrap import check_bootstrap
 from phylohac.errors import UsageError
 from phylohac.inputs.trees import check_request
 from phylohac.keywords import flag_for
@@ -34,6 +33,8 @@ def check_figure_request(options: PlotOptions) -> None:
     if kind == "mst" and "cluster" in given and "at" not in given:
         raise UsageError("in a minimum spanning tree, --cluster needs the threshold --at.")
     if (replicates := options.get("bootstrap")) is not None:
+        from phylohac.analyse.treesets.bootstrap import check_bootstrap
+
         check_bootstrap(replicates, options)
     if not 0 <= (options.get("min_support") or 0) <= 100:
         raise UsageError(f"--min-support is from 0 to 100, not {options['min_support']}.")

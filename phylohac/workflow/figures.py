@@ -1,4 +1,7 @@
-"""The kinds of figure: for each, the analyses that it needs, handed to the module that draws it."""
+"""The kinds of figure: for each, the analyses that it needs, handed to the module that draws it.
+
+Each imports its own, so that a figure does not wait for the code of the others.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,21 +11,14 @@ import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.analyse.compare.comparison import compare_each
-from phylohac.analyse.pcoa import pcoa
-from phylohac.build.linkage.single import minimum_spanning_tree
-from phylohac.draw.cells import distance_cells, table_cells
 from phylohac.draw.groups import cluster_groups
 from phylohac.draw.layout import axis_title, layout
-from phylohac.draw.network import network_of
 from phylohac.draw.presenting import title_of, with_a_root
-from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, muted
 from phylohac.inputs.loading import Input
 from phylohac.inputs.trees import tree_from
 from phylohac.measure.rows import Features, measurable
 from phylohac.model.names import name_order
-from phylohac.workflow.group_study import study_to_draw
 from phylohac.workflow.subject import Subject
 
 if TYPE_CHECKING:
@@ -33,16 +29,19 @@ if TYPE_CHECKING:
 
 def _tree(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.tree import tree_figure
-    from phylohac.draw.figures.unrooted import unrooted_figure
 
     orientation = subject.options.get("orientation") or "horizontal"
     if orientation == "unrooted":
+        from phylohac.draw.figures.unrooted import unrooted_figure
+
         return unrooted_figure(*subject.drawing, ax)
     return tree_figure(*subject.drawing, orientation, ax)
 
 
 def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.build.linkage.single import minimum_spanning_tree
     from phylohac.draw.figures.spanning import spanning_figure
+    from phylohac.draw.network import network_of
 
     edges = minimum_spanning_tree(subject.loaded.distances)
     with muted("tie"):  # Its remedy is for dendrograms, and ties change no cluster here.
@@ -61,6 +60,7 @@ def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
 
 
 def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.draw.cells import distance_cells, table_cells
     from phylohac.draw.figures.heatmap import MOST_CELLS, Heat, heatmap_figure
 
     if (table := _quantities(subject.loaded)) is None:
@@ -81,6 +81,7 @@ def _heatmap(subject: Subject, ax: "Axes | None") -> "Figure":
 
 
 def _pcoa(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.analyse.pcoa import pcoa
     from phylohac.draw.figures.pcoa import pcoa_figure
 
     found = pcoa(subject.loaded.matrix)
@@ -116,7 +117,9 @@ def _profiles(subject: Subject, ax: "Axes | None") -> "Figure":
 
 
 def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
+    from phylohac.analyse.compare.comparison import compare_each
     from phylohac.draw.figures.tanglegram import tanglegram_figure
+    from phylohac.draw.untangle import tangle_of
 
     assert subject.reference is not None
     tree, reference = map(subject.with_chosen_support, (subject.tree, subject.reference))
@@ -128,6 +131,7 @@ def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
 
 def _gap(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.draw.figures.gap import gap_figure
+    from phylohac.workflow.group_study import study_to_draw
 
     return gap_figure(study_to_draw(subject.loaded, subject.options), ax)
 

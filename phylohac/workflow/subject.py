@@ -9,7 +9,6 @@ import numpy as np
 from phylohac.analyse.check.remote import note_remote_tips
 from phylohac.analyse.clusters.cut import Cut, cut_tree
 from phylohac.analyse.clusters.thresholds import checked_request
-from phylohac.analyse.treesets.bootstrap import bootstrapped, resamplable
 from phylohac.draw.folding import folded
 from phylohac.draw.groups import Groups, cluster_groups, named_groups
 from phylohac.draw.italics import Italics
@@ -42,14 +41,17 @@ class Subject:
     def tree(self) -> Tree:
         options = self.options
         replicates = options.get("bootstrap")
-        sequences = replicates and resamplable(self.loaded.content, replicates)
+        if replicates:
+            from phylohac.analyse.treesets.bootstrap import bootstrapped, resamplable
+
+            sequences = resamplable(self.loaded.content, replicates)
         built = tree_from(self.loaded, options.get("method"), options)
         if self.is_cut and built.height is not None and {"outgroup", "midpoint"} & set(options):
             raise UsageError(
                 "a new root would change the clusters, which come from the order of merges.\n"
                 "Give either the cut or the root."
             )
-        if replicates and sequences:
+        if replicates:
             return bootstrapped(built, sequences, replicates, options)
         return rerooted(built, options)
 

@@ -115,7 +115,7 @@ def _box(legend: Legend, rows: int) -> Artist:
         VPacker(0, gap, align="left", children=lines[at : at + rows])
         for at in range(0, len(lines), rows)
     ]
-    title = TextArea(legend.title, textprops={"size": em, "weight": "bold"})
+    title = TextArea(legend.title, textprops={"size": font_points()})
     entries = HPacker(0, GAP_POINTS, align="top", children=columns)
     return VPacker(0, gap, align="left", children=[title, entries])
 

@@ -74,7 +74,8 @@ def font_points(larger: float = 0) -> float:
 
 def note_missing_glyphs(figure: Figure) -> None:
     letters = {letter for text in figure.findobj(Text) for letter in text.get_text()}
-    missing = [letter for letter in sorted(letters) if not letter.isascii()]
+    if not (missing := [letter for letter in sorted(letters) if not letter.isascii()]):
+        return
     with paper_style():
         for family in mpl.rcParams["font.family"]:
             font = get_font(findfont(FontProperties(family=[family])))

@@ -14,7 +14,7 @@ from phylohac.draw.layout import Layout, support_text
 from phylohac.runtime.arrays import Floats, Ints
 
 # The least support of each kind of dot, its name and its fill.
-DOTS = ((95, "≥ 95", INK), (70, "70 to 94", "#A6A6A6"), (0, "< 70", "white"))
+DOTS = ((95, "95 to 100", INK), (70, "70 to 94", "#A6A6A6"), (0, "below 70", "white"))
 CLEAR_POINTS = 1.5
 # A clade whose tips span fewer points cannot be made out, and a mark would only hide it.
 LEAST_CLADE_POINTS = 8
