@@ -43,6 +43,7 @@ def gallery() -> dict[str, Figure | None]:
             DATA / "barcodes.fasta",
             exclude=["sim_06", "sim_10"],
             midpoint=True,
+            no_negative=True,
             min_support=70,
             metadata=DATA / "barcodes_metadata.tsv",
             collapse_by="species",

@@ -92,12 +92,14 @@ class _Drawing:
             cut = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
         crosses = (a.imag * b.imag < 0) & (cut > 0) & (cut < length)
         touches = apart < self.radii[others[near]] + CLEAR_POINTS
-        return np.logical_not(touches.any(axis=1) | crosses.any(axis=1))
+        is_open: Bools = ~(touches.any(axis=1) | crosses.any(axis=1))
+        return is_open
 
     def _rims(self, nodes: Ints) -> Places:
         radii = self.radii[nodes] + 2 * CLEAR_POINTS
         which, share = self._steps(2 * np.pi * radii)
-        return self.places[nodes][which] + radii[which] * np.exp(2j * np.pi * share)
+        rims: Places = self.places[nodes][which] + radii[which] * np.exp(2j * np.pi * share)
+        return rims
 
     def _lines(self, nodes: Ints) -> Places:
         """Two rows of points along each node's stem, which nothing can cross unseen."""
@@ -114,11 +116,9 @@ class _Drawing:
         return which, (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]
 
     def _cells(self, points: Places) -> Ints:
-        x, y = (
-            ((part + self._half) / self._cell).astype(np.int64)
-            for part in (points.real, points.imag)
-        )
-        return x.clip(0, self._side - 1) * self._side + y.clip(0, self._side - 1)
+        x, y = (np.array([points.real, points.imag]) + self._half) / self._cell
+        cells = x.astype(np.int64), y.astype(np.int64)
+        return np.ravel_multi_index(cells, (self._side, self._side), mode="clip")
 
     def _mark(self, points: Places, count: int) -> None:
         np.add.at(self._counts, self._cells(points), np.int32(count))

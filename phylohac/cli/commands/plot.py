@@ -22,5 +22,6 @@ def plot(
     \b
     Example:
       phylohac example primates | phylohac plot - -k 4 -o primates.svg
+      phylohac example outbreak | phylohac plot - --kind mst --at 5 -o outbreak.svg
     """
     ph.plot(source, output, **options)

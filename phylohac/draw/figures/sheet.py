@@ -95,7 +95,7 @@ def _within(draw: Drawing, ax: Axes) -> None:
         below = _add_caption(inner, caption, drawn, room.x1 - max(drawn.x0, room.x0)).y0
         needed = np.array([inner.bbox.p0 - (drawn.x0, below), drawn.p1 - inner.bbox.p1])
         if not attempts_left or (needed <= margins + 1).all():
-            if (margins.sum(axis=0) > (1 - SMALLEST_SHARE) * room.size).any():
+            if (margins.sum(axis=0) / room.size > 1 - SMALLEST_SHARE).any():
                 note(
                     "figure-too-small",
                     "the labels need more room than the figure has, so some stick out of it.\n"
