@@ -13,7 +13,7 @@ from phylohac.measure.planes import Alphabet
 from phylohac.model.alignment import Alignment
 from phylohac.model.editing import prune, with_names
 from phylohac.model.names import checked_names
-from phylohac.model.pooling import Pool, pool_of
+from phylohac.model.pooling import GeneTaxa, pool_of
 from phylohac.model.positions import of_several_files
 from phylohac.model.tree import Tree
 from phylohac.options import InputOptions
@@ -38,7 +38,7 @@ class Genes:
     def title(self, at: int) -> str:
         return self.each[at].source or f"gene {at + 1:,}"
 
-    def pool(self) -> Pool:
+    def pool(self) -> GeneTaxa:
         return pool_of([gene.content.names for gene in self.each])
 
     def chosen(self, rules: TaxaRules, *, leave_out: bool = True) -> "Genes":
@@ -104,7 +104,7 @@ def concatenated(genes: Genes, options: InputOptions) -> Alignment:
     return Alignment(pool.names, letters, "protein" if is_protein else "dna", positions=positions)
 
 
-def _require_shared_taxa(genes: Genes, pool: Pool) -> None:
+def _require_shared_taxa(genes: Genes, pool: GeneTaxa) -> None:
     times = np.bincount(np.concatenate(pool.places))
     alone = [at for at, places in enumerate(pool.places) if (times[places] == 1).all()]
     if alone and len(genes.each) > 1:

@@ -11,14 +11,14 @@ from phylohac.model.names import loose_spelling, name_order
 from phylohac.runtime.arrays import Ints
 
 
-class Pool(NamedTuple):
+class GeneTaxa(NamedTuple):
     names: tuple[str, ...]
     """In name order."""
     places: list[Ints]
     """For each gene, where each of its names stands among those."""
 
 
-def pool_of(genes: Sequence[Sequence[str]]) -> Pool:
+def pool_of(genes: Sequence[Sequence[str]]) -> GeneTaxa:
     """Spellings such as `Pan paniscus` and `Pan_paniscus` are one taxon, unless a gene has both."""
     uses: Counter[str] = Counter()
     for own in genes:
@@ -32,7 +32,9 @@ def pool_of(genes: Sequence[Sequence[str]]) -> Pool:
         pairs = [f"{name} = {usual[name]}" for name in sorted(usual)]
         message = f"names that differ only in spelling are one taxon: {listing(pairs, 3)}."
         note("respelled", message, routine=True)
-    return Pool(tuple(names), [np.fromiter(map(place.__getitem__, own), np.int64) for own in genes])
+    return GeneTaxa(
+        tuple(names), [np.fromiter(map(place.__getitem__, own), np.int64) for own in genes]
+    )
 
 
 def _usual_spellings(genes: Sequence[Sequence[str]], uses: Counter[str]) -> dict[str, str]:

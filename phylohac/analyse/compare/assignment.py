@@ -14,7 +14,7 @@ from phylohac.runtime.progress import stage
 ROWS_A_STEP = 16
 
 
-class _Columns(NamedTuple):
+class _ColumnState(NamedTuple):
     """Each array has an entry for each column."""
 
     row: Ints
@@ -31,7 +31,7 @@ def cheapest_assignment(cost: Floats) -> Ints:
     """A column of its own for each row, with the least total cost. No fewer columns than rows."""
     rows, width = cost.shape
     column_of, free = np.full(rows, -1), np.full(width, -1)
-    columns = _Columns(free, np.zeros(width), np.empty(width), free.copy(), np.arange(width))
+    columns = _ColumnState(free, np.zeros(width), np.empty(width), free.copy(), np.arange(width))
     assign = prepared(_assign, 12 * rows * width)
     with stage("Pairing splits", rows) as advance:
         for start in range(0, rows, ROWS_A_STEP):
@@ -42,7 +42,7 @@ def cheapest_assignment(cost: Floats) -> Ints:
 
 
 @kernel
-def _assign(cost: Floats, start: int, stop: int, column_of: Ints, columns: _Columns) -> None:
+def _assign(cost: Floats, start: int, stop: int, column_of: Ints, columns: _ColumnState) -> None:
     """Give each new row a column, along the cheapest chain of rows that each move to another."""
     row_of, price, distance, reached_from, queue = columns
     for new in range(start, stop):

@@ -17,7 +17,7 @@ from phylohac.analyse.treesets.splits import index_splits
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.model.editing import unroot
 from phylohac.model.names import match_names
-from phylohac.model.pooling import Pool
+from phylohac.model.pooling import GeneTaxa
 from phylohac.model.sides import chosen_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
@@ -52,7 +52,7 @@ class Concordance(NamedTuple):
         return self.tree.changed(support=self.factors, first_support=None, labels=labels)
 
 
-def concordance(tree: Tree, genes: Sequence[Tree], pool: Pool) -> Concordance:
+def concordance(tree: Tree, genes: Sequence[Tree], pool: GeneTaxa) -> Concordance:
     """`pool` holds the genes' taxa. Each gene takes time linear in the size of both trees."""
     tip_of = match_names(pool.names, tree.names)
     _note_unshared(tree, pool.names, tip_of)

@@ -12,7 +12,7 @@ from phylohac.build.methods import build
 from phylohac.errors import InputError, counted, listing, muted, note, recorded
 from phylohac.model.condensed import empty_condensed, row_after
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.pooling import Pool
+from phylohac.model.pooling import GeneTaxa
 from phylohac.model.tree import Tree
 from phylohac.model.units import UNKNOWN_UNITS
 from phylohac.model.walk import depths
@@ -27,7 +27,7 @@ ONE_GENE = 1 << 40
 MOST_GENES = 8_000_000
 
 
-def species_tree(genes: Sequence[Tree], pool: Pool) -> Tree:
+def species_tree(genes: Sequence[Tree], pool: GeneTaxa) -> Tree:
     """The unrooted tree, without lengths. `pool` holds the genes' taxa."""
     if len({gene.weight for gene in genes}) > 1:
         raise InputError(
@@ -55,7 +55,7 @@ def species_tree(genes: Sequence[Tree], pool: Pool) -> Tree:
     return tree.changed(length=no_length, name="species tree", method=None, units=UNKNOWN_UNITS)
 
 
-def mean_branch_counts(genes: Sequence[Tree], pool: Pool) -> DistanceMatrix:
+def mean_branch_counts(genes: Sequence[Tree], pool: GeneTaxa) -> DistanceMatrix:
     """Each gene takes time quadratic in its number of taxa."""
     n = len(pool.names)
     require_memory(12 * n * n, f"counting the branches between {n:,} taxa")

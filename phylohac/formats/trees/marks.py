@@ -15,7 +15,7 @@ _ROOTING = re.compile(r"\[&([RU])\]|:rooted=(yes|no)[]:]", re.IGNORECASE)
 _WEIGHT = re.compile(r"\[&[Ww][\s=]+([^]]*)\]|:weight=([^]:]*)")
 
 
-class Marks(NamedTuple):
+class TreeTags(NamedTuple):
     rooted: bool | None = None
     all_names: bool = False
     """Inner labels are names, even those that look like support."""
@@ -24,10 +24,10 @@ class Marks(NamedTuple):
     weight: float = 1.0
 
 
-def marks_in(comments: str) -> Marks:
+def marks_in(comments: str) -> TreeTags:
     """From the comments before a tree and the NHX comment on its root."""
     rooting, weight = _ROOTING.search(comments), _WEIGHT.search(comments)
-    return Marks(
+    return TreeTags(
         (rooting[1] or rooting[2]).lower() in ("r", "yes") if rooting else None,
         "[&labels=names]" in comments or ":labels=names" in comments,
         "[&support=percent]" in comments or ":scale=percent" in comments,
@@ -47,7 +47,7 @@ def weight_of(text: str) -> float:
     )
 
 
-def root_comment(marks: Marks) -> str:
+def root_comment(marks: TreeTags) -> str:
     """Nothing if there is nothing to say, since FastTree reads no comment."""
     tags = [
         f":rooted={'yes' if marks.rooted else 'no'}" * (marks.rooted is not None),

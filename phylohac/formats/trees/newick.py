@@ -25,7 +25,7 @@ from phylohac.formats.trees.inner_labels import (
     read_as_names,
     support_by_node,
 )
-from phylohac.formats.trees.marks import Marks, root_comment
+from phylohac.formats.trees.marks import TreeTags, root_comment
 from phylohac.formats.trees.newick_reader import trees_in
 from phylohac.formats.trees.nodes import rooted_by_shape
 from phylohac.model.tree import Tree
@@ -99,7 +99,9 @@ def _with_decimal_points(data: bytes) -> bytes:
 
 
 def _line(tree: Tree) -> str:
-    marks = Marks(None if tree.rooted == rooted_by_shape(tree) else tree.rooted, weight=tree.weight)
+    marks = TreeTags(
+        None if tree.rooted == rooted_by_shape(tree) else tree.rooted, weight=tree.weight
+    )
     return newick_text(tree, [quoted(name) for name in tree.names], NEEDS_QUOTES, marks)
 
 
@@ -117,7 +119,7 @@ def quoted(name: str, special: re.Pattern[str] = NEEDS_QUOTES) -> str:
     return "'" + name.replace("'", "''") + "'"
 
 
-def newick_text(tree: Tree, tips: list[str], special: re.Pattern[str], marks: Marks) -> str:
+def newick_text(tree: Tree, tips: list[str], special: re.Pattern[str], marks: TreeTags) -> str:
     """The text with these tip labels. An inner name is quoted if `special` is found in it."""
     texts = tips + [""] * (tree.root + 1 - len(tree))
     labels = list(tree.labels.values())

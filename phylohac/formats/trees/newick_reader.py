@@ -10,7 +10,7 @@ import numpy as np
 from phylohac.errors import InputError
 from phylohac.formats.trees.inner_labels import InnerNodes, interpret, support_in_comments
 from phylohac.formats.trees.label_index import LabelIndex, find_all, index_of
-from phylohac.formats.trees.marks import Marks, marks_in
+from phylohac.formats.trees.marks import TreeTags, marks_in
 from phylohac.formats.trees.newick_scan import (
     BAD_LENGTH,
     COMMENTS,
@@ -41,7 +41,7 @@ from phylohac.runtime.progress import stage
 
 _BYTES_A_BATCH = 2**19
 _FEWER = "Keep fewer trees, or use a machine with more memory."
-_NO_MARKS = Marks()
+_NO_MARKS = TreeTags()
 _PROBLEMS = {
     UNEXPECTED: "a comma, a parenthesis or a semicolon must come before {!r}.\n"
     "A name that holds any of ( ) [ ] , : ; must stand in single quotes.",
@@ -181,7 +181,7 @@ class _Batch:
                 weight=marks.weight,
             )
 
-    def _marks(self, heading: str, row: list[int]) -> Marks:
+    def _marks(self, heading: str, row: list[int]) -> TreeTags:
         comments = heading
         if self.data[row[END] - 1] in b"] \t":
             ending = self.data[max(self.data.rfind(b"[", *row[: END + 1]), row[START]) : row[END]]
@@ -201,7 +201,7 @@ class _Batch:
         except InputError as error:
             raise self._error(row[START], error.message) from None
 
-    def _inner(self, before: list[int], row: list[int], marks: Marks) -> InnerNodes:
+    def _inner(self, before: list[int], row: list[int], marks: TreeTags) -> InnerNodes:
         tips = row[TIPS] - before[TIPS]
         inners = row[NODES] - before[NODES] - tips
         has_comments = row[COMMENTS] > before[COMMENTS]

@@ -20,7 +20,7 @@ from phylohac.formats.nexus import (
 )
 from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
-from phylohac.formats.trees.marks import Marks
+from phylohac.formats.trees.marks import TreeTags
 from phylohac.formats.trees.newick import newick_text, quoted
 from phylohac.formats.trees.newick_reader import trees_in
 from phylohac.model.tree import Tree
@@ -75,7 +75,7 @@ def write(trees: Sequence[Tree], file: TextIO) -> None:
     is_weighted = any(tree.weight != 1 for tree in trees)
     for number, tree in enumerate(trees, 1):
         name = quoted(tree.name or f"tree{number}", NEEDS_QUOTES)
-        newick = newick_text(tree, [keys[name] for name in tree.names], NEEDS_QUOTES, Marks())
+        newick = newick_text(tree, [keys[name] for name in tree.names], NEEDS_QUOTES, TreeTags())
         weight = f"[&W {format_number(tree.weight)}] " * is_weighted
         file.write(f"  TREE {name} = [&{'R' if tree.rooted else 'U'}] {weight}{newick}\n")
     file.write("END;\n")
