@@ -25,17 +25,19 @@ from phylohac.inputs.genes import Genes, packed
 from phylohac.inputs.idle_options import refuse_idle_options
 from phylohac.inputs.loading import (
     check_inputs,
+    widened,
     with_chosen_support,
     without_negative,
 )
 from phylohac.inputs.taxa import TaxaRules
+from phylohac.inputs.trees import check_request
 from phylohac.measure.planes import known_counts
 from phylohac.measure.sequences import prepare
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
-from phylohac.options import Data, InputOptions
+from phylohac.options import Data, GeneTreeOptions, InputOptions
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import running
@@ -44,8 +46,10 @@ DEFAULT_METHOD = "bme"
 MOST_WORDINGS = 2
 
 
-def load_gene_trees(thing: Data, method: str | None, options: InputOptions) -> list[Tree]:
+def load_gene_trees(thing: Data, method: str | None, given: GeneTreeOptions) -> list[Tree]:
     """Take a file, a folder, an object, or a list of those."""
+    check_request(method, {})
+    options = widened(given)
     if options.get("model") == "kmer":
         raise UsageError("gene trees are built from alignments, so not by --model kmer.")
     check_inputs([thing], options)

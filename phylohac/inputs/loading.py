@@ -10,7 +10,7 @@ from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
 from phylohac.inputs.collection import pooled
-from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file
+from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file, taxa_of
 from phylohac.inputs.fitting import fitted
 from phylohac.inputs.genes import Genes, concatenated
 from phylohac.inputs.idle_options import refuse_idle_options
@@ -37,6 +37,7 @@ from phylohac.model.tidying.tidy import check_matrix_options
 from phylohac.model.tree import Tree
 from phylohac.options import (
     Data,
+    FileOptions,
     InputOptions,
     ModelName,
     TreeFileOptions,
@@ -104,19 +105,22 @@ class Input:
 
     @property
     def names(self) -> Sequence[str]:
-        if isinstance(self.content, list):
-            return list(dict.fromkeys(name for tree in self.content for name in tree.names))
-        return self.content.names
+        return taxa_of(self.content, {}) if isinstance(self.content, list) else self.content.names
 
 
-def load(thing: Data, options: InputOptions, kinds: Collection[Kind] = tuple(KINDS)) -> Input:
+def widened(options: FileOptions) -> InputOptions:
+    """No option must be there, so a call's own group is as good as that of every input."""
+    return cast(InputOptions, options)
+
+
+def load(thing: Data, options: FileOptions, kinds: Collection[Kind] = tuple(KINDS)) -> Input:
     """Take a path, an open file, or an object of ours or of another library."""
-    return load_all([thing], options, kinds=kinds)[0][0]
+    return load_all([thing], widened(options), kinds=kinds)[0][0]
 
 
 def load_trees(thing: Data, options: TreeFileOptions, first: TreeEdit | None = None) -> Input:
     """`first` edits each tree after its taxa are renamed, and before any is left out."""
-    return load_all([thing], cast(InputOptions, options), kinds=["trees"], first=first)[0][0]
+    return load_all([thing], widened(options), kinds=["trees"], first=first)[0][0]
 
 
 def one_tree(thing: Data) -> Tree:

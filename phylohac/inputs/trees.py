@@ -1,6 +1,6 @@
 """The trees of the inputs: those that were given, and those that the methods build."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TypeAlias
 
 from phylohac.build.methods import (
@@ -42,9 +42,13 @@ def stored_matrix(loaded: Input) -> DistanceMatrix | None:
 def check_request(method: str | Iterable[str] | None, options: TreeOptions) -> list[str]:
     """Refuse what no input could satisfy, and give each method once, under its own name."""
     check_build_options(options)
+    check_rooting(options)
+    return list(dict.fromkeys(method_named(name).name for name in as_names(method)))
+
+
+def check_rooting(options: Container[str]) -> None:
     if "outgroup" in options and "midpoint" in options:
         raise UsageError("give --outgroup or --midpoint, not both.")
-    return list(dict.fromkeys(method_named(name).name for name in as_names(method)))
 
 
 def trees_from(

@@ -1,6 +1,6 @@
 """What distances say before any tree, and how well a tree fits them."""
 
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
 from phylohac.analyse import paths
 from phylohac.analyse import pcoa as ordination
@@ -11,7 +11,7 @@ from phylohac.formats.extensions import FINDINGS_FORMATS, TABLE_FORMATS, format_
 from phylohac.formats.output import Destination, require_separate, writing
 from phylohac.formats.tables.columns import Columns, as_frame, write_columns
 from phylohac.inputs.content import bring
-from phylohac.inputs.loading import files_among, load, load_trees, one_tree
+from phylohac.inputs.loading import files_among, load, load_trees, one_tree, widened
 from phylohac.measure.coverage import check_min_coverage
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
@@ -20,7 +20,6 @@ from phylohac.options import (
     Data,
     DistanceOptions,
     FindingsFormat,
-    InputOptions,
     ReadTreeOptions,
 )
 from phylohac.runtime.calls import public
@@ -53,7 +52,7 @@ def check(matrix: Data, **options: Unpack[CheckOptions]) -> checkup.Checkup:
     >>> ph.check(ph.example("primates")).tree_like
     True
     """
-    return checkup.check(load(matrix, cast(InputOptions, options)).matrix, seed=options["seed"])
+    return checkup.check(load(matrix, options).matrix, seed=options["seed"])
 
 
 @public
@@ -126,7 +125,7 @@ def write_check(
 def _samples(data: Data, options: DistanceOptions) -> Columns:
     """Every sample is loaded, however poor, and --min-coverage is applied afterwards."""
     check_min_coverage(least := options.get("min_coverage"))
-    given = cast(InputOptions, options)
+    given = widened(options)
     has_sites = options.get("metric") == "alleles" or "concatenate" in options
     if not has_sites and "metric" not in options:
         data = bring(data, given)
@@ -165,7 +164,7 @@ def pcoa(matrix: Data, axes: int = 2, **options: Unpack[DistanceOptions]) -> ord
     >>> ph.pcoa(ph.example("primates")).points.shape
     (12, 2)
     """
-    return ordination.pcoa(load(matrix, cast(InputOptions, options)).matrix, axes)
+    return ordination.pcoa(load(matrix, options).matrix, axes)
 
 
 @public
@@ -221,5 +220,5 @@ def cophenetic_correlation(
     >>> round(ph.cophenetic_correlation(ph.build_tree(matrix, "upgma"), matrix), 4)
     0.9908
     """
-    stored = load(matrix, cast(InputOptions, options)).matrix
+    stored = load(matrix, options).matrix
     return paths.cophenetic_correlation(one_tree(tree), stored)

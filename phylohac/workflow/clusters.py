@@ -1,6 +1,6 @@
 """What can be said of clusters, or of any other grouping of the taxa."""
 
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack
 
 from phylohac.analyse.clusters import summary
 from phylohac.analyse.clusters.facts import FactsRequest
@@ -118,7 +118,7 @@ def silhouette(
     >>> ph.silhouette(ph.cut(matrix, k=2), matrix).tolist()
     [0.75, 0.75, 0.0]
     """
-    return summary.silhouette(clusters, load(distances, cast(InputOptions, options)).matrix)
+    return summary.silhouette(clusters, load(distances, options).matrix)
 
 
 def write_itol(clusters: "pd.Series[Any]", destination: Destination) -> None:

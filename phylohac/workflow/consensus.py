@@ -1,13 +1,13 @@
 """Many trees to one."""
 
-from typing import Unpack, cast
+from typing import Unpack
 
 from phylohac.analyse.treesets import consensus as summary
 from phylohac.errors import located
 from phylohac.inputs.loading import load_trees
-from phylohac.inputs.trees import check_request, rerooted
+from phylohac.inputs.trees import check_rooting, rerooted
 from phylohac.model.tree import Tree
-from phylohac.options import Burnin, ConsensusOptions, Data, MinFrequency, TreeOptions
+from phylohac.options import Burnin, ConsensusOptions, Data, MinFrequency
 from phylohac.runtime.calls import public
 
 
@@ -46,7 +46,7 @@ def consensus(
     >>> ph.is_monophyletic(ph.consensus(trees), ["a", "b"])
     True
     """
-    check_request(None, cast(TreeOptions, options))
+    check_rooting(options)
     summary.check_shares(min_frequency, burnin)
     loaded = load_trees(trees, options)
     rooted, keep_zero = options.get("rooted"), options.get("keep_zero", False)

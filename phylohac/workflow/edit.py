@@ -1,7 +1,7 @@
 """A tree with another root, fewer tips or branches, another order or other names."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, Unpack, cast, overload
+from typing import Any, TypeVar, Unpack, overload
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from phylohac.analyse.treesets.concordance import concordance
 from phylohac.errors import InputError, UsageError, located, recorded
 from phylohac.inputs.content import bring, renamed, taxa_of
 from phylohac.inputs.gene_trees import supporting_trees
-from phylohac.inputs.loading import check_inputs, load_all, one_tree
+from phylohac.inputs.loading import check_inputs, load_all, one_tree, widened
 from phylohac.inputs.tables import read_map
 from phylohac.inputs.taxa import TaxaRules, require_distinct
-from phylohac.inputs.trees import check_request, rerooted
+from phylohac.inputs.trees import check_rooting, rerooted
 from phylohac.model import editing, rooting
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
@@ -20,7 +20,7 @@ from phylohac.model.names import as_names, find_names
 from phylohac.model.pooling import pool_of
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
-from phylohac.options import ConvertOptions, Data, Names, TreeOptions
+from phylohac.options import ConvertOptions, Data, Names
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.calls import public
 
@@ -258,10 +258,10 @@ def convert(trees: Data, **options: Unpack[ConvertOptions]) -> list[Tree]:
             tree = editing.clade(tree, _tips(tree, names, "--clade"))
         return tree
 
-    check_request(None, cast(TreeOptions, options))
+    check_rooting(options)
     if "keep_zero" in options and "support_from" not in options:
         raise UsageError("--keep-zero is for the trees of --support-from, so it needs that.")
-    check_inputs([trees], reading := cast(TreeOptions, options))
+    check_inputs([trees], reading := widened(options))
     rules, genes = TaxaRules(options, sparing="support_from" in options), []
     if "support_from" in options:
         genes = supporting_trees(options["support_from"], rules)

@@ -1,6 +1,6 @@
 """Many genes to their trees, to a species tree, and to support on any tree."""
 
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
 from phylohac.analyse.treesets import species
 from phylohac.analyse.treesets.concordance import Concordance
@@ -9,7 +9,6 @@ from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import Columns, write_columns
 from phylohac.inputs.gene_trees import load_gene_trees
 from phylohac.inputs.loading import files_among, one_tree
-from phylohac.inputs.trees import check_request
 from phylohac.model.editing import evidence_in
 from phylohac.model.pooling import pool_of
 from phylohac.model.rooting import root
@@ -20,7 +19,6 @@ from phylohac.options import (
     GeneOptions,
     GeneTreeOptions,
     Outgroup,
-    TreeOptions,
 )
 from phylohac.runtime.calls import public
 from phylohac.workflow.write import write_tree
@@ -55,8 +53,7 @@ def gene_trees(
     >>> [len(tree) for tree in ph.gene_trees([dna[:, :900], dna[:8, 900:]], model="k80")]
     [12, 8]
     """
-    check_request(method, cast(TreeOptions, options))
-    return load_gene_trees(genes, method, cast(TreeOptions, options))
+    return load_gene_trees(genes, method, options)
 
 
 @public
@@ -177,8 +174,7 @@ def concordance(
 
 
 def _evidence(genes: Data, method: str | None, options: GeneOptions) -> list[Tree]:
-    check_request(method, cast(TreeOptions, options))
-    trees = load_gene_trees(genes, method, cast(TreeOptions, options))
+    trees = load_gene_trees(genes, method, options)
     return evidence_in(trees, options.get("collapse"), options.get("keep_zero", False))
 
 

@@ -1,10 +1,10 @@
 """Files to objects."""
 
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
 from phylohac.errors import located
 from phylohac.inputs.content import bring, chosen_from
-from phylohac.inputs.loading import load, load_trees
+from phylohac.inputs.loading import load, load_trees, widened
 from phylohac.inputs.tables import read_samples
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
@@ -15,7 +15,6 @@ from phylohac.options import (
     AlignmentFileOptions,
     Data,
     DistanceOptions,
-    InputOptions,
     Names,
     ReadMatrixOptions,
     TableOptions,
@@ -49,7 +48,7 @@ def distances(data: Data, **options: Unpack[DistanceOptions]) -> DistanceMatrix:
     >>> ph.distances({"a": "ACGT", "b": "ACGA"}, model="p")["a", "b"]
     0.25
     """
-    return load(data, cast(InputOptions, options)).matrix
+    return load(data, options).matrix
 
 
 @public
@@ -74,7 +73,7 @@ def read_distances(file: Data, **options: Unpack[ReadMatrixOptions]) -> Distance
     >>> ph.read_distances(io.StringIO("a b 2\\na c 4\\nb c 3"))["c", "a"]
     4.0
     """
-    return load(file, cast(InputOptions, options), ["distances"]).matrix
+    return load(file, options, ["distances"]).matrix
 
 
 @public
@@ -99,7 +98,7 @@ def read_alignment(file: Data, **options: Unpack[AlignmentFileOptions]) -> Align
     >>> ph.read_alignment(fasta, name_pattern=" (.*)").names
     ('Pan paniscus', 'Homo sapiens')
     """
-    rules, reading = TaxaRules(options), cast(InputOptions, options)
+    rules, reading = TaxaRules(options), widened(options)
     brought = bring(file, reading, ["alignment"])
     with located(brought.name):
         alignment, excluded = chosen_from(brought.content, rules, reading)

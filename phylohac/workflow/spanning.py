@@ -1,6 +1,6 @@
 """Any input to its minimum spanning tree."""
 
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
 from phylohac.build.linkage.single import minimum_spanning_tree
 from phylohac.errors import located
@@ -9,7 +9,7 @@ from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import Columns, write_columns
 from phylohac.inputs.loading import files_among, load
 from phylohac.model.names import labels_of
-from phylohac.options import Data, DistanceOptions, InputOptions
+from phylohac.options import Data, DistanceOptions
 from phylohac.runtime.calls import public
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def write_spanning_tree(
 
 
 def _edges(data: Data, options: DistanceOptions) -> Columns:
-    loaded = load(data, cast(InputOptions, options))
+    loaded = load(data, options)
     with located(loaded.name):
         edges = minimum_spanning_tree(loaded.distances)
     names, order = labels_of(loaded.distances.names), loaded.distances.order
