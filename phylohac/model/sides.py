@@ -9,11 +9,17 @@ from phylohac.runtime.arrays import Bools, Ints
 
 def chosen_below(tree: Tree, tips: Ints) -> Ints:
     """For each node, how many of these tips lie below it."""
-    walk, chosen = tree.walk, np.zeros(len(tree), dtype=np.bool_)
+    chosen = np.zeros(len(tree), dtype=np.bool_)
     chosen[tips] = True
-    before = np.append(0, np.cumsum(chosen[walk.tip_order]))
-    counts: Ints = before[walk.first + walk.size] - before[walk.first]
-    return counts
+    return sum_below(tree, chosen)
+
+
+def sum_below(tree: Tree, of_tip: Ints | Bools) -> Ints:
+    """For each node, the sum of the values of the tips below it."""
+    walk = tree.walk
+    before = np.append(0, np.cumsum(of_tip[walk.tip_order]))
+    sums: Ints = before[walk.first + walk.size] - before[walk.first]
+    return sums
 
 
 def smallest_sides(tree: Tree, tips: Ints) -> list[tuple[int, Bools]]:

@@ -11,6 +11,7 @@ from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.taxa import pruned_reference
 from phylohac.analyse.treesets.concordance import Concordance, is_decided
 from phylohac.formats.tables.columns import Columns
+from phylohac.model.sides import sum_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -102,10 +103,8 @@ def _own_side(tree: Tree, rooted: bool) -> Side:
 
 def _run_starts(tree: Tree) -> Ints:
     """The lowest tip under each node, where each node's tips have consecutive numbers."""
-    walk = tree.walk
-    before = np.append(0, np.cumsum(walk.tip_order))
-    total = before[walk.first + walk.size] - before[walk.first]
-    starts: Ints = (total - walk.size * (walk.size - 1) // 2) // walk.size
+    total, size = sum_below(tree, np.arange(len(tree))), tree.walk.size
+    starts: Ints = (total - size * (size - 1) // 2) // size
     return starts
 
 

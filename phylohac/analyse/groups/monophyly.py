@@ -7,7 +7,7 @@ import numpy as np
 from phylohac.analyse.clusters.separation import over_members
 from phylohac.model.editing import unroot, without_zero_branches
 from phylohac.model.names import inverse
-from phylohac.model.sides import chosen_below
+from phylohac.model.sides import chosen_below, sum_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
 
@@ -30,9 +30,7 @@ def monophyly(tree: Tree, tip_of: Ints, labels: Ints) -> list[Standing]:
     tree = without_zero_branches(tree if tree.rooted else unroot(tree))
     of_tip = np.empty(len(tree), np.int64)
     of_tip[tip_of] = labels
-    walk = tree.walk
-    before = np.append(0, np.cumsum(np.bincount(tip_of)[walk.tip_order]))
-    specimens = before[walk.first + walk.size] - before[walk.first]
+    specimens = sum_below(tree, np.bincount(tip_of))
     standings = [Standing("yes")] * (labels.max() + 1)
     for group in np.flatnonzero(clade_of_each(tree, of_tip) < 0).tolist():
         inside = chosen_below(tree, np.flatnonzero(of_tip == group))
