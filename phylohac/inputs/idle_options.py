@@ -33,13 +33,9 @@ OPTIONS_OF = {
 def _kind_of(content: Content) -> str:
     if isinstance(content, RawDistances | DistanceMatrix):
         return MATRIX
-    return (
-        TREES
-        if isinstance(content, list)
-        else ALIGNMENT
-        if isinstance(content, Genomes | Alignment | Genes)
-        else TABLE
-    )
+    if isinstance(content, Genomes | Alignment | Genes):
+        return ALIGNMENT
+    return TREES if isinstance(content, list) else TABLE
 
 
 def refuse_idle_options(

@@ -17,6 +17,7 @@ from phylohac.measure.misaligned import misaligned
 from phylohac.measure.models import NEVER_BELOW_P, Model
 from phylohac.measure.options import announced_units, holds_only_variable_sites, model_for
 from phylohac.measure.planes import (
+    Alphabet,
     Census,
     base_planes,
     census,
@@ -155,13 +156,13 @@ def sites_to_count(
     is_complete = found.complete[sites]
     complete, none = int(np.count_nonzero(is_complete)), sites[:0]
     if model.is_solved:
-        solver: Solver = (
-            Dosages.of(planes, found, sites)
-            if model.name == "ibs"
-            else Residues(letter_codes(planes, sites), model.name, options.get("gamma"))
-            if site_model is None
-            else WeightedSites.of(planes, found, sites, site_model)
-        )
+        solver: Solver
+        if model.name == "ibs":
+            solver = Dosages.of(planes, found, sites)
+        elif site_model is None:
+            solver = Residues(letter_codes(planes, sites), model.name, options.get("gamma"))
+        else:
+            solver = WeightedSites.of(planes, found, sites, site_model)
         return Sites(planes[:0], True, planes[:0], complete, planes[:0], (), None, solver)
     patchy, overlap = select(planes, sites[~is_complete & found.seen[sites]], 1), None
     if not model.per_site:
@@ -196,19 +197,9 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)
-    none = np.zeros(len(rows), np.bool_)
-    odd = (none, none) if are_variants else misaligned(planes, alignment.letters, rows, alphabet)
-    shifted, turned = ([alignment.names[at] for at in rows[flags]] for flags in odd)
-    # Among variable sites alone, a run of differences is more likely a recombinant tract.
-    if shifted and not variable_sites:
-        note(
-            "unaligned",
-            f"{listing(shifted)} {'looks' if len(shifted) == 1 else 'look'} unaligned: "
-            "like the other sequences in part, and random in another part.\n"
-            "Align the sequences first, for instance with MAFFT, or use --exclude.",
-        )
-    if turned:
-        note("other-strand", _other_strand(turned))
+    turned = (
+        () if are_variants else _note_misaligned(alignment, rows, planes, alphabet, variable_sites)
+    )
 
     if len(chosen) < alignment.n_sites:
         planes = select(planes, chosen)
@@ -224,17 +215,41 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     order = np.searchsorted(in_input, rows)
     start = SiteModel.even(alphabet, len(chosen)) if model.name == "fitted" else None
     sites = sites_to_count(planes, found, np.arange(len(chosen)), model, options, start)
-    basis = f"{counted(len(names), 'sequence')} from an alignment of "
-    if alignment.positions is not None:
-        basis = f"{counted(len(names), 'sample')} from a VCF's single-base variants at "
     compared = found.complete.sum() if options.get("deletion") == "complete" else len(chosen)
-    units = replace(units, sites=int(compared), basis=basis + counted(alignment.n_sites, "site"))
+    units = replace(units, sites=int(compared), basis=_basis(alignment, len(names)))
     fill = checked_fill(options.get("fill"))
     # These go to a cluster's workers, so they hold no open file and no function.
     kept_options = only(options, ModelOptions)
     return Sequences(
-        names, order, units, fill, model, kept_options, planes, found, sites, tuple(turned), start
+        names, order, units, fill, model, kept_options, planes, found, sites, turned, start
     )
+
+
+def _note_misaligned(
+    alignment: Alignment, rows: Ints, planes: Words, alphabet: Alphabet, variable_sites: bool
+) -> tuple[str, ...]:
+    """Returns the sequences that seem to be of the other strand."""
+    odd = misaligned(planes, alignment.letters, rows, alphabet)
+    shifted, turned = (tuple(alignment.names[at] for at in rows[flags]) for flags in odd)
+    # Among variable sites alone, a run of differences is more likely a recombinant tract.
+    if shifted and not variable_sites:
+        note(
+            "unaligned",
+            f"{listing(shifted)} {'looks' if len(shifted) == 1 else 'look'} unaligned: "
+            "like the other sequences in part, and random in another part.\n"
+            "Align the sequences first, for instance with MAFFT, or use --exclude.",
+        )
+    if turned:
+        note("other-strand", _other_strand(turned))
+    return turned
+
+
+def _basis(alignment: Alignment, kept: int) -> str:
+    """What the distances were measured on, for a paper's methods."""
+    sites = counted(alignment.n_sites, "site")
+    if alignment.positions is None:
+        return f"{counted(kept, 'sequence')} from an alignment of {sites}"
+    return f"{counted(kept, 'sample')} from a VCF's single-base variants at {sites}"
 
 
 def _kept(

@@ -13,7 +13,7 @@ from phylohac.cli.options import (
 )
 from phylohac.errors import UsageError
 from phylohac.formats.extensions import TREE_FORMATS
-from phylohac.formats.output import require_separate, writing
+from phylohac.formats.output import Destination, require_separate, writing
 from phylohac.formats.registry import Format
 from phylohac.keywords import flag_for
 from phylohac.options import (
@@ -61,22 +61,41 @@ def tree(
     if bootstrap and chosen == "merges":
         raise UsageError("a merge table has no place for support: choose another --format.")
     if chosen == "edges":
-        if bootstrap or method not in (None, "single") or options != only(options, DistanceOptions):
-            raise UsageError(
-                "--format edges is the minimum spanning tree, which is that of -m single.\n"
-                "It takes no other method, and no option about roots, ties or support."
-            )
-        ph.write_spanning_tree(sources, target, **only(options, DistanceOptions))
-        return
-    if chosen == "steps":
-        if bootstrap or only(options, RootOptions):
-            raise UsageError("--format steps shows the merges, which take no support and no root.")
-        steps = ph.tree_steps(sources, method, **only(options, TreeOptions))
-        with writing(target) as file:
-            file.write(steps)
-        return
-    if bootstrap:
+        _write_edges(sources, target, method, bootstrap, options)
+    elif chosen == "steps":
+        _write_steps(sources, target, method, bootstrap, options)
+    elif bootstrap:
         built = ph.bootstrap(sources, method, bootstrap, save_replicates=save_replicates, **options)
+        ph.write_tree(built, target, chosen)
     else:
         built = ph.build_tree(sources, method, **only(options, RootedTreeOptions))
-    ph.write_tree(built, target, chosen)
+        ph.write_tree(built, target, chosen)
+
+
+def _write_edges(
+    sources: list[str],
+    target: Destination,
+    method: Method,
+    bootstrap: int,
+    options: BootstrapOptions,
+) -> None:
+    if bootstrap or method not in (None, "single") or options != only(options, DistanceOptions):
+        raise UsageError(
+            "--format edges is the minimum spanning tree, which is that of -m single.\n"
+            "It takes no other method, and no option about roots, ties or support."
+        )
+    ph.write_spanning_tree(sources, target, **only(options, DistanceOptions))
+
+
+def _write_steps(
+    sources: list[str],
+    target: Destination,
+    method: Method,
+    bootstrap: int,
+    options: BootstrapOptions,
+) -> None:
+    if bootstrap or only(options, RootOptions):
+        raise UsageError("--format steps shows the merges, which take no support and no root.")
+    steps = ph.tree_steps(sources, method, **only(options, TreeOptions))
+    with writing(target) as file:
+        file.write(steps)
