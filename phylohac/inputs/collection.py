@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from phylohac.errors import InputError, located
 from phylohac.formats.tables.records import Records
-from phylohac.inputs.content import Brought, Content, joined, renamed, taxa_of
+from phylohac.inputs.content import Brought, Content, joined
+from phylohac.inputs.renaming import renamed, taxa_of
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
 from phylohac.model.genomes import Genomes

@@ -1,8 +1,7 @@
 """What a file or a Python object holds, before anything is measured."""
 
-import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
@@ -16,21 +15,19 @@ from phylohac.formats.reading import FileContent, read_any
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.source import open_source
 from phylohac.formats.tables.records import Records
-from phylohac.inputs.genes import Gene, Genes, concatenated
+from phylohac.inputs.files import files_in, is_file
+from phylohac.inputs.genes import Gene, Genes
 from phylohac.inputs.genomes import bring_genomes, refuse_folder
-from phylohac.inputs.tables import joined_tables, named_table, sample_names, with_sample_names
-from phylohac.inputs.taxa import TaxaRules
+from phylohac.inputs.tables import joined_tables, named_table
 from phylohac.model.alignment import Alignment
-from phylohac.model.editing import with_names
 from phylohac.model.genomes import Genomes
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import checked_names, name_order, numbered
+from phylohac.model.names import checked_names
 from phylohac.model.positions import require_same_sites
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.model.tree import Tree
 from phylohac.options import Data, InputOptions
-from phylohac.runtime.arrays import Ints
 
 Content: TypeAlias = FileContent | DistanceMatrix | Records | Genes | Genomes
 
@@ -40,15 +37,6 @@ class Brought(NamedTuple):
     """The file's; empty for an object."""
     content: Content
     checksum: str | None = None
-
-
-def is_file(thing: Data) -> bool:
-    """Whether it is a path or an open file. A string may be the Newick of a tree instead."""
-    if isinstance(thing, str):
-        is_newick = thing.lstrip().startswith(("(", "[")) or thing.rstrip().endswith(";")
-        return not is_newick or os.path.exists(thing)  # noqa: PTH110 (Path raises for a long one)
-    # scikit-bio's matrices have a `read` too, which is their class's.
-    return isinstance(thing, os.PathLike) or hasattr(thing, "readline")
 
 
 def as_list(things: Data) -> list[Data]:
@@ -110,14 +98,6 @@ def bring_genes(thing: Data, options: InputOptions, kinds: Collection[Kind]) -> 
     if not genes:
         raise InputError("there are no genes.")
     return Genes(genes)
-
-
-def files_in(thing: Data) -> list[Data]:
-    """A folder's files in name order, apart from hidden ones; anything else by itself."""
-    if not (is_file(thing) and isinstance(thing, str | os.PathLike) and os.path.isdir(thing)):  # noqa: PTH112 (Path takes "" for ".")
-        return [thing]
-    files = [x for x in Path(thing).iterdir() if x.is_file() and not x.name.startswith(".")]
-    return [files[at] for at in name_order([file.name for file in files]).tolist()]
 
 
 def _several_in(thing: Data, options: InputOptions) -> list[Data]:
@@ -210,59 +190,3 @@ def _stacked(first: Alignment, more: Alignment, flag: str) -> Alignment:
         letters=np.concatenate([first.letters, more.letters]),
         titles=[*(first.titles or first.names), *(more.titles or more.names)],
     )
-
-
-def taxa_of(content: Content, options: InputOptions) -> Sequence[str]:
-    """The names, in the input's order. Several trees may each have their own."""
-    if isinstance(content, list):
-        return list(dict.fromkeys(name for tree in content for name in tree.names))
-    if isinstance(content, RawDistances):
-        return content.names or numbered(content.n)
-    if isinstance(content, Alignment | Genomes | DistanceMatrix):
-        return content.names
-    if isinstance(content, Genes):
-        return content.pool().names
-    return sample_names(content, options)
-
-
-def chosen_from(
-    content: Content, rules: TaxaRules, options: InputOptions
-) -> tuple[Content, tuple[str, ...]]:
-    """The content under its new names, and the taxa that are still to be left out of it."""
-    if isinstance(content, Genes):
-        return concatenated(content.chosen(rules), options), ()
-    if not rules:
-        return content, ()
-    old = taxa_of(content, options)
-    titles = content.titles if isinstance(content, Alignment | Genomes) else None
-    parts = _places_in(content, old) if isinstance(content, list) else None
-    new, excluded = rules.choose(old, titles, parts)
-    return (content if new == tuple(old) else renamed(content, old, new, options)), excluded
-
-
-def _places_in(trees: list[Tree], names: Sequence[str]) -> Iterator[Ints]:
-    place = {name: at for at, name in enumerate(names)}
-    for tree in trees:
-        yield np.array([place[name] for name in tree.names])
-
-
-def renamed(
-    content: Content, old: Sequence[str], new: tuple[str, ...], options: InputOptions
-) -> Content:
-    """`old` is what `taxa_of` gave."""
-    if isinstance(content, list):
-        new_name = dict(zip(old, new, strict=True))
-        return [_renamed_tree(tree, new_name) for tree in content]
-    if isinstance(content, RawDistances):
-        content.names = new
-        return content
-    if isinstance(content, Alignment | Genomes):
-        return replace(content, names=checked_names(new))
-    if isinstance(content, DistanceMatrix):
-        return content.with_names(new)
-    assert not isinstance(content, Genes)
-    return with_sample_names(content, new, options)
-
-
-def _renamed_tree(tree: Tree, new_name: dict[str, str]) -> Tree:
-    return with_names(tree, map(new_name.__getitem__, tree.names))

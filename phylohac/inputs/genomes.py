@@ -13,6 +13,7 @@ from phylohac.formats.extensions import COMPRESSED, stem_of
 from phylohac.formats.registry import recognise
 from phylohac.formats.signatures import is_fasta
 from phylohac.formats.source import open_source
+from phylohac.inputs.files import is_folder, is_path
 from phylohac.model.alignment import Alignment, letters_in, named_sequences
 from phylohac.model.genomes import Genome, Genomes
 from phylohac.model.names import checked_names, name_order
@@ -27,8 +28,8 @@ def bring_genomes(
     given: Sequence[Data], added: Sequence[Data], options: InputOptions, checksum: bool
 ) -> tuple[str, Genomes, str | None]:
     """The input's name, its genomes with those of --add, and the checksum of a lone file."""
-    if len(given) > 1 or any(map(_is_folder, [*given, *added])):
-        name = os.fspath(given[0]) if len(given) == 1 and _is_path(given[0]) else ""
+    if len(given) > 1 or any(map(is_folder, [*given, *added])):
+        name = os.fspath(given[0]) if len(given) == 1 and is_path(given[0]) else ""
         return name, _by_file([*given, *added]), None
     name, genomes, digest = _by_record(given[0], options, checksum)
     for more in added:
@@ -37,7 +38,7 @@ def bring_genomes(
 
 
 def refuse_folder(thing: Data) -> None:
-    if _is_folder(thing):
+    if is_folder(thing):
         raise InputError(
             "this is a folder.\nIf it holds a FASTA file for each genome, give --model kmer; "
             "if it holds an alignment for each gene, --concatenate.",
@@ -45,17 +46,9 @@ def refuse_folder(thing: Data) -> None:
         )
 
 
-def _is_path(thing: Data) -> bool:
-    return isinstance(thing, str | os.PathLike)
-
-
-def _is_folder(thing: Data) -> bool:
-    return _is_path(thing) and os.path.isdir(thing)  # noqa: PTH112 (Path takes "" for ".")
-
-
 def _by_file(things: Sequence[Data]) -> Genomes:
-    files = [x for thing in things for x in (_fasta_in(thing) if _is_folder(thing) else [thing])]
-    labels = [os.fspath(x) if _is_path(x) else getattr(x, "name", None) for x in files]
+    files = [x for thing in things for x in (_fasta_in(thing) if is_folder(thing) else [thing])]
+    labels = [os.fspath(x) if is_path(x) else getattr(x, "name", None) for x in files]
     if not all(isinstance(label, str) and label != "-" for label in labels):
         raise InputError(
             "each of several genomes is named after its file, but one of these has no file name.\n"
@@ -90,7 +83,7 @@ def _fasta_in(folder: Data) -> list[Path]:
 
 def _to_read_later(file: Data) -> Genome:
     """A pipe can be read only once, and sketching may have to start again."""
-    if _is_path(file) and Path(file).is_file():
+    if is_path(file) and Path(file).is_file():
         return Path(file)
     with open_source(file) as source:
         return read_fasta(source).sequences()
@@ -99,7 +92,7 @@ def _to_read_later(file: Data) -> Genome:
 def _by_record(
     thing: Data, options: InputOptions, checksum: bool
 ) -> tuple[str, Genomes, str | None]:
-    if not (_is_path(thing) or hasattr(thing, "readline")):
+    if not (is_path(thing) or hasattr(thing, "readline")):
         return "", _from_object(thing), None
     with open_source(thing) as source:
         named = options.get("input_format")

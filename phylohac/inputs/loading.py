@@ -10,11 +10,13 @@ from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
 from phylohac.inputs.collection import pooled
-from phylohac.inputs.content import Brought, Content, bring, chosen_from, files_in, is_file, taxa_of
+from phylohac.inputs.content import Brought, Content, bring
+from phylohac.inputs.files import files_in, is_file
 from phylohac.inputs.fitting import fitted
 from phylohac.inputs.genes import Genes, concatenated
 from phylohac.inputs.idle_options import refuse_idle_options
 from phylohac.inputs.reference import Standard, bring_reference, reference_tree
+from phylohac.inputs.renaming import chosen_from, taxa_of
 from phylohac.inputs.tables import checked_features
 from phylohac.inputs.taxa import TaxaRules, names_given
 from phylohac.keywords import flag_for

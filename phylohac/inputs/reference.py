@@ -10,7 +10,7 @@ from phylohac.formats.interop import as_trees
 from phylohac.formats.reading import read_any
 from phylohac.formats.registry import recognise
 from phylohac.formats.source import open_source
-from phylohac.inputs.content import is_file
+from phylohac.inputs.files import is_file
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.taxonomy import Taxonomy, is_taxonomy, read_taxonomy
 from phylohac.model.specimens import described, one_tip_each

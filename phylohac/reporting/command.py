@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from phylohac.formats.numbers import format_number
-from phylohac.inputs.content import as_list, is_file
+from phylohac.inputs.content import as_list
+from phylohac.inputs.files import is_file
 from phylohac.inputs.loading import FILE_OPTIONS
 from phylohac.keywords import flag_for, options_in
 from phylohac.options import Data, RunOptions

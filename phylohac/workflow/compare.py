@@ -14,7 +14,8 @@ from phylohac.errors import UsageError
 from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS, format_for
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.tables.delimited import write_rows
-from phylohac.inputs.content import as_list, is_file
+from phylohac.inputs.content import as_list
+from phylohac.inputs.files import is_file
 from phylohac.inputs.loading import load_all
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.trees import check_request, rooted_as, stored_matrix, tree_from, trees_from

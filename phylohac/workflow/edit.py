@@ -7,9 +7,10 @@ import numpy as np
 
 from phylohac.analyse.treesets.concordance import concordance
 from phylohac.errors import InputError, UsageError, located, recorded
-from phylohac.inputs.content import bring, renamed, taxa_of
+from phylohac.inputs.content import bring
 from phylohac.inputs.gene_trees import supporting_trees
 from phylohac.inputs.loading import check_inputs, load_all, one_tree, widened
+from phylohac.inputs.renaming import renamed, taxa_of
 from phylohac.inputs.tables import read_map
 from phylohac.inputs.taxa import TaxaRules, require_distinct
 from phylohac.inputs.trees import check_rooting, rerooted

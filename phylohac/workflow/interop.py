@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from phylohac.formats import interop
-from phylohac.inputs.content import is_file
+from phylohac.inputs.files import is_file
 from phylohac.inputs.loading import one_tree
 from phylohac.model.tree import Tree
 from phylohac.options import Data

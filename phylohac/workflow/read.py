@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Unpack
 
 from phylohac.errors import located
-from phylohac.inputs.content import bring, chosen_from
+from phylohac.inputs.content import bring
 from phylohac.inputs.loading import load, load_trees, widened
+from phylohac.inputs.renaming import chosen_from
 from phylohac.inputs.tables import read_samples
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.model.alignment import Alignment
