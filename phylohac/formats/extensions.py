@@ -47,7 +47,11 @@ def format_for(
 
 def separator_for(destination: Destination) -> str:
     """A table is TSV, or CSV under that extension."""
-    return "," if format_for(TABLE_FORMATS, destination, None, "tsv").name == "csv" else "\t"
+    return separator_of(format_for(TABLE_FORMATS, destination, None, "tsv").name)
+
+
+def separator_of(format: str) -> str:
+    return "," if format == "csv" else "\t"
 
 
 def stem_of(name: str) -> str:

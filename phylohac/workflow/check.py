@@ -7,7 +7,7 @@ from phylohac.analyse import pcoa as ordination
 from phylohac.analyse.check import checkup
 from phylohac.analyse.check.samples import sample_columns
 from phylohac.errors import located, muted
-from phylohac.formats.extensions import FINDINGS_FORMATS, TABLE_FORMATS, format_for
+from phylohac.formats.extensions import FINDINGS_FORMATS, TABLE_FORMATS, format_for, separator_of
 from phylohac.formats.output import Destination, require_separate, writing
 from phylohac.formats.tables.columns import Columns, as_frame, write_columns
 from phylohac.inputs.content import bring
@@ -115,7 +115,7 @@ def write_check(
     require_separate([output], files_among([data], options))
     chosen = format_for(FINDINGS_FORMATS, output, format, "text").name
     if chosen in TABLE_FORMATS:
-        write_columns(_samples(data, options), output, "," if chosen == "csv" else "\t")
+        write_columns(_samples(data, options), output, separator_of(chosen))
         return
     found = check(data, **options)
     with writing(output) as file:

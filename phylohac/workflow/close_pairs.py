@@ -6,7 +6,7 @@ import numpy as np
 
 from phylohac.analyse.neighbours.request import check_within_units, checked_within
 from phylohac.errors import counted, listing, located, note
-from phylohac.formats.extensions import DISTANCES_FORMATS, TABLE_FORMATS, format_for
+from phylohac.formats.extensions import DISTANCES_FORMATS, TABLE_FORMATS, format_for, separator_of
 from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.long_table import LongTable, Repeated, long_frame, write_long
 from phylohac.inputs.loading import files_among, load
@@ -82,7 +82,7 @@ def write_close_pairs(
     'name_a,name_b,distance\\n'
     """
     require_separate([output], files_among([data], options))
-    separator = "," if format_for(LIST_FORMATS, output, format, "tsv").name == "csv" else "\t"
+    separator = separator_of(format_for(LIST_FORMATS, output, format, "tsv").name)
     write_long(_table(data, within, options), output, separator)
 
 

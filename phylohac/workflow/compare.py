@@ -11,7 +11,12 @@ from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.taxa import merge_specimens
 from phylohac.draw.comparison_report import comparison_text
 from phylohac.errors import UsageError
-from phylohac.formats.extensions import DISTANCES_FORMATS, FINDINGS_FORMATS, format_for
+from phylohac.formats.extensions import (
+    DISTANCES_FORMATS,
+    FINDINGS_FORMATS,
+    format_for,
+    separator_of,
+)
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.inputs.content import as_list
@@ -243,7 +248,7 @@ def write_comparison(
         if chosen == "text":
             file.write(comparison_text(ranking))
         else:
-            write_rows(file, [COLUMNS, *ranking.rows()], "," if chosen == "csv" else "\t")
+            write_rows(file, [COLUMNS, *ranking.rows()], separator_of(chosen))
 
 
 def _write_json(data: dict[str, Any], destination: Destination) -> None:

@@ -14,7 +14,7 @@ from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.lasting import change_columns, check_prefix, names_for
 from phylohac.analyse.clusters.recommend import Recommendation, recommend
 from phylohac.analyse.clusters.summary import checked_min_size
-from phylohac.analyse.clusters.thresholds import check_units, checked_request
+from phylohac.analyse.clusters.thresholds import check_units_early, checked_request
 from phylohac.analyse.neighbours.components import cuts_without_tree
 from phylohac.analyse.neighbours.request import check_list_request
 from phylohac.errors import UsageError, counted, listing, located, muted, note
@@ -210,9 +210,8 @@ def _clustering(
 
 def check_early(loaded: Input, thresholds: Sequence[float]) -> None:
     """Refuse a threshold in the wrong units before the distances are computed."""
-    if not (loaded.holds_trees or loaded.distances.is_stored):
-        for threshold in thresholds:
-            check_units(threshold, loaded.distances.units, last_merge=0.0)
+    if not loaded.holds_trees:
+        check_units_early(thresholds, loaded.distances)
 
 
 def _load_with_distances(

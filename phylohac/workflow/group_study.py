@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phylohac.analyse.clusters.thresholds import check_units, checked_request
+from phylohac.analyse.clusters.thresholds import check_units_early, checked_request
 from phylohac.analyse.groups.gaps import Gaps, measure_gaps
 from phylohac.analyse.groups.monophyly import monophyly
 from phylohac.analyse.groups.study import Study
@@ -68,8 +68,7 @@ def _study(
 ) -> Study:
     with located(loaded.name):
         distances = path_lengths(loaded.tree) if loaded.holds_trees else loaded.distances
-        if threshold is not None and not distances.is_stored:
-            check_units(threshold, distances.units, last_merge=0.0)
+        check_units_early([] if threshold is None else [threshold], distances)
         group_of, ungrouped = grouping.of(loaded, distances.names), []
         if not all(group_of):
             order, names = distances.order.tolist(), labels_of(distances.names)

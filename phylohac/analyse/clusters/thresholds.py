@@ -1,11 +1,13 @@
 """What a user may ask of a cut, and the mistakes of unit that a threshold can plainly be."""
 
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from phylohac.errors import InputError, UsageError
+from phylohac.model.distances import Distances
 from phylohac.model.units import Units
 
 
@@ -46,6 +48,13 @@ def check_units(threshold: float, units: Units, last_merge: float, flag: str = "
             "a threshold is a distance, and these similarities became distances from 0 to 1, "
             f"but {flag} is {threshold:g}.\n{meant}"
         )
+
+
+def check_units_early(thresholds: Iterable[float], distances: Distances) -> None:
+    """The same, before distances are computed. Stored ones wait for their last merge."""
+    if not distances.is_stored:
+        for threshold in thresholds:
+            check_units(threshold, distances.units, last_merge=0.0)
 
 
 def _meant_on_similarities(threshold: float, last_merge: float, flag: str) -> str:

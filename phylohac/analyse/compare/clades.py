@@ -8,6 +8,7 @@ import numpy as np
 from phylohac.analyse.compare.conflicts import STATUSES, Side
 from phylohac.analyse.compare.taxa import in_name_order
 from phylohac.errors import listing
+from phylohac.model.sides import sum_below
 from phylohac.runtime.arrays import Bools, Ints
 
 MOST_LISTED_TAXA = 1_000
@@ -116,8 +117,7 @@ def dispute(clade: Clade, rooted: bool) -> Dispute:
 def nearest_relatives(side: Side, taxa: Bools) -> tuple[Bools, float]:
     """The rest of the smallest clade or side that holds these taxa and more, and its support."""
     walk, n, count = side.tree.walk, len(taxa), int(taxa.sum())
-    before = np.append(0, np.cumsum(taxa[walk.tip_order]))
-    under = before[walk.first + walk.size] - before[walk.first]
+    under = sum_below(side.tree, taxa)
     beyond = np.where((under == 0) & (not side.rooted), n - walk.size, 0)
     size = np.where(under == count, walk.size, beyond)[walk.preorder]
     node = walk.preorder[np.where(size > count, size, n + 1).argmin()]
