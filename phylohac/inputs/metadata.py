@@ -1,6 +1,7 @@
 """A table of facts about the taxa, matched to their names."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,8 @@ from phylohac.formats.tables.headings import is_identifier
 from phylohac.formats.tables.records import Records, text_records
 from phylohac.formats.tables.spellings import is_missing_text, number_of
 from phylohac.model.names import match_names, near_miss
+
+_NEGATIVE = re.compile(r"-(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 
 class Metadata:
@@ -152,6 +155,12 @@ def column_from(metadata: Any, color_by: str | None) -> Column | None:
     if metadata is None and color_by is not None:
         raise UsageError("--color-by names a column of --metadata, so it needs that too.")
     return None if metadata is None else Column(metadata, color_by)
+
+
+def for_a_table(cells: Sequence[str]) -> list[str | float | None]:
+    """As text, a latitude such as -6.3 would be guarded against being run as a formula."""
+    values = {c: float(c) if _NEGATIVE.fullmatch(c) else c or None for c in set(cells)}
+    return list(map(values.__getitem__, cells))
 
 
 def text_table(table: Any, option: str) -> tuple[str, Records]:

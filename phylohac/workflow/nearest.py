@@ -20,7 +20,7 @@ from phylohac.inputs.loading import (
     load_with_collection,
     require_one_standard_input,
 )
-from phylohac.inputs.metadata import Metadata
+from phylohac.inputs.metadata import Metadata, for_a_table
 from phylohac.measure.close.pairs import limit_for
 from phylohac.model.names import labelled, labels_of
 from phylohac.options import Data, InputOptions, NearestOptions, Searched, Top, Within
@@ -168,5 +168,5 @@ def _with_metadata(
     for heading, cells in facts.table().items():
         while heading in table:
             heading = f"neighbour_{heading}"
-        table[heading] = Repeated([cell or None for cell in cells], neighbours)
+        table[heading] = Repeated(for_a_table(cells), neighbours)
     return table

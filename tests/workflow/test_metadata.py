@@ -79,3 +79,11 @@ def test_an_identifier_holds_the_names_if_the_first_column_has_none(saved):
     path = saved("ward,bed,id\nICU,b,a\nER,a,b\n")
     with pytest.warns(ph.Note, match="names in its column id"):
         assert Column(path, "ward").of(["a", "b"]) == ["ICU", "ER"]
+
+
+@pytest.mark.notes("no-metadata")
+def test_a_neighbour_s_latitude_is_written_as_a_number(run, tmp_path):
+    (tmp_path / "about.csv").write_text("id,latitude\na,-6.25\nb,-1+1\n")
+    result = run("nearest", "-", "--metadata", "about.csv", input="a b 1\na c 2\nb c 3\n")
+    cells = {line.split("\t")[-1] for line in result.stdout.splitlines()}
+    assert cells == {"latitude", "-6.25", "'-1+1", ""}

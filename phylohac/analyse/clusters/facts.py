@@ -1,6 +1,5 @@
 """What the metadata says of each sample and each cluster: who, where and when."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,14 +10,12 @@ from phylohac.errors import UsageError, counted, listing, located, note
 from phylohac.formats.dates import Date, parse_dates
 from phylohac.formats.tables.columns import Columns
 from phylohac.inputs.cluster_table import is_reserved
-from phylohac.inputs.metadata import Metadata
+from phylohac.inputs.metadata import Metadata, for_a_table
 from phylohac.model.names import name_order
 from phylohac.options import Data
 from phylohac.runtime.arrays import Ints
 
 MOST_VALUES_SHOWN = 3
-
-_NEGATIVE = re.compile(r"-(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 
 class FactsRequest:
@@ -57,11 +54,7 @@ class SampleFacts:
 
     def beside_samples(self, columns: Columns) -> Columns:
         """With the metadata, and each date as the year, month and day that Microreact reads."""
-        table: Columns = {}
-        for heading, cells in self.table.items():
-            # As text, a latitude such as -6.3 would be guarded against being run as a formula.
-            values = {c: float(c) if _NEGATIVE.fullmatch(c) else c or None for c in set(cells)}
-            table[heading] = list(map(values.__getitem__, cells))
+        table: Columns = {heading: for_a_table(cells) for heading, cells in self.table.items()}
         if self.dates and not {heading.lower() for heading in table} & set(Date._fields):
             for at, part in enumerate(Date._fields):
                 table[part] = [(date and date[at]) or None for date in self.dates]
