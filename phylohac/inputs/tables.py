@@ -1,7 +1,7 @@
 """Tables with one row a sample, from a file or from Python: features, profiles and new names."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -132,7 +132,9 @@ def read_map(table: Any) -> dict[str, str]:
         records = text_records(table)
         return _renames(list(map(records.vocabulary.texts, records.codes)))
     if isinstance(table, Mapping) or hasattr(table, "items"):
-        return _one_new_name_each((str(old), str(new)) for old, new in _filled(table))
+        return _one_new_name_each(
+            (str(old), str(new)) for old, new in table.items() if not _is_gap(new)
+        )
     with open_source(table) as source:
         return _renames(read_rows(source))  # A header, if there is one, names no taxon.
 
@@ -143,10 +145,13 @@ def _renames(rows: list[list[str]]) -> dict[str, str]:
     return _one_new_name_each((old, new) for old, new, *_ in rows if not is_missing_text(new))
 
 
-def _filled(mapping: Any) -> Iterator[tuple[Any, Any]]:
-    """The items whose value is neither None nor NaN."""
-    items = (mapping.dropna() if hasattr(mapping, "dropna") else mapping).items()
-    return ((old, new) for old, new in items if new is not None and new == new)
+def _is_gap(value: Any) -> bool:
+    """None, NaN or pandas' NA. The text "NA" is a name here."""
+    if isinstance(value, str):
+        return False
+    import pandas as pd
+
+    return pd.isna(value) is True
 
 
 def _one_new_name_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

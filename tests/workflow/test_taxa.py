@@ -132,7 +132,7 @@ def test_rename_keeps_every_distance():
 
 
 @pytest.mark.parametrize("kind", [dict, pd.Series, lambda x: pd.Series(x, dtype="string")])
-@pytest.mark.parametrize("gap", [None, np.nan])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
 def test_a_taxon_whose_new_name_is_missing_keeps_its_own(kind, gap):
     tree = ph.read_tree("(a,b,c);", map=kind({"a": "Ape", "b": gap, "c": "NA"}))
     assert tree.names == ("Ape", "b", "NA")
