@@ -129,7 +129,7 @@ def test_a_tree_may_be_compared_beside_an_alignment_with_its_options(run):
         (["plot", "-o", "t.svg", "--at", "0.1", "--at", "0.2"], "only once"),
         (["plot", "-o", "t.svg", "--at", "0.2", "--outgroup", "Pan"], "change the clusters"),
         (["tree", "--bootstrap", "5", "--format", "merges"], "no place for support"),
-        (["check", "-o", "check.csv"], "cannot be written"),
+        (["check", "-o", "check.nwk"], "cannot be written"),
     ],
 )
 def test_no_option_is_dropped_in_silence(run, arguments, cause):
