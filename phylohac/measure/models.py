@@ -165,7 +165,7 @@ MODELS = {
     for model in [
         Model("snps", "SNP", _snps, (DNA, PROTEIN), per_site=False, unit="SNPs"),
         Model("p", "uncorrected p", _p, (DNA, PROTEIN), unit="differences per site"),
-        Model("ibs", "allele-sharing", _solved, (DNA, GENOTYPES), unit="1 - IBS"),
+        Model("ibs", "allele-sharing", _solved, (DNA, GENOTYPES), unit="differences per allele"),
         Model("jc69", "JC69", _jc69, takes_gamma=True),
         Model("k80", "K80", _k80, takes_gamma=True),
         Model("f81", "F81", _f81, takes_gamma=True, needs_frequencies=True),

@@ -125,7 +125,7 @@ class Sequences(Computed):
             return self.sites.overlap.fault(self.names_at(pair), shared, "site", "sites")
         names = listing(self.names_at(pair))
         if not compared.any():
-            either = "" if model.name == "p" else "saturated or "
+            either = "" if model.name in ("p", "ibs") else "saturated or "
             return f"{either}without a shared site", f"{names} share no site."
         hint = (
             f"{names} differ at {np.count_nonzero(found.varying & compared):,} of "

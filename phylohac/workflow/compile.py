@@ -82,6 +82,7 @@ def _measuring() -> Iterator[Job]:
         for alignment in [whole, gappy] if is_for_dna else [protein]:
             yield partial(ph.distances, alignment, model=name)
     yield partial(ph.distances, protein, model="fitted")
+    yield partial(ph.distances, _related(200), model="kmer")
     for alleles in ("C", "C", "0/1"), ("C,G", "C,G", "2/2"):
         yield partial(ph.distances, StringIO(VCF.format(*alleles)))
     profiles = np.where(_related(2_100).letters == ord("A"), 1, np.arange(200) % 3)

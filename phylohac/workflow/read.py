@@ -79,7 +79,7 @@ def read_distances(file: Data, **options: Unpack[ReadMatrixOptions]) -> Distance
 
 @public
 def read_alignment(file: Data, **options: Unpack[AlignmentFileOptions]) -> Alignment:
-    """Read aligned sequences: FASTA, PHYLIP, NEXUS, Clustal, Stockholm or MEGA.
+    """Read aligned sequences: FASTA, PHYLIP, NEXUS, Clustal, Stockholm, MEGA or a VCF's variants.
 
     Parameters
     ----------

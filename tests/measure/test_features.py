@@ -57,6 +57,7 @@ def test_agrees_with_r(metric, scaling):
 def test_same_bytes_for_any_order_threads_and_form(metric):
     table, numeric = random_table(20, 40), METRICS[metric].numeric
     table = table if numeric else table.round() + 2
+    scales = numeric and metric != "jaccard"
     with forcing(compiled=False), running(threads=1):
         first = measured(table, metric, standardize=scales)
     shuffled = table.sample(frac=1, random_state=1).T.sample(frac=1, random_state=2)

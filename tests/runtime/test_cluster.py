@@ -188,3 +188,11 @@ def test_missing_extra(closed_address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UsageError, match=r"phylohac\[dask\]"):
         ph.distances(ALIGNMENT, scheduler=closed_address)
+
+
+@pytest.mark.notes("kmers")
+@pytest.mark.parametrize("model", ["ibs", "kmer"])
+def test_genotypes_and_sketches_are_measured_there_alike(model, address):
+    sequences = related(100, 300, change=0.01, letters="AACCGGTT" * 5 + "RY")
+    here, there = (ph.distances(sequences, model=model, scheduler=to) for to in (None, address))
+    np.testing.assert_array_equal(here, there)
