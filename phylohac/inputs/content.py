@@ -184,9 +184,11 @@ def _stacked(first: Alignment, more: Alignment, flag: str) -> Alignment:
             f"but these have {more.n_sites:,}.\n"
             "Fit them to that alignment first, for instance with mafft --add --keeplength."
         )
+    letters = np.concatenate([first.letters, more.letters])
+    letters.flags.writeable = False  # Or they would be checked and copied again.
     return replace(
         first,
         names=checked_names(first.names + more.names),
-        letters=np.concatenate([first.letters, more.letters]),
+        letters=letters,
         titles=[*(first.titles or first.names), *(more.titles or more.names)],
     )
