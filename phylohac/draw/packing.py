@@ -117,8 +117,9 @@ class _Drawing:
 
     def _cells(self, points: Places) -> Ints:
         x, y = (np.array([points.real, points.imag]) + self._half) / self._cell
-        cells = x.astype(np.int64), y.astype(np.int64)
-        return np.ravel_multi_index(cells, (self._side, self._side), mode="clip")
+        places, shape = (x.astype(np.int64), y.astype(np.int64)), (self._side, self._side)
+        cells: Ints = np.ravel_multi_index(places, shape, mode="clip")
+        return cells
 
     def _mark(self, points: Places, count: int) -> None:
         np.add.at(self._counts, self._cells(points), np.int32(count))
