@@ -11,7 +11,7 @@ STREAMS = ("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", 
 
 def main() -> None:
     # Imports make many objects and little garbage; searching them took a fifth of a small job.
-    gc.set_threshold(200_000)
+    gc.set_threshold(700_000)
     atexit.register(gc.freeze)
     # ete3 tries scipy.stats, which takes most of a second, and does well without it.
     sys.modules.setdefault("scipy.stats", None)  # type: ignore[arg-type]
