@@ -26,7 +26,7 @@ Drawing = Callable[[Axes], list[str]]
 """Fills the axes, with labels that may reach beyond them, and returns a caption's sentences."""
 
 
-class Sheet(Figure):
+class StyledFigure(Figure):
     """A Figure that is saved in the style in which it was drawn, and shows itself in a notebook."""
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
@@ -57,7 +57,7 @@ def compose(draw: Drawing, inches: tuple[float, float], ax: Axes | None) -> Figu
 def blank_page(inches: tuple[float, float]) -> Axes:
     """Axes that fill a new sheet of just this size, but for a thin margin."""
     with paper_style():
-        sheet = Sheet(figsize=inches)
+        sheet = StyledFigure(figsize=inches)
         FigureCanvasAgg(sheet)
         across, up = PAGE_MARGIN_INCHES / np.array(inches)
         return sheet.add_axes((across, up, 1 - 2 * across, 1 - 2 * up))
@@ -69,7 +69,7 @@ def is_upright(ax: Axes | None) -> bool:
 
 
 def _on_new_sheet(draw: Drawing, inches: tuple[float, float]) -> Figure:
-    sheet = Sheet(figsize=inches)
+    sheet = StyledFigure(figsize=inches)
     FigureCanvasAgg(sheet)
     ax = sheet.add_axes((0, 0, 1, 1))
     caption = draw(ax)

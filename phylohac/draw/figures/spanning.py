@@ -40,7 +40,7 @@ NUMBER_SHARES = 0.5, 0.7, 0.85, 1, 0.3, 0.1
 USUAL_INCHES, MOST_INCHES = 5, 24
 
 
-class Sketch(NamedTuple):
+class NetworkSketch(NamedTuple):
     """The nodes' centres and radii, in the axes' coordinates."""
 
     centres: Floats
@@ -94,7 +94,7 @@ def _number(distance: float) -> str:
     return f"{distance:.0f}" if distance >= 100 else f"{distance:.3g}"
 
 
-def _sketch(network: Network, numbers: list[str], roomy: bool) -> Sketch:
+def _sketch(network: Network, numbers: list[str], roomy: bool) -> NetworkSketch:
     """In points. A line has room for its number, and grows with the log of its distance."""
     areas = np.bincount(network.node_of)
     radii = np.sqrt(areas) * min(RADIUS_POINTS, LARGEST_RADIUS_POINTS / areas.max() ** 0.5)
@@ -105,7 +105,7 @@ def _sketch(network: Network, numbers: list[str], roomy: bool) -> Sketch:
     )
     # The longest way across lies level.
     places = places * np.exp(-0.5j * np.angle(((places - places.mean()) ** 2).sum()))
-    return Sketch(np.column_stack([places.real, places.imag]), radii)
+    return NetworkSketch(np.column_stack([places.real, places.imag]), radii)
 
 
 def _of_nodes(network: Network, clusters: Groups) -> Ints:
@@ -115,7 +115,7 @@ def _of_nodes(network: Network, clusters: Groups) -> Ints:
 
 
 def _draw_numbers(
-    room: Room, network: Network, sketch: Sketch, numbers: list[str], point: float
+    room: Room, network: Network, sketch: NetworkSketch, numbers: list[str], point: float
 ) -> Floats:
     """Each stands level in a gap of its line, and the longest distances choose first.
 
@@ -147,7 +147,7 @@ def _draw_numbers(
 
 
 def _draw_lines(
-    ax: Axes, network: Network, sketch: Sketch, gaps: Floats, clusters: Groups | None
+    ax: Axes, network: Network, sketch: NetworkSketch, gaps: Floats, clusters: Groups | None
 ) -> None:
     ends, starts = sketch.centres[1:], sketch.centres[network.parent[1:]]
     before, after = starts + (ends - starts) * gaps[1:].T[..., None]
@@ -161,7 +161,12 @@ def _draw_lines(
 
 
 def _draw_clusters(
-    room: Room, network: Network, sketch: Sketch, clusters: Groups, point: float, in_grey: bool
+    room: Room,
+    network: Network,
+    sketch: NetworkSketch,
+    clusters: Groups,
+    point: float,
+    in_grey: bool,
 ) -> None:
     """A cluster is numbered beside a node that is far from other clusters, the largest first."""
     cluster, centres = _of_nodes(network, clusters), sketch.centres
@@ -192,7 +197,12 @@ def _draw_clusters(
 
 
 def _draw_names(
-    room: Room, network: Network, sketch: Sketch, names: Sequence[str], marks: Marks, point: float
+    room: Room,
+    network: Network,
+    sketch: NetworkSketch,
+    names: Sequence[str],
+    marks: Marks,
+    point: float,
 ) -> int:
     """A disc has its first label, and a count of its other labels. Returns how many had no room."""
     held: list[dict[str, None]] = [{} for _ in network.parent]
