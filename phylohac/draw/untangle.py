@@ -12,6 +12,7 @@ from phylohac.draw.layout import Layout, layout, support_labels
 from phylohac.errors import counted
 from phylohac.model.names import inverse
 from phylohac.model.rooting import root
+from phylohac.model.sides import chosen_below, sum_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
 
@@ -75,8 +76,7 @@ def _rooted_like(tree: Tree, model: Tree) -> Tree:
     top = model.walk.children_of(model.root)
     wanted = model.walk.tips_of(top[model.walk.size[top].argmax()])
     walk, n = tree.walk, len(tree)
-    before = np.r_[0, np.cumsum(np.isin(walk.tip_order, wanted))]
-    misplaced = len(wanted) + walk.size - 2 * (before[walk.first + walk.size] - before[walk.first])
+    misplaced = len(wanted) + walk.size - 2 * chosen_below(tree, wanted)
     branches = walk.preorder[1:]
     best = branches[np.minimum(misplaced, n - misplaced)[branches].argmin()]
     return root(tree, outgroup=[tree.names[tip] for tip in walk.tips_of(best).tolist()])
@@ -103,8 +103,7 @@ def untangled_rows(left: Tree, right: Tree) -> tuple[Ints, Ints]:
 def _facing(tree: Tree, target: Ints) -> Ints:
     """Each tip's row, once every fork's children are sorted by their tips' mean target row."""
     walk = tree.walk
-    running = np.r_[0, np.cumsum(target[walk.tip_order])]
-    mean = (running[walk.first + walk.size] - running[walk.first]) / walk.size
+    mean = sum_below(tree, target) / walk.size
     children = np.lexsort((walk.first[:-1], mean[:-1], tree.parent[:-1]))
     before = np.cumsum(walk.size[children]) - walk.size[children]
     # A child's offset is the size of the siblings above it, and it shifts all the child's tips.
