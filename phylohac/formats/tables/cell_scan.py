@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import borrowing, kernel
 
 Offsets: TypeAlias = NDArray[np.int32]
 
@@ -16,7 +16,7 @@ PADS, ENDS_CELL, QUOTES = 1, 2, 4
 _LINE_FEED, _QUOTE, _HASH, _BLANK = b'\n"# '
 
 
-@kernel
+@borrowing
 def scan_cells(
     text: bytes, digits: bytes, roles: bytes, values: Floats, bounds: Offsets, rows: Offsets
 ) -> tuple[int, int, int]:
