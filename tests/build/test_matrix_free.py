@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import phylohac as ph
-from phylohac.build.linkage import chain, single
+from phylohac.build.linkage import chain, read_ahead, single
 from tests.support import DATASETS, EXPECTED
 
 
@@ -13,6 +13,9 @@ def without_matrix(monkeypatch):
             patch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 0)
             patch.delattr("phylohac.measure.computed.Computed.condensed")
             patch.setattr(single, "TILE", 23)
+            patch.setattr(chain, "CHUNK", 16)
+            patch.setattr(read_ahead, "COLUMNS_A_TASK", 37)
+            patch.setattr(read_ahead, "MOST_WAITING", 12)
             return ph.build_tree(data, method, **options)
 
     return build

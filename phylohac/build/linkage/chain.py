@@ -12,21 +12,30 @@ from phylohac.build.linkage.cluster_matrix import (
     ABSORBED,
     ClusterMatrix,
     fetch_row,
-    fill_keys,
     nearest_of,
 )
-from phylohac.build.linkage.formulas import Linkage, combine, height_of, pair_key, share
+from phylohac.build.linkage.formulas import (
+    Linkage,
+    combine,
+    denoised,
+    height_of,
+    pair_key,
+    share,
+    tie_ceiling,
+)
 from phylohac.build.merges import Merges
 from phylohac.errors import InputError
 from phylohac.runtime import progress
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import free_memory
 
 RowReader: TypeAlias = Callable[[int, Floats], None]
 RowSource: TypeAlias = Callable[[Ints], RowReader]
 """Given some of the clusters, a function that fills a row with the i-th one's totals to them."""
 
+CHUNK = 256
+LARGEST_KEY = float(np.finfo(np.float64).max)
 COMPACT_BELOW = 0.85
 MERGES_BEFORE_FORECAST = 2_000
 
@@ -53,13 +62,14 @@ class _ChainRows:
         self.linkage, self.source = linkage, source
         self.first, self.mass, self.within = np.arange(n), matrix.mass.copy(), matrix.within.copy()
         self.formed_at, self.row_of = np.zeros(n, np.int64), np.full(n, -1)
-        self.keys, self.columns = np.empty(n), np.arange(n)
+        self.keys, self.columns, self.listed = np.empty(n), np.arange(n), 0
         self.lost_at = np.full(n, np.inf)
         # Pages of this are only taken as rows come into use.
         self.space = np.empty(min(n * n, int(0.9 * free_memory()) // 8))
         self.holder, self.held = np.full(n, -1), 0
-        self._nearest, self._patch, self._merge = (
-            prepared(_nearest, 4 * n * n),
+        self._list_close, self._nearest_of, self._patch, self._merge = (
+            prepared(_list_close, 4 * n * n),
+            prepared(nearest_of, n * n),
             prepared(_patch, n * n),
             prepared(_merge, n * n),
         )
@@ -79,9 +89,10 @@ class _ChainRows:
             self.row_of[x], self.holder[self.held] = self.held, x
             self.held += 1
         row = self.rows[self.row_of[x]]
-        return self._nearest(
+        self.listed = self._list_close(
             self.linkage, row, x, self.mass, self.within, self.formed_at, self.keys, self.columns
         )
+        return self._nearest_of(self.linkage, self.keys[: self.listed], self.columns)
 
     def settles_a_tie(self, x: int, y: int) -> bool:
         """Whether x or y lost an earlier merge by name alone.
@@ -93,7 +104,7 @@ class _ChainRows:
         for cluster in (x, y):
             key, _, has_tie = self.nearest(cluster)
             if has_tie and key > 0:
-                rivals = self.first[self.keys[: len(self.first)] == key]
+                rivals = self.first[self.columns[: self.listed][self.keys[: self.listed] == key]]
                 self.lost_at[rivals] = np.minimum(self.lost_at[rivals], key)
         self.lost_at[self.first[x]] = np.inf if self.linkage.ward else lost_at.max()
         return bool(lost_at.min() <= key)
@@ -177,8 +188,8 @@ def _record_in_order(
         merges.height[new] = height_of(linkage, key)
 
 
-@kernel
-def _nearest(
+@borrowing
+def _list_close(
     linkage: Linkage,
     row: Floats,
     x: int,
@@ -187,11 +198,27 @@ def _nearest(
     formed_at: Ints,
     keys: Floats,
     columns: Ints,
-) -> tuple[float, int, bool]:
-    formed_at[x] = 1
-    fill_keys(linkage, row, False, x, mass, within, formed_at, keys)
+) -> int:
+    """Only the keys that tie with the best so far, or beat it, are kept, with their columns."""
+    count, ceiling, mass_x, within_x = 0, LARGEST_KEY, mass[x], within[x]
+    formed_at[x] = ABSORBED
+    for first in range(0, len(row), CHUNK):
+        start, size, close = count, min(CHUNK, len(row) - first), 0
+        for at in range(size):
+            j = np.uint64(first + at)
+            key = denoised(pair_key(linkage, row[j], mass_x, mass[j], within_x, within[j]))
+            key = np.inf if formed_at[j] == ABSORBED else key
+            keys[np.uint64(start + at)] = key
+            close += key <= ceiling
+        if not close:
+            continue
+        for at in range(size):
+            key = keys[start + at]
+            if key <= ceiling:
+                keys[count], columns[count] = key, first + at
+                count, ceiling = count + 1, min(ceiling, tie_ceiling(linkage, key))
     formed_at[x] = 0
-    return nearest_of(linkage, keys[: len(row)], columns)
+    return count
 
 
 @kernel

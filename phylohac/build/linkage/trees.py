@@ -3,15 +3,15 @@
 import numpy as np
 
 from phylohac.build.linkage.agglomeration import agglomerate
-from phylohac.build.linkage.chain import RowReader, follow_chains
+from phylohac.build.linkage.chain import follow_chains
 from phylohac.build.linkage.cluster_matrix import matrix_of_taxa
 from phylohac.build.linkage.formulas import SMALLEST, Linkage
+from phylohac.build.linkage.read_ahead import RowsAhead
 from phylohac.build.linkage.single import single_linkage, single_linkage_by_tiles
 from phylohac.build.merges import Merges, linkage_tree, no_merges
 from phylohac.build.tie_note import note_tie
 from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.model.tree import Tree
-from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.settings import current
 
 
@@ -31,19 +31,10 @@ def agglomerative_tree(linkage: Linkage, distances: Distances) -> Tree:
 
 
 def _from_tiles(linkage: Linkage, distances: Distances) -> tuple[Merges, bool]:
-    """Each distance is computed once, when it is needed, and none is kept."""
+    """Distances are computed when they are needed, and none is kept."""
     n = len(distances)
     if linkage.total == SMALLEST:
         return single_linkage_by_tiles(distances)
-
-    def among(kept: Ints) -> RowReader:
-        remaining = distances.take(kept)
-
-        def read(i: int, row: Floats) -> None:
-            row[:] = remaining.tile(np.array([i]), range(len(kept)))[0]
-
-        return read
-
-    merges = no_merges(n)
-    tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), among, merges)
+    merges, rows = no_merges(n), RowsAhead(distances)
+    tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), rows, merges)
     return merges, tied
