@@ -19,8 +19,8 @@ Layers: TypeAlias = NDArray[Any]
 # A kernel of (one's layers, other's layers, layer, one's taxon, other's taxon).
 Term: TypeAlias = Callable[[Layers, Layers, int, int, int], Any]
 
-# One piece of this many columns and layers stays in the cache while every row passes over it.
-COLUMNS_A_PIECE = 1024
+# One pass of this many columns stays in the nearest cache while every row goes over it.
+COLUMNS_A_PIECE = 512
 LAYERS_A_PIECE = 32
 # A sum stays in a register for this many layers.
 LAYERS_A_PASS = 4
@@ -64,29 +64,33 @@ def _sums_by_numpy(term: Any, data: Layers, others: Layers, rows: Ints, columns:
 @cache
 def _summing(term: Term) -> Callable[[Layers, Layers, Ints, int, Floats], None]:
     def add_up(data: Layers, others: Layers, rows: Ints, first: int, sums: Floats) -> None:
-        partial = np.empty(COLUMNS_A_PIECE, data.dtype)
-        for done in range(0, sums.shape[1], COLUMNS_A_PIECE):
-            width = min(COLUMNS_A_PIECE, sums.shape[1] - done)
+        piece = COLUMNS_A_PIECE if len(rows) > 1 else COLUMNS_A_PIECE * 4
+        partial = np.empty((len(rows), min(piece, sums.shape[1])), data.dtype)
+        for done in range(0, sums.shape[1], piece):
+            width = min(piece, sums.shape[1] - done)
             # The compiler vectorises only over an index that it can see is not negative.
             start = max(first + done, 0)
             for top in range(0, max(len(data), 1), LAYERS_A_PIECE):
                 bottom = min(top + LAYERS_A_PIECE, len(data))
                 rest = bottom - (bottom - top) % LAYERS_A_PASS
                 for k in range(len(rows)):
-                    row, target = rows[k], sums[k, done:]
                     for j in range(width):
-                        partial[j] = 0
-                    for layer in range(top, rest, LAYERS_A_PASS):
+                        partial[k, j] = 0
+                for layer in range(top, rest, LAYERS_A_PASS):
+                    for k in range(len(rows)):
+                        row = rows[k]
                         for j in range(width):
-                            total = partial[j]
+                            total = partial[k, j]
                             for step in range(LAYERS_A_PASS):
                                 total += term(data, others, layer + step, row, start + j)
-                            partial[j] = total
+                            partial[k, j] = total
+                for k in range(len(rows)):
+                    row, target = rows[k], sums[k, done:]
                     for layer in range(rest, bottom):
                         for j in range(width):
-                            partial[j] += term(data, others, layer, row, start + j)
+                            partial[k, j] += term(data, others, layer, row, start + j)
                     for j in range(width):
-                        target[j] = partial[j] + (target[j] if top else 0.0)
+                        target[j] = partial[k, j] + (target[j] if top else 0.0)
 
     add_up.__qualname__ = f"add_up_{term.__name__}"
     return kernel(add_up)
