@@ -60,7 +60,8 @@ def _lines_of_repeats(rows: Floats, separator: str) -> list[str]:
     """`format_numbers` of each row. Distances recur, and copying digits beats finding them."""
     codes, fresh = np.empty(rows.shape, np.uint32), np.zeros(rows.size + 1, np.uint64)
     slots = np.zeros(2**SLOT_BITS, np.uint32)
-    find, spell = (prepared(each, rows.shape[1] ** 2) for each in (_find_repeats, _spell))
+    steps = rows.shape[1] ** 2
+    find, spell = prepared(_find_repeats, steps), prepared(_spell, steps)
     count = find(rows.view(np.uint64).ravel(), slots, fresh, codes.ravel())
     if count > rows.size / 2:
         return [format_numbers(row, separator) for row in rows]

@@ -99,10 +99,10 @@ def _building() -> Iterator[Job]:
         yield partial(ph.build_tree, middling, method, model="snps")
         yield partial(ph.bootstrap, small, method, 2, support="tbe")
     yield partial(ph.bootstrap, small, "upgma", 2, ties="merge")
-    for method in "single", "bme":
-        yield partial(ph.build_tree, large, method, model="snps")
-    for method in "single", "upgma":
-        yield partial(ph.cut, large, at=2, method=method, model="snps")
+    yield partial(ph.build_tree, large, "single", model="snps")
+    yield partial(ph.build_tree, large, "bme", model="snps")
+    yield partial(ph.cut, large, at=2, method="single", model="snps")
+    yield partial(ph.cut, large, at=2, method="upgma", model="snps")
     yield partial(ph.nearest, small, middling)
     yield partial(ph.nearest, middling, model="snps")
     yield partial(ph.groups, middling, {name: name[-1] for name in middling.names}, at=0.01)
