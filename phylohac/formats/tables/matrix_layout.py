@@ -21,6 +21,7 @@ from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room
 from phylohac.model.tidying.columns import align_columns
+from phylohac.model.tidying.mirrored import FEWEST_TAXA, SquareRows
 from phylohac.model.tidying.raw import Faults, RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -69,9 +70,16 @@ class MatrixLayout:
         kept = [] if self.n else _kept(stream)
         n = self.n or self.first_row + len(kept)
         raw, names = RawDistances(n), [""] * self.first_row
+        square = SquareRows(raw) if self.shape is SQUARE and n >= FEWEST_TAXA else None
         for i, (name, values, line) in enumerate(chain(kept, stream), self.first_row):
-            raw.set_row(i, values, self.shape.start(i), line)
+            if square:
+                is_moved = self.header and self.named and self.header[i : i + 1] != [name]
+                square.add(values, line, is_in_place=not is_moved)
+            else:
+                raw.set_row(i, values, self.shape.start(i), line)
             names.append(name)
+        if square:
+            square.finish()
         names, header = self.completed(names, bool(raw.lower))
         raw.names, raw.faults = names if self.named else header, faults
         return align_columns(raw, header) if header and self.named else raw

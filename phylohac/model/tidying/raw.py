@@ -33,13 +33,13 @@ class Triangle:
         self.starts: Ints = self._stops - lengths
 
     def row(self, i: int) -> Floats:
-        return self._through(i + 1)[self.starts[i] : self._stops[i]]
+        return self.through(i + 1)[self.starts[i] : self._stops[i]]
 
     def rows(self) -> Iterator[Floats]:
         return map(self.row, range(self.n if self else 0))
 
     def cells(self) -> Floats:
-        return self._through(self.n)
+        return self.through(self.n)
 
     def adopt(self, cells: Floats, starts: Ints | None = None) -> None:
         """Use cells that exist already, whose rows may begin at `starts`."""
@@ -51,7 +51,8 @@ class Triangle:
         if len(values) and (self or not np.isnan(values).all()):
             self.row(i)[offset : offset + len(values)] = values
 
-    def _through(self, rows: int) -> Floats:
+    def through(self, rows: int) -> Floats:
+        """All the cells, of which only these first rows may be read."""
         if self._cells is None:
             self._cells = empty_condensed(self.n)
         if rows > self._rows_ready:
@@ -71,6 +72,8 @@ class RawDistances:
         What the format itself says that the numbers are, if it does.
     unclear
         Why the numbers could be similarities, where the file hints at it without saying so.
+    is_mirrored
+        Whether the lower half is left empty because it was found to equal the upper.
     units
         What the numbers measure, if the file says.
     lines
@@ -92,6 +95,7 @@ class RawDistances:
         self.lines: dict[int, int] = {}
         self.faults: Faults = {}
         self.is_list = False
+        self.is_mirrored = False
         self.unclear = ""
         self.units = UNKNOWN_UNITS
 
@@ -150,7 +154,7 @@ class RawDistances:
         """The table of these rows and columns; -1 stands for an empty one."""
         table = type(self)(len(rows), names, self.values)
         table.is_list, table.unclear, table.faults = self.is_list, self.unclear, self.faults
-        table.units = self.units
+        table.units, table.is_mirrored = self.units, self.is_mirrored
         for at, i in enumerate(rows.tolist()):
             if i >= 0:
                 table.set_row(at, np.append(self.row(i), np.nan)[columns], line=self.lines.get(i))

@@ -43,6 +43,8 @@ def keep_one_half(raw: RawDistances, triangle: str | None) -> None:
             fault.message += f"\nIf the {name} half holds no distances, give --triangle."
         if triangle in (name, None):
             raise fault
+    if raw.is_mirrored:
+        return
     for name, kept, other in ("lower", raw.lower, raw.upper), ("upper", raw.upper, raw.lower):
         if triangle == name and other and not kept:
             raise InputError(f"the {name} triangle is empty.\nLeave out --triangle.")

@@ -1,0 +1,73 @@
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import squareform
+
+import phylohac as ph
+from phylohac.formats.reading import read_any
+from phylohac.formats.source import open_source
+
+N = 23
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    monkeypatch.setattr("phylohac.model.tidying.mirrored.ROWS_A_BLOCK", 5)
+    return lambda: monkeypatch.setattr("phylohac.formats.tables.matrix_layout.FEWEST_TAXA", 0)
+
+
+def square():
+    values = squareform(np.random.default_rng(1).integers(1, 40, N * (N - 1) // 2) / 4)
+    names = [f"t{at}" for at in range(N)]
+    return pd.DataFrame(values, names, names)
+
+
+def with_cell(i, j, value):
+    table = square()
+    table.iloc[i, j] = value
+    return table
+
+
+def outcome(table, options):
+    with warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("always")
+        try:
+            found = (
+                ph.read_distances(io.StringIO(table.to_csv()), **options).to_dataframe().to_csv()
+            )
+        except ph.InputError as error:
+            found = str(error)
+    return found, [str(note.message) for note in notes]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"triangle": "lower"}, {"symmetrize": "max"}, {"exclude": "t3", "triangle": "lower"}],
+)
+@pytest.mark.parametrize(
+    "table",
+    [
+        square(),
+        square()[:-1],
+        square().iloc[:, [*range(12), 13, 12, *range(14, N)]],
+        square() * np.tri(N),
+        square().where(np.tri(N, dtype=bool).T),
+        *(with_cell(i, j, 77) for i, j in [(1, 0), (13, 2), (14, 13), (22, 21), (3, 20), (7, 7)]),
+        *(with_cell(i, j, np.nan) for i, j in [(13, 2), (2, 13), (12, 22)]),
+    ],
+)
+def test_the_outcome_is_that_of_storing_both_halves(table, options, as_if_large):
+    both = outcome(table, options)
+    as_if_large()
+    assert outcome(table, options) == both
+
+
+def test_a_symmetric_square_takes_the_memory_of_one_half(as_if_large):
+    as_if_large()
+    with open_source(io.StringIO(square().to_csv())) as source:
+        raw = read_any(source, {})
+    assert not raw.lower
+    assert raw.upper.cells().tolist() == squareform(square()).tolist()
