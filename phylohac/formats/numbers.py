@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from phylohac.model.condensed import fill_rows, frozen
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.runtime.arrays import Bytes, Floats, Ints, Words
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import compiled, kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
 Codes: TypeAlias = NDArray[np.uint32]
 
 CELLS_A_TASK = 2**18
-FEWEST_TAXA_WORTH_KERNELS = 3_000
+STEPS_SAVED_A_CELL = 0.25
 WORDS_A_CELL = 3  # The longest distance has 23 characters, and then comes a separator.
 SLOT_BITS = 15
 _SCRAMBLE, _TO_SLOT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - SLOT_BITS)
@@ -42,10 +42,13 @@ def write_square(
     """One line a taxon, in the order of the names: its label, and then all of its distances."""
     n, values = len(matrix), frozen(matrix.to_condensed())
     fill, step = prepared(fill_rows, n * n), max(8, CELLS_A_TASK // n)
+    # Interpreted, these two would cost far more than they save.
+    saved = STEPS_SAVED_A_CELL * n * n
+    has_kernels = all([compiled(_find_repeats, saved), compiled(_spell, saved)])
 
     def lines_from(start: int) -> list[str]:
         fill(values, n, start, rows := np.empty((min(step, n - start), n)))
-        if n >= FEWEST_TAXA_WORTH_KERNELS:
+        if has_kernels:
             return _lines_of_repeats(rows, separator)
         return [format_numbers(row, separator) for row in rows]
 
@@ -60,8 +63,7 @@ def _lines_of_repeats(rows: Floats, separator: str) -> list[str]:
     """`format_numbers` of each row. Distances recur, and copying digits beats finding them."""
     codes, fresh = np.empty(rows.shape, np.uint32), np.zeros(rows.size + 1, np.uint64)
     slots = np.zeros(2**SLOT_BITS, np.uint32)
-    steps = rows.shape[1] ** 2
-    find, spell = prepared(_find_repeats, steps), prepared(_spell, steps)
+    find, spell = prepared(_find_repeats, rows.size), prepared(_spell, rows.size)
     count = find(rows.view(np.uint64).ravel(), slots, fresh, codes.ravel())
     if count > rows.size / 2:
         return [format_numbers(row, separator) for row in rows]
