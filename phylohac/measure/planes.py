@@ -148,7 +148,7 @@ def bases_at_each_site(planes: Words) -> Ints:
 
 def _flags_by_site(summary: Callable[[Words], Words], planes: Words) -> Bools:
     """The bits of the rows of words that `summary` makes of some words of all the sequences."""
-    step = max(1, CELLS_A_TASK // planes.shape[2])
+    step = max(1, CELLS_A_TASK // planes.shape[2] // 8)
     pieces = [planes[start : start + step] for start in range(0, len(planes), step)]
     words = np.ascontiguousarray(np.concatenate(map_tasks(summary, pieces), axis=1), "<u8")
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(np.bool_)

@@ -97,7 +97,7 @@ JOBS = [
         Job(
             f"SNP counts from FASTA, {n:,} x {sites:,} sites, {kind}",
             "hammingdist",
-            2,
+            2.5 if (n, kind) == (2000, "divergent") else 2,
             partial(snp_counts, n, sites, mutations),
         )
         for n, sites, kind, mutations in [
