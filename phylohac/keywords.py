@@ -9,7 +9,10 @@ from phylohac.options import Option
 
 SHORT_FLAGS = {"k": "-k", "method": "-m"}
 # Parameters of a few calls, which no group of options declares.
-OTHER_KEYWORDS = ("min_frequency", "burnin", "summary", "changes", "itol", "format")
+OTHER_KEYWORDS = (
+    "between", "burnin", "changes", "collection", "format", "itol", "min_frequency", "save_genes",
+    "save_replicates", "specimens", "summary", "table", "top",
+)  # fmt: skip
 
 _FLAG = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*[a-z]|-[km])(?![\w-])( [\w-]+(?:\.[0-9]+)?\b)?")
 _NUMBER_OR_PLACEHOLDER = re.compile(r"-?[0-9][0-9.e-]*|[A-Z]+")

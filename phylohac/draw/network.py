@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.draw.packing import CLEAR_POINTS, Places, packed
+from phylohac.model.distances import Distances
 from phylohac.runtime.arrays import Floats, Ints
 
 # In radians: what a node keeps free for the line to its parent, and most between two subtrees.
@@ -28,8 +29,11 @@ class Network(NamedTuple):
     """From each node to its parent."""
 
 
-def network_of(n: int, one: Ints, other: Ints, distance: Floats) -> Network:
-    """From the edges of a tree of n samples. Samples that edges of length 0 join are one node."""
+def network_of(
+    n: int, one: Ints, other: Ints, distance: Floats, kind: Ints | None = None
+) -> Network:
+    """From the edges of a tree of n samples. Edges of 0 join those of a `kind` into a node."""
+    kind = np.zeros(n, np.int64) if kind is None else kind
     links: list[list[tuple[int, float]]] = [[] for _ in range(n)]
     for a, b, apart in zip(one.tolist(), other.tolist(), distance.tolist(), strict=True):
         links[a].append((b, apart))
@@ -40,11 +44,27 @@ def network_of(n: int, one: Ints, other: Ints, distance: Floats) -> Network:
     centre = next(sample for sample, _, _ in reversed(visits) if 2 * size[sample] > n)
     node_of, parent, lengths = np.zeros(n, np.int64), [-1], [0.0]
     for sample, above, apart in _outward(links, centre)[1:]:
-        node_of[sample] = len(parent) if apart > 0 else node_of[above]
-        if apart > 0:
+        is_new = apart > 0 or kind[sample] != kind[above]
+        node_of[sample] = len(parent) if is_new else node_of[above]
+        if is_new:
             parent.append(node_of[above])
             lengths.append(apart)
     return Network(node_of, np.array(parent), np.array(lengths))
+
+
+def identical_kinds(network: Network, distances: Distances) -> Ints:
+    """Number the samples of each node so that no two with one number differ.
+
+    A sample with missing data can be at 0 from two others that are far apart.
+    """
+    kind = np.zeros(len(distances), np.int64)
+    for node in np.flatnonzero(np.bincount(network.node_of) > 2).tolist():
+        members = np.flatnonzero(network.node_of == node)
+        among = distances.take(members)
+        for at in range(1, len(members)):
+            differing = kind[members[:at]][among.tile(np.array([at]), range(at))[0] > 0]
+            kind[members[at]] = np.setdiff1d(np.arange(len(differing) + 1), differing)[0]
+    return kind
 
 
 def _outward(links: list[list[tuple[int, float]]], start: int) -> list[tuple[int, int, float]]:

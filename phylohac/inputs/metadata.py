@@ -128,7 +128,10 @@ class Facts:
         if any(twin != cells for twin in twins):
             message = f"two columns are headed {heading!r}, and they differ.\nRename one of them."
             raise InputError(message, self._source)
-        texts = {cell: "" if is_missing_text(cell) else cell.strip() for cell in set(cells)}
+        texts = {
+            cell: "" if is_missing_text(cell) else unicodedata.normalize("NFC", cell.strip())
+            for cell in set(cells)
+        }
         numbers = {text: number_of(text, "," in text) for text in texts.values()}
         marks = {text for text, number in numbers.items() if number != number}
         if None not in numbers.values() and len(marks) < len(numbers):

@@ -53,6 +53,12 @@ def features_of(
             "this table looks like a distance matrix, but --metric makes its rows features.\n"
             "Leave out --metric to use the distances as they are.",
         )
+    if metric == "jaccard" and table.names_heading.lower() == "gene" and not transpose:
+        note(
+            "genes-as-samples",
+            "the rows are genes, as in an .Rtab, so the distances are between genes.\n"
+            "For the distances between the samples in its columns, give --transpose.",
+        )
     table = _chosen(table, columns, transpose)
     if exclude and transpose:
         table = table.columns(kept_after(exclude, table.headings))

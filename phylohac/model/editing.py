@@ -187,10 +187,14 @@ def require_chosen_support(tree: Tree) -> None:
         )
 
 
-def _require_threshold(trees: Sequence[Tree], support: float) -> None:
+def check_support(support: float, option: str) -> None:
     if not (support == 0 or 1 <= support <= 100):
         meant = f"\nDid you mean {100 * support:g}?" if 0 < support < 1 else ""
-        raise UsageError(f"--collapse is a support from 1 to 100, not {support:g}.{meant}")
+        raise UsageError(f"{option} is a support from 1 to 100, not {support:g}.{meant}")
+
+
+def _require_threshold(trees: Sequence[Tree], support: float) -> None:
+    check_support(support, "--collapse")
     for tree in trees:
         require_chosen_support(tree)
     if all(tree.support is None for tree in trees):

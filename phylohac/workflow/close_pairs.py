@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from phylohac.analyse.neighbours.request import check_within_units, checked_within
-from phylohac.errors import counted, listing, located, note
-from phylohac.formats.extensions import DISTANCES_FORMATS, TABLE_FORMATS, format_for, separator_of
+from phylohac.errors import UsageError, counted, listing, located, note
+from phylohac.formats.extensions import DISTANCES_FORMATS, format_for, separator_of
 from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.long_table import LongTable, Repeated, long_frame, write_long
 from phylohac.inputs.loading import files_among, load
@@ -18,7 +18,7 @@ from phylohac.runtime.calls import only, public
 if TYPE_CHECKING:
     import pandas as pd
 
-LIST_FORMATS = {**TABLE_FORMATS, "list": DISTANCES_FORMATS["list"]}
+LIST_FORMATS = ("tsv", "csv", "list")
 
 
 @public
@@ -82,8 +82,9 @@ def write_close_pairs(
     'name_a,name_b,distance\\n'
     """
     require_separate([output], files_among([data], options))
-    separator = separator_of(format_for(LIST_FORMATS, output, format, "tsv").name)
-    write_long(_table(data, within, options), output, separator)
+    if (chosen := format_for(DISTANCES_FORMATS, output, format, "tsv").name) not in LIST_FORMATS:
+        raise UsageError(f"close pairs are a list, which cannot be written as {chosen}.")
+    write_long(_table(data, within, options), output, separator_of(chosen))
 
 
 def _table(data: Data, within: float, options: DistanceOptions) -> LongTable:

@@ -6,6 +6,7 @@ from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.errors import UsageError
 from phylohac.inputs.trees import check_request
 from phylohac.keywords import flag_for
+from phylohac.model.editing import check_support
 from phylohac.model.names import as_names
 from phylohac.options import FigureOptions, PlotOptions
 from phylohac.runtime.calls import only
@@ -36,8 +37,7 @@ def check_figure_request(options: PlotOptions) -> None:
         from phylohac.analyse.treesets.bootstrap import check_bootstrap
 
         check_bootstrap(replicates, options)
-    if not 0 <= (options.get("min_support") or 0) <= 100:
-        raise UsageError(f"--min-support is from 0 to 100, not {options['min_support']}.")
+    check_support(options.get("min_support") or 0, "--min-support")
     _check_drawing(options)
 
 

@@ -41,7 +41,7 @@ def _tree(subject: Subject, ax: "Axes | None") -> "Figure":
 def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
     from phylohac.build.linkage.single import minimum_spanning_tree
     from phylohac.draw.figures.spanning import spanning_figure
-    from phylohac.draw.network import network_of
+    from phylohac.draw.network import identical_kinds, network_of
 
     edges = minimum_spanning_tree(subject.loaded.distances)
     with muted("tie"):  # Its remedy is for dendrograms, and ties change no cluster here.
@@ -50,9 +50,10 @@ def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
     is_shown = np.isin(order, subject.shown)
     shown, place = order[is_shown], np.cumsum(is_shown) - 1
     own = is_shown[edges.low] & is_shown[edges.high]
-    network = network_of(
-        len(shown), place[edges.low[own]], place[edges.high[own]], edges.distance[own]
-    )
+    tree = len(shown), place[edges.low[own]], place[edges.high[own]], edges.distance[own]
+    distances = subject.loaded.distances
+    among = distances if is_shown.all() else distances.take(np.flatnonzero(is_shown))
+    network = network_of(*tree, identical_kinds(network_of(*tree), among))
     marks = replace(subject.taxon_marks(taxa, shown), caption=tuple(subject.cluster_caption))
     if subject.is_cut and "cluster" not in subject.options:
         marks = replace(marks, clusters=cluster_groups(subject.cut.labels).among(shown))

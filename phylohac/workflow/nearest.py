@@ -22,6 +22,7 @@ from phylohac.inputs.loading import (
 )
 from phylohac.inputs.metadata import Metadata, for_a_table
 from phylohac.measure.close.pairs import limit_for
+from phylohac.measure.kmers.distances import FARTHEST_TRUSTED, Sketches
 from phylohac.model.names import labelled, labels_of
 from phylohac.options import Data, InputOptions, NearestOptions, Searched, Top, Within
 from phylohac.runtime.arrays import Ints
@@ -134,6 +135,10 @@ def _table(
     one, other, distance = found.pairs
     shared = search.known.shared_by(one, other) if search.known else None
     note_doubts(search, found, shared, within)
+    if isinstance(pool.distances, Sketches) and len(
+        far := np.flatnonzero(distance > FARTHEST_TRUSTED)
+    ):
+        pool.distances.note_far(len(far), one[far[0]], other[far[0]])
     names, searched = pool.names, pool.names[: pool.size]
     table: LongTable = {
         "name": Repeated(_labels(names[pool.queries.start :], queries), one - pool.queries.start),

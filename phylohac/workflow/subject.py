@@ -96,8 +96,8 @@ class Subject:
         else:
             (values,) = self.columns.values(CLUSTER, taxa).values()
         clusters = named_groups("Cluster", values)
-        if name in clusters.labels:
-            return clusters, clusters.labels.index(name)
+        if (label := name if name in clusters.labels else name.lstrip("#")) in clusters.labels:
+            return clusters, clusters.labels.index(label)
         if (tip := match_names([name], taxa)[0]) >= 0 and values[tip]:
             return clusters, int(clusters.of_tip[tip])
         raise InputError(

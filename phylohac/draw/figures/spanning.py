@@ -98,7 +98,7 @@ def _sketch(network: Network, numbers: list[str], roomy: bool) -> NetworkSketch:
     """In points. A line has room for its number, and grows with the log of its distance."""
     areas = np.bincount(network.node_of)
     radii = np.sqrt(areas) * min(RADIUS_POINTS, LARGEST_RADIUS_POINTS / areas.max() ** 0.5)
-    shortest = network.distance[1:].min(initial=np.inf)
+    shortest = network.distance.min(where=network.distance > 0, initial=np.inf)
     lines = 3 * np.log2(np.maximum(network.distance / shortest, 1)) + 9
     places = node_places(
         network.parent, radii + NAME_POINTS * roomy, lines + text_widths(numbers, LEAST_POINTS)
@@ -182,7 +182,7 @@ def _draw_clusters(
             discs = centres[own[bands[own] == band]]
             shade(room.ax, discs, discs + 1e-3, colour, band)
     on_page, count = room.on_page(centres), np.count_nonzero(clusters.sizes > 1)
-    word = "Cluster " if count <= len(COLOURS) else "C"
+    word = "Cluster " if count <= len(COLOURS) else "#"
     for at in np.argsort(-clusters.sizes, kind="stable")[:count]:
         nodes, label = np.flatnonzero(cluster == at), [Span(word + clusters.labels[at], bold=True)]
         outward, others = on_page[nodes] - on_page[nodes].mean(axis=0), on_page[cluster != at]

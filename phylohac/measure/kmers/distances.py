@@ -70,14 +70,18 @@ class Sketches(Computed):
     def condensed(self) -> Floats:
         packed = super().condensed()
         if len(far := np.flatnonzero(packed > FARTHEST_TRUSTED)):
-            first = self.names_at(np.array(pair_at(len(self), int(far[0]))))
-            note(
-                "far-kmers",
-                f"k-mer distances above {FARTHEST_TRUSTED} are unreliable, and mostly too small. "
-                f"That concerns {counted(len(far), 'pair')}, such as {listing(first)}.\n"
-                "For such distant taxa, align their genes.",
-            )
+            self.note_far(len(far), *pair_at(len(self), int(far[0])))
         return packed
+
+    def note_far(self, count: int, i: int, j: int) -> None:
+        """Of `count` pairs that are too far apart to be trusted, i and j are one."""
+        note(
+            "far-kmers",
+            f"k-mer distances above {FARTHEST_TRUSTED} are unreliable, and mostly too small. "
+            f"That concerns {counted(count, 'pair')}, such as "
+            f"{listing(self.names_at(np.array([i, j])))}.\n"
+            "For such distant taxa, align their genes.",
+        )
 
     def why_undefined(self, i: int, j: int) -> tuple[str, str]:
         names = listing(self.names_at(np.array([i, j])))
