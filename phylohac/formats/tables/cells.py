@@ -42,9 +42,12 @@ class Block:
 
     def __init__(self, dialect: Dialect, text: bytes) -> None:
         self.dialect, self.text = dialect, text
-        values = np.empty(len(text))
-        bounds = np.empty((len(text), 2), dtype=np.int32)
-        rows = np.empty((len(text) // 2, 4), dtype=np.int32)
+        # Counting costs less than the fresh pages of arrays with room for a cell at every byte.
+        letters, marks = np.frombuffer(text, np.uint8), f"\n{dialect.separators}".encode()
+        ends = [np.count_nonzero(letters == mark) for mark in marks]
+        values = np.empty(sum(ends))
+        bounds = np.empty((len(values), 2), dtype=np.int32)
+        rows = np.empty((ends[0], 4), dtype=np.int32)
         # With the marks swapped, a point is left for `number_of` to judge.
         swapped = dialect.decimal_comma and "," not in dialect.separators
         digits = text.translate(bytes.maketrans(b",.", b".,")) if swapped else text
