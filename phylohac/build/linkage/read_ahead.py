@@ -4,6 +4,8 @@ One row costs a whole read of the data, and many cost little more. The chain fin
 before it moves on, so the rows that it wants next are those of the taxa nearest to its last.
 """
 
+from math import ceil
+
 import numpy as np
 
 from phylohac.build.linkage.chain import RowReader
@@ -60,8 +62,11 @@ class RowsAhead:
             self._compute(taxa, self._waiting, slots)
 
     def _compute(self, taxa: Ints, rows: Floats, slots: Ints) -> None:
-        def fill(start: int) -> None:
-            stop = min(start + COLUMNS_A_TASK, len(self._kept))
+        n = len(self._kept)
+        tasks = 2 * ceil(n / (2 * COLUMNS_A_TASK)) if len(taxa) * n > 2 * COLUMNS_A_TASK else 1
+
+        def fill(task: int) -> None:
+            start, stop = n * task // tasks, n * (task + 1) // tasks
             rows[slots, start:stop] = self._remaining.tile(taxa, range(start, stop))
 
-        map_tasks(fill, range(0, len(self._kept), COLUMNS_A_TASK))
+        map_tasks(fill, range(tasks))
