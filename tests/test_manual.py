@@ -1,7 +1,8 @@
 """The manual is true: its samples run, its links lead somewhere, and it leaves nothing out.
 
-Blocks marked `bash` or `python` run in order, in one empty folder a page. Those marked `sh`
-install phylohac or need a cluster, and `text` is output.
+Blocks marked `bash` or `python` run in order, in one empty folder a page. Those marked `sh` or `py`
+need an install, a cluster or the reader's own files. A `text` block right after a `bash` block is
+what that prints, with `[...]` for lines left out.
 """
 
 import doctest
@@ -13,6 +14,7 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer
@@ -22,10 +24,12 @@ from phylohac.build.methods import METHODS
 from phylohac.cli.main import COMMANDS, application
 from phylohac.formats.registry import FORMATS
 from phylohac.measure.models import MODELS
+from phylohac.options import MetricName
 from tests.support import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+OUTPUT = re.compile(r"\n\n```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the samples are for bash")
 
 
@@ -44,7 +48,30 @@ def run_bash(code):
         ["bash", "-e", "-o", "pipefail", "-c", code], capture_output=True, encoding="utf-8"
     )
     assert ended.returncode == 0, f"{code}\n{ended.stderr}"
-    return ended.stdout
+    return ended.stdout + ended.stderr
+
+
+def unprinted(shown, printed):
+    """The parts of an output that were not printed. The manual lines up tabs with blanks."""
+
+    def lines(text):
+        blanks = r"[ \t]+" if "\t" in printed else r" +$"
+        return "\n" + re.sub(blanks, " ", text.strip("\n"), flags=re.MULTILINE) + "\n"
+
+    return [part for part in shown.split("[...]\n") if part and lines(part) not in lines(printed)]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text_of(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links_of(page):
+    """The file and the anchor, if any, of each link and picture within the project."""
+    links = re.findall(
+        r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', BLOCK.sub("", text_of(page))
+    )
+    return [(page.parent / file if file else page, anchor) for file, anchor in links]
 
 
 @pytest.mark.notes("fitted-model", "bootstrap", "burn-in", "default-model", "parted-pairs")
@@ -52,15 +79,28 @@ def run_bash(code):
 @pytest.mark.notes("no-close-pair", "only-listed-taxa")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_samples_run_and_links_lead_somewhere(page):
-    names = {}
-    for language, code in BLOCK.findall(text_of(page)):
+def test_samples_run_and_print_what_is_shown(page):
+    names, text = {}, text_of(page)
+    for block in BLOCK.finditer(text):
+        language, code = block.groups()
         if language == "bash":
-            run_bash(code)
+            printed = run_bash(code)
+            if shown := OUTPUT.match(text, block.end()):
+                assert unprinted(shown[1], printed) == [], printed
         elif language == "python":
             exec(compile(code, str(page), "exec"), names)
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", text_of(page)))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = links_of(page)
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [(file, at) for file, at in links if at and at not in anchors_of(file)] == []
+
+
+def test_the_readme_links_every_page():
+    linked = {file for file, _ in links_of(PAGES[0])}
+    assert [page.name for page in PAGES[1:] if page not in linked] == []
 
 
 @needs_bash
@@ -76,8 +116,7 @@ def test_the_readme_shows_what_the_demo_prints(run):
     shown = next(
         code for language, code in BLOCK.findall(text_of("README.md")) if language == "text"
     )
-    printed = run("demo").stdout
-    assert [part for part in shown.split("[...]\n") if part.strip() not in printed] == []
+    assert unprinted(shown, run("demo").stdout) == []
 
 
 def test_the_reference_is_what_its_script_would_write():
@@ -92,6 +131,11 @@ def test_the_reference_is_what_its_script_would_write():
 def test_every_method_and_model_is_described():
     page = text_of("docs/methods.md") + text_of("docs/distances.md")
     assert [name for name in [*METHODS, *MODELS] if f"`{name}`" not in page] == []
+
+
+def test_every_metric_is_described():
+    page = text_of("docs/tables.md")
+    assert [name for name in get_args(MetricName) if f"`{name}`" not in page] == []
 
 
 def test_every_format_is_described():
