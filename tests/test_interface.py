@@ -24,7 +24,7 @@ from tests.support import DATASETS, PROJECT
     ("choices", "table"),
     [
         (options.MethodName, METHODS),
-        (options.ModelName, MODELS),
+        (options.ModelName, [*MODELS, "kmer"]),
         (options.MetricName, METRICS),
         (options.InputFormat, registry.readable()),
         (options.TreeFormat, extensions.TREE_FORMATS),

@@ -83,7 +83,10 @@ def write_close_pairs(
     """
     require_separate([output], files_among([data], options))
     if (chosen := format_for(DISTANCES_FORMATS, output, format, "tsv").name) not in LIST_FORMATS:
-        raise UsageError(f"close pairs are a list, which cannot be written as {chosen}.")
+        raise UsageError(
+            f"close pairs cannot be written as {chosen}.\n"
+            f"Their formats are {', '.join(LIST_FORMATS)}."
+        )
     write_long(_table(data, within, options), output, separator_of(chosen))
 
 

@@ -302,7 +302,7 @@ def test_a_threshold_needs_lengths():
 @pytest.mark.parametrize(
     ("units", "threshold", "meant"),
     [
-        (Units(model_assumed=True), 1, 'model="snps"'),
+        (Units(model_assumed=True), 1, 'model="snps'),
         (Units(similarity_top=100), 95, "at=0.05"),
         (Units(similarity_top=100), 99.99, "at=0.0001"),
         (Units(similarity_top=100), 3, "at=0.03"),

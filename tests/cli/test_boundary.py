@@ -148,4 +148,4 @@ def test_version_and_shell_completion():
     assert version.stdout == f"phylohac {ph.__version__}\n"
     asking = {"_PHYLOHAC_COMPLETE": "complete_bash", "COMP_WORDS": "phylohac co", "COMP_CWORD": "1"}
     offered = subprocess.run(PHYLOHAC, env=os.environ | asking, capture_output=True, text=True)
-    assert sorted(offered.stdout.split()) == ["compare", "consensus", "convert"]
+    assert sorted(offered.stdout.split()) == ["compare", "compile", "consensus", "convert"]

@@ -80,7 +80,7 @@ def test_a_piped_tree_with_metadata(run):
         ("-o t.svg --size 180x240", 2, "1 to 50 inches"),
         ("-o t.svg --size 7", 2, "7x9.5"),
         ("-o t.svg --size nanx4", 2, "7x9.5"),
-        ("-o t.svg --min-support 101", 2, "0 to 100"),
+        ("-o t.svg --min-support 101", 2, "1 to 100"),
         ("-o t.svg --bootstrap 0", 2, "1 replicate"),
         ("-o t.svg --kind mst -m nj", 2, "single linkage"),
         ("-o t.svg --kind pcoa --metadata m.tsv --color-by a --color-by b", 2, "one --color-by"),

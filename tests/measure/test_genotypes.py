@@ -50,6 +50,7 @@ def test_ibs_is_plink_s_and_the_default_for_heterozygotes(each_form):
     assert pairs(ph.distances(ph.read_alignment(CALLS))) == pairs(matrix)
 
 
+@pytest.mark.notes("heterozygotes")
 def test_snps_are_those_in_the_output_of_bcftools():
     assert pairs(ph.distances(CALLS, model="snps")) == ORACLES["snps"]
 
@@ -111,6 +112,7 @@ def test_what_needs_whole_sequences_is_refused(options, cause):
         measured(HAPLOID, **options)
 
 
+@pytest.mark.notes("heterozygotes")
 def test_ibs_is_not_for_protein_nor_for_polyploids():
     with pytest.raises(ph.InputError, match="is for DNA"):
         ph.distances({"a": "MKLEF", "b": "MKLEQ"}, model="ibs")

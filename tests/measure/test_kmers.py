@@ -158,6 +158,7 @@ def test_a_folder_s_other_files_are_noted_and_more_genomes_added(folder):
     assert "g0.fna.fai" in next(each.message for each in notes if each.code == "not-genomes")
 
 
+@pytest.mark.notes("contigs")
 def test_a_query_s_contigs_are_one_genome_beside_a_folder(folder):
     matrix = ph.distances(folder, model="kmer")
     (folder / "g3.fna").rename(query := folder.parent / "g3.fna")
