@@ -30,17 +30,24 @@ def front_page() -> Figure:
 
 def gallery() -> dict[str, Figure | None]:
     features = {"metric": "euclidean", "standardize": True}
-    for_print = {"method": "nj", "bootstrap": 1000, "ladderize": True, "italic": True}
+    for_print = {"bootstrap": 1000, "ladderize": True, "italic": True}
     primates = {"metadata": DATA / "primates_metadata.tsv", "label_by": "species"}
     outbreak = {"model": "snps", "at": 5, "metadata": DATA / "outbreak_metadata.tsv"}
     strips = outbreak | {"method": "single", "color_by": ["ward", "date"], "axis": "log"}
     return {
         "primates": front_page(),
         "species": ph.plot(
-            SEQUENCES, outgroup="Lemur_catta", bracket_by="family", **for_print, **primates
+            SEQUENCES,
+            method="bme",
+            model="fitted",
+            outgroup="Lemur_catta",
+            bracket_by="family",
+            **for_print,
+            **primates,
         ),
         "barcoding": ph.plot(
             DATA / "barcodes.fasta",
+            method="nj",
             exclude=["sim_06", "sim_10"],
             midpoint=True,
             no_negative=True,
@@ -55,7 +62,7 @@ def gallery() -> dict[str, Figure | None]:
         "dendrogram": ph.plot(PRIMATES, k=5),
         "unrooted": ph.plot(
             PRIMATES,
-            method="nj",
+            method="bme",
             orientation="unrooted",
             italic=True,
             bracket_by="group",
