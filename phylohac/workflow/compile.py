@@ -80,7 +80,7 @@ def _measuring() -> Iterator[Job]:
     for name in get_args(ModelName):
         is_for_dna = name not in MODELS or DNA in MODELS[name].alphabets
         for alignment in [whole, gappy] if is_for_dna else [protein]:
-            yield partial(ph.distances, alignment, model=name)
+            yield partial(ph.distances, alignment, model=name, fill=1)
     yield partial(ph.distances, protein, model="fitted")
     yield partial(ph.distances, _related(200), model="kmer")
     for alleles in ("C", "C", "0/1"), ("C,G", "C,G", "2/2"):

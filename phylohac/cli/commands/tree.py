@@ -47,7 +47,7 @@ def tree(
 
     \b
     Example:
-      phylohac example primates | phylohac tree - -m nj --outgroup Lemur_catta --format text
+      phylohac example primates | phylohac tree - -m bme --outgroup Lemur_catta --format text
     """
     if not bootstrap and (idle := only(options, SupportOptions)):
         raise UsageError(f"{flag_for(next(iter(idle)))} needs --bootstrap N.")
