@@ -21,17 +21,7 @@ _OURS = "from_phylohac"
 
 
 def as_tree(thing: Any, names: Iterable[object] | None = None) -> Tree:
-    """Another library's tree as a Tree, in time linear in its nodes.
-
-    Parameters
-    ----------
-    thing
-        An ete3 node, a Bio.Phylo tree or clade, a SciPy linkage matrix, or the text of one Newick
-        tree. A Tree is returned as it is. The lengths and support of 1 that ete3 gives to nodes
-        that have none are left out.
-    names
-        For a linkage matrix, the name of each leaf. By default 1, 2, 3...
-    """
+    """A tree of ete3, Biopython or SciPy, or Newick text. `names` are a linkage's leaves."""
     if isinstance(thing, Tree) and names is None:
         return thing
     if (linkage := _as_linkage(thing)) is not None:
@@ -136,11 +126,7 @@ def _clade_support(clade: Any) -> float:
 
 
 def to_ete3(tree: Tree) -> Any:
-    """The tree as an `ete3.Tree`, in time linear in its nodes.
-
-    Support is 0 to 100, and the root has the attribute `rooted`. ete3 has no missing values, so
-    a node without a length or support has its default of 1.
-    """
+    """ete3 has no missing values, so a node without a length or support has its default of 1."""
     tree, node_class = as_tree(tree), ete3().Tree
     with collector_paused():
         nodes = [node_class(name=name) for name in _node_names(tree)]
@@ -183,19 +169,6 @@ def _node_names(tree: Tree) -> list[str | None]:
 
 
 def to_linkage(tree: Tree) -> Floats:
-    """The tree as SciPy's linkage matrix Z, in which leaf i is `tree.names[i]`.
-
-    Parameters
-    ----------
-    tree
-        A linkage tree, or any rooted ultrametric one. A node with k children becomes k - 1 rows
-        at one height.
-
-    Returns
-    -------
-    numpy.ndarray
-        n - 1 rows of two clusters, the distance at which they merge, and the size of their union.
-    """
     return linkage_of(as_tree(tree))
 
 
