@@ -71,7 +71,8 @@ def test_closed_streams(newick):
 def test_a_signal_leaves_no_draft(name):
     Path("out.nwk").write_text("precious")
     stalling = (
-        "import pathlib, time; from phylohac.__main__ import main; "
+        "import pathlib, signal, time; from phylohac.__main__ import main; "
+        "signal.signal(signal.SIGHUP, signal.SIG_DFL); "  # The tests may run under nohup.
         "pathlib.Path.replace = lambda *_: (print(flush=True), time.sleep(60)); main()"
     )
     words = [sys.executable, "-B", "-c", stalling, "tree", PRIMATES, "-o", "out.nwk"]

@@ -118,7 +118,7 @@ def test_a_figure_that_the_input_cannot_give_leaves_the_old_file(run, options, m
     assert message in result.stderr
 
 
-@pytest.mark.notes("bootstrap", "default-model", "tie", "zero-branches")
+@pytest.mark.notes("bootstrap", "default-model", "fitted-model", "tie", "zero-branches")
 def test_the_gallery_script_draws_the_manuals_pictures():
     drawn = runpy.run_path(str(PROJECT / "scripts" / "gallery.py"))["gallery"]()
     assert set(drawn) == {path.stem for path in (PROJECT / "docs" / "images").iterdir()}

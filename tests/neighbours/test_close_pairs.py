@@ -120,8 +120,9 @@ def test_identical_sequences_are_joined_without_visiting_their_pairs(indexed, mo
     monkeypatch.setattr(
         components.Components, "add", lambda *both: (visited.append(len(both[1].one)), add(*both))
     )
+    # With more threads, the count depends on which of them sees a join first.
     with forcing(compiled=True):
-        clusters = ph.cut(as_sequences(table), at=0, method="single", model=model)
+        clusters = ph.cut(as_sequences(table), at=0, method="single", model=model, threads=1)
     assert clusters.tolist() == np.repeat([1, 2, 3], 2_000).tolist()
     assert sum(visited) < 0.05 * 3 * 2_000**2 / 2
 
