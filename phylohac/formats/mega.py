@@ -14,7 +14,6 @@ Biopython has no parser for this format.
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -91,7 +90,7 @@ def read_alignment(source: Source) -> Alignment:
     alignment = alignment_of(_pieces(taxa, symbols), dots_repeat=True)
     _check_count(settings, ("nseqs", "ntaxa"), len(alignment), "sequences")
     _check_count(settings, ("nsites",), alignment.n_sites, "sites")
-    return replace(alignment, alphabet=declared_alphabet(settings.get("datatype", "")))
+    return alignment.changed(alphabet=declared_alphabet(settings.get("datatype", "")))
 
 
 def _pieces(taxa: list[_Taxon], symbols: dict[int, str]) -> Iterator[Piece]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -22,7 +21,6 @@ from phylohac.inputs.tables import joined_tables, named_table
 from phylohac.model.alignment import Alignment
 from phylohac.model.genomes import Genomes
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import checked_names
 from phylohac.model.positions import require_same_sites
 from phylohac.model.tidying.arrays import raw_from_array
 from phylohac.model.tidying.raw import RawDistances
@@ -184,11 +182,8 @@ def _stacked(first: Alignment, more: Alignment, flag: str) -> Alignment:
             f"but these have {more.n_sites:,}.\n"
             "Fit them to that alignment first, for instance with mafft --add --keeplength."
         )
-    letters = np.concatenate([first.letters, more.letters])
-    letters.flags.writeable = False  # Or they would be checked and copied again.
-    return replace(
-        first,
-        names=checked_names(first.names + more.names),
-        letters=letters,
+    return first.changed(
+        names=first.names + more.names,
+        letters=np.concatenate([first.letters, more.letters]),
         titles=[*(first.titles or first.names), *(more.titles or more.names)],
     )

@@ -1,7 +1,7 @@
 """Many genes, each an alignment or a tree with its own taxa: renaming and joining them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from phylohac.measure.options import packed_in_its_alphabet
 from phylohac.measure.planes import Alphabet
 from phylohac.model.alignment import Alignment
 from phylohac.model.editing import prune, with_names
-from phylohac.model.names import checked_names
 from phylohac.model.pooling import GeneTaxa, pool_of
 from phylohac.model.positions import of_several_files
 from phylohac.model.tree import Tree
@@ -67,7 +66,7 @@ def _part_of(content: Alignment | Tree, kept: Ints, names: Sequence[str]) -> Ali
     is_whole = len(kept) == len(content)
     if isinstance(content, Tree):
         return with_names(content if is_whole else prune(content, kept), names)
-    return replace(content if is_whole else content[kept], names=checked_names(names))
+    return (content if is_whole else content[kept]).changed(names=names)
 
 
 def concatenated(genes: Genes, options: InputOptions) -> Alignment:
@@ -90,7 +89,6 @@ def concatenated(genes: Genes, options: InputOptions) -> Alignment:
     letters = np.full((n, ends[-1]), UNKNOWN, np.uint8)
     for alignment, rows, end in zip(alignments, pool.places, ends.tolist(), strict=True):
         letters[rows, end - alignment.n_sites : end] = alignment.letters
-    letters.flags.writeable = False
     lacking = np.count_nonzero(np.bincount(np.concatenate(pool.places)) < len(alignments))
     note(
         "concatenated",
@@ -101,7 +99,9 @@ def concatenated(genes: Genes, options: InputOptions) -> Alignment:
     )
     parts = [each.positions for each in alignments if each.positions is not None]
     positions = of_several_files(parts, len(alignments))
-    return Alignment(pool.names, letters, "protein" if is_protein else "dna", positions=positions)
+    return Alignment.from_rows(
+        pool.names, letters, "protein" if is_protein else "dna", positions=positions
+    )
 
 
 def _require_shared_taxa(genes: Genes, pool: GeneTaxa) -> None:

@@ -64,7 +64,9 @@ def renamed(
     if isinstance(content, RawDistances):
         content.names = new
         return content
-    if isinstance(content, Alignment | Genomes):
+    if isinstance(content, Alignment):
+        return content.changed(names=new)
+    if isinstance(content, Genomes):
         return replace(content, names=checked_names(new))
     if isinstance(content, DistanceMatrix):
         return content.with_names(new)

@@ -1,7 +1,6 @@
 """Leave out the sites that lie in the regions of a BED file."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def masked(alignment: Alignment, options: SequenceOptions) -> Alignment:
     if "codon_positions" not in options:
         return alignment[:, ~inside]
     letters = np.where(inside, np.uint8(ord("-")), alignment.letters)  # The frame must stay.
-    return replace(alignment, letters=letters)
+    return alignment.changed(letters=letters)
 
 
 def _among_columns(regions: Mapping[str, Ints], n_sites: int) -> Bools:

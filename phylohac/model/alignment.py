@@ -1,7 +1,7 @@
 """Aligned sequences."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, Self, overload
 
@@ -82,11 +82,7 @@ class Alignment:
             names, letters, descriptions = parts
             titles = descriptions if titles is None else titles
         texts = checked_names(names)
-        if isinstance(letters, np.ndarray) and letters.dtype == np.uint8 and letters.ndim == 2:
-            # Rows that are read-only are another alignment's. Any others are checked and copied.
-            rows = letters if not letters.flags.writeable else _rows(texts, list(letters), False)
-        else:
-            rows = _rows(texts, list(letters), dots_repeat=False)
+        rows = _rows(texts, list(letters), dots_repeat=False)
         for what, given in ("sequences", rows), ("titles", titles):
             _require_one_each(texts, what, texts if given is None else given)
         self._adopt(texts, rows, alphabet, titles, positions)
@@ -131,6 +127,24 @@ class Alignment:
         """Adopt checked names, and what `letters_of` gave for their sequences, end to end."""
         rows = rows_of(names, letters, lengths, dots_repeat)
         return cls.__new__(cls)._adopt(names, rows, None, titles)
+
+    @classmethod
+    def from_rows(
+        cls,
+        names: Iterable[object],
+        letters: Bytes,
+        alphabet: DeclaredAlphabet | None = None,
+        titles: Sequence[str] | None = None,
+        positions: Positions | None = None,
+    ) -> Self:
+        """Adopt rows that are as an alignment's `letters` are, with no check and no copy."""
+        return cls.__new__(cls)._adopt(checked_names(names), letters, alphabet, titles, positions)
+
+    def changed(self, **parts: Any) -> Self:
+        """With other values for some arguments of `from_rows`."""
+        return self.from_rows(
+            **{each.name: getattr(self, each.name) for each in fields(self)} | parts
+        )
 
     @property
     def n_sites(self) -> int:

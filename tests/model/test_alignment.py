@@ -60,7 +60,7 @@ def test_the_caller_keeps_its_array_and_a_renamed_alignment_shares_one():
     alignment = ph.Alignment(["x", "y"], letters)
     letters[0, 0] = ord("t")
     assert contents(alignment) == {"x": "AC", "y": "GT"}
-    assert replace(alignment, names=("p", "q")).letters is alignment.letters
+    assert alignment.changed(names=("p", "q")).letters is alignment.letters
 
 
 def test_indexing():
@@ -95,3 +95,10 @@ def test_a_large_alignment_prints_its_corner():
 
 def test_the_docstring_s_example():
     assert doctest.testmod(module) == (0, 4)
+
+
+def test_a_read_only_array_is_read_like_any_other():
+    letters = np.frombuffer(b"acgtACGTACGTACGAacctACGA", np.uint8).reshape(3, 8)
+    alignment = ph.Alignment(["a", "b", "c"], letters)
+    assert [alignment[name] for name in "abc"] == ["ACGTACGT", "ACGTACGA", "ACCTACGA"]
+    assert ph.distances(alignment, model="snps")["a", "c"] == 2

@@ -9,7 +9,6 @@ Biopython's parsers refuse sets of states, and some files that MacClade writes.
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -67,8 +66,7 @@ def read(source: Source) -> Alignment:
             "ELIMINATE; they are read as unknown.",
         )
         letters = np.where(excluded, np.uint8(ord("?")), letters)
-        letters.flags.writeable = False
-    return replace(alignment, letters=letters, alphabet=alphabets.pop())
+    return alignment.changed(letters=letters, alphabet=alphabets.pop())
 
 
 def _spelt_as_at_first(pieces: Iterator[Piece], n: int) -> Iterator[Piece]:

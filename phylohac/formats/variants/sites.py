@@ -50,7 +50,6 @@ class Calls:
             rows[:] = records[:, : len(firsts)] if is_in_order else records.take(firsts, axis=1)
             if len(others):
                 _merge(rows, further, their_sites, bases)
-        letters.flags.writeable = False
         return letters, positions.at(firsts)
 
 

@@ -82,7 +82,7 @@ def read(source: Source) -> Alignment:
         raise InputError(f"distances need single-base variants, but this VCF has {held_instead}.")
     letters, positions = calls.in_order(end_to_end(places), np.concatenate(references))
     _note_outcome(len(names), letters.shape[1], fates, left_out)
-    return Alignment(names, letters, "dna", positions=positions)
+    return Alignment.from_rows(names, letters, "dna", positions=positions)
 
 
 def _note_outcome(samples: int, sites: int, fates: Ints, left_out: list[str]) -> None:
