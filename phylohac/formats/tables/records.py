@@ -191,7 +191,7 @@ def records_of(frame: "pd.DataFrame", content: Content) -> Records:
             places, distinct = frame.iloc[:, at].factorize()
         except TypeError:  # Cells such as lists cannot be hashed.
             places, distinct = frame.iloc[:, at].map(str).factorize()
-        codes[:, at] = vocabulary.add_texts([*map(_text, distinct.tolist()), ""])[places]
+        codes[:, at] = vocabulary.add_texts([*map(cell_text, distinct.tolist()), ""])[places]
     headings, names = list(map(str, frame.columns)), list(map(str, frame.index))
     return without_repeated_headers(Records(headings, names, codes, vocabulary))
 
@@ -204,7 +204,7 @@ def text_records(frame: "pd.DataFrame") -> Records:
     return records_of(frame, "text")
 
 
-def _text(cell: Any) -> str:
+def cell_text(cell: object) -> str:
     # One gap makes pandas hold whole numbers as floats, and 3.0 is no way to name a ward.
     return format_number(cell) if isinstance(cell, float) else str(cell)
 

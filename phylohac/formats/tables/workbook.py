@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from phylohac.errors import InputError, note
-from phylohac.formats.numbers import format_number
+from phylohac.formats.tables.records import cell_text
 from phylohac.runtime.memory import require_memory
 
 BYTES_A_CELL = 80
@@ -19,7 +19,7 @@ def copy_first_table(workbook: Path, copy: Path) -> None:
     if sheet_count > 1:
         note("sheet", f"read the sheet {name!r}, the first visible table.", routine=True)
     with copy.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, "excel-tab").writerows([_text(cell) for cell in row] for row in rows)
+        csv.writer(file, "excel-tab").writerows(map(cell_text, row) for row in rows)
 
 
 def _first_table(workbook: Path) -> tuple[str, list[list[Any]], int]:
@@ -75,7 +75,3 @@ def _extent(xml: IO[bytes]) -> int:
     last = max(letters, key=lambda column: (len(column), column))
     columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
     return int(columns) * max(map(int, numbers))
-
-
-def _text(cell: object) -> str:
-    return format_number(cell) if isinstance(cell, float) else str(cell)
