@@ -9,7 +9,7 @@ from typing import Any
 
 from phylohac.errors import InputError, UsageError, counted, listing, located, note
 from phylohac.formats.source import open_source
-from phylohac.formats.tables.headings import is_identifier
+from phylohac.formats.tables.headings import is_identifier, is_unheaded, may_head_names
 from phylohac.formats.tables.records import Records, text_records
 from phylohac.formats.tables.spellings import is_missing_text, number_of
 from phylohac.model.names import match_names, near_miss
@@ -54,12 +54,13 @@ class Metadata:
                 "Write the columns' headings above it.",
                 self.source,
             )
-        if len(facts.unmatched) < len(taxa):
+        if named := len(taxa) - len(facts.unmatched):
+            self._require_no_rival(taxa, named)
             return facts
         naming = [
             at
             for at in range(1, len(headings) if len(headings) > 2 else 0)
-            if 2 * (match_names(taxa, list(set(self._records.texts(at)))) >= 0).sum() > len(taxa)
+            if 2 * self._named_in(at, taxa) > len(taxa)
         ]
         headed = [at for at in naming if is_identifier(headings[at])]
         if headed or (len(naming) == 1 and not all(map(str.isdigit, taxa))):
@@ -72,6 +73,27 @@ class Metadata:
             f"but it holds {listing(self._records.texts(0), 3) or 'nothing'}.",
             self.source,
         )
+
+    def _named_in(self, column: int, taxa: Sequence[str]) -> int:
+        return int((match_names(taxa, list(set(self._records.texts(column)))) >= 0).sum())
+
+    def _require_no_rival(self, taxa: Sequence[str], named: int) -> None:
+        """Taxa whose names are numbers would match a column that only counts the rows."""
+        first, *headings = self._records.headings
+        numbers = self._records.texts(0)
+        if (may_head_names(first) and not is_unheaded(first)) or len(headings) < 2:
+            return
+        for at, heading in enumerate(headings if all(map(str.isdecimal, numbers)) else (), 1):
+            if not (is_identifier(heading) or at == 1):
+                continue
+            cells = self._records.texts(at)
+            is_other = cells != numbers and len(set(cells)) == len(cells)
+            if is_other and self._named_in(at, taxa) >= named:
+                raise InputError(
+                    "the taxa's names could be the numbers in the first column or the index, or "
+                    f"those in {heading}.\nPut the names first, under a heading such as name.",
+                    self.source,
+                )
 
 
 class Facts:

@@ -1,22 +1,22 @@
 """Tables with one row a sample, from a file or from Python: features, profiles and new names."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phylohac.errors import InputError, listing
+from phylohac.errors import InputError, listing, located
 from phylohac.formats.source import Origin, Source, open_source
 from phylohac.formats.tables.records import (
     Content,
     Records,
     has_default_index,
     records_of,
-    text_records,
 )
 from phylohac.formats.tables.spellings import is_missing_text
+from phylohac.inputs.metadata import text_table
 from phylohac.model.names import as_names, match_names, numbered
 from phylohac.options import Data, TableOptions
 
@@ -115,34 +115,31 @@ def checked_features(table: Records, options: TableOptions) -> "pd.DataFrame":
     )
 
 
-def read_rows(file: Origin) -> list[list[str]]:
-    """A table as text, header and all, in rows of one length."""
-    from phylohac.formats.tables.record_file import read_records
-
-    table = read_records(file, "text")
-    return [list(table.headings), *map(table.vocabulary.texts, table.codes)]
-
-
 def read_map(table: Any) -> dict[str, str]:
     """Old names and new: a mapping, a Series, or the first two columns of a file or a DataFrame.
 
     A name with nothing beside it stays as it is.
     """
-    if hasattr(table, "columns"):
-        records = text_records(table)
-        return _renames(list(map(records.vocabulary.texts, records.codes)))
-    if isinstance(table, Mapping) or hasattr(table, "items"):
+    is_frame = hasattr(table, "columns")
+    if hasattr(table, "items") and not is_frame:
         return _one_new_name_each(
             (str(old), str(new)) for old, new in table.items() if not _is_gap(new)
         )
-    with open_source(table) as source:
-        return _renames(read_rows(source))  # A header, if there is one, names no taxon.
+    source, records = text_table(table, "--map")
+    with located(source):
+        _require_old_names_first(records)
+        rows = records.as_rows()[is_frame:]  # A file's header, if it has one, names no taxon.
+        return _one_new_name_each((old, new) for old, new, *_ in rows if not is_missing_text(new))
 
 
-def _renames(rows: list[list[str]]) -> dict[str, str]:
-    if rows and len(rows[0]) < 2:
+def _require_old_names_first(records: Records) -> None:
+    if len(records.headings) < 2:
         raise InputError("--map needs two columns, the old name and the new.")
-    return _one_new_name_each((old, new) for old, new, *_ in rows if not is_missing_text(new))
+    if records.headings[2:] and records.has_row_numbers and "".join(records.texts(1)).isdecimal():
+        raise InputError(
+            "the old names could be the unheaded numbers in the first column or the index, or "
+            f"those in {records.headings[1]}.\nHead the names, and remove any row numbers."
+        )
 
 
 def _is_gap(value: Any) -> bool:

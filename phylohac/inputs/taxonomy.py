@@ -14,10 +14,9 @@ from itertools import zip_longest
 
 from phylohac.errors import InputError, listing, note
 from phylohac.formats.source import Source
-from phylohac.formats.tables.records import text_records
 from phylohac.formats.tables.spellings import MISSING
 from phylohac.inputs.lineages import Lineage, classification, completed, evenly_spelt, note_homonyms
-from phylohac.inputs.tables import read_rows
+from phylohac.inputs.metadata import text_table
 from phylohac.model.names import match_names
 from phylohac.model.tree import Tree
 from phylohac.options import Data
@@ -124,10 +123,9 @@ def is_taxonomy(thing: Data) -> bool:
 
 def read_taxonomy(thing: Source | Data) -> Taxonomy:
     if isinstance(thing, Source):
-        return Taxonomy(_lineage_rows(thing) or read_rows(thing), None)
+        return Taxonomy(_lineage_rows(thing) or text_table(thing, "")[1].as_rows(), None)
     if hasattr(thing, "columns"):
-        table = text_records(thing)
-        return Taxonomy([list(table.headings), *map(table.vocabulary.texts, table.codes)], True)
+        return Taxonomy(text_table(thing, "--reference")[1].as_rows(), True)
     rows = [
         [str(name), ";".join(map(str, own)) + ";" if isinstance(own, list | tuple) else str(own)]
         for name, own in thing.items()

@@ -274,3 +274,42 @@ def test_a_comment_that_could_be_a_row_is_a_doubt(text, options):
     with pytest.warns(ph.Note, match="starts with #, as a comment: 'b") as notes:
         assert ph.distances(StringIO(text), **options).names == ("a", "c")
     assert not notes[0].message.routine
+
+
+@pytest.mark.parametrize("metric", ["manhattan", "alleles"])
+@pytest.mark.parametrize(
+    ("text", "name_column"),
+    [
+        ("No.,name,x,y\n1,a,1,5\n2,b,1,5\n3,c,2,5", "name"),
+        ("X,name,x,y\n2,a,1,5\n0,b,1,5\n1,c,2,5", "name"),
+        ("...1,name,x,y\n4,a,1,5\n8,b,1,5\n9,c,2,5", "name"),
+        ("Unnamed: 0.1,Unnamed: 0,name,x,y\n0,4,a,1,5\n1,6,b,1,5\n2,7,c,2,5", "name"),
+        ("name,index,x,y\na,4,1,5\nb,6,1,5\nc,7,2,5", None),
+        (",x,y\n0,1,5\n1,1,5\n2,2,5", "none"),
+    ],
+)
+def test_row_numbers_are_never_measured(text, name_column, metric):
+    for table in text, pd.read_csv(StringIO(text)):
+        matrix, notes = measured(table, metric, name_column=name_column)
+        assert (matrix.to_condensed().tolist(), notes) == ([0, 1, 1], {"columns-left-out"})
+
+
+def test_a_first_column_that_counts_is_measured_if_it_is_asked_for():
+    text = "day,name,x\n1,a,1\n2,b,1\n3,c,2"
+    assert measured(text)[0].to_condensed().tolist() == [0, 1, 1]
+    matrix, notes = measured(text, columns=["day", "x"])
+    assert (matrix.to_condensed().tolist(), notes) == ([1, 3, 2], set())
+
+
+def test_row_numbers_are_not_taken_for_names_that_are_numbers():
+    taxa, frame = ["1", "2", "3"], pd.DataFrame({"genome": [3, 1, 2], "ward": list("CAB")})
+    from_r = '"","genome","ward"\n"1",3,"C"\n"2",1,"A"\n"3",2,"B"'
+    for table in frame.sort_values("ward"), frame.to_csv(), from_r:
+        for read in read_map, lambda table: Metadata(table).of(taxa):
+            with pytest.raises(ph.InputError, match="or those in genome"):
+                read(StringIO(table) if isinstance(table, str) else table)
+    with pytest.raises(ph.InputError, match="or those in sample"):
+        Metadata(StringIO("No,ward,sample\n1,C,3\n2,A,1\n3,B,2")).of(taxa)
+    named = frame.assign(patient_id=[1, 2, 3]).set_index("genome").rename_axis("isolate")
+    for table in frame, named, StringIO(named.to_csv()):
+        assert Metadata(table).of(taxa).column("ward") == ["A", "B", "C"]

@@ -9,7 +9,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.formats.tables import sheet
-from phylohac.inputs.tables import read_rows
+from phylohac.inputs.metadata import text_table
 from tests.support import CASES, DATASETS
 
 PRIMATES = pd.read_csv(DATASETS / "primates.tsv", sep="\t", index_col=0)
@@ -192,10 +192,10 @@ def test_a_short_header_is_shifted_only_on_evidence():
 
     rows = "\na,1,2\nb,3,5\n"
     assert headings("id,x," + rows) == ["x", "V2"]
-    assert read_rows(io.StringIO("id,x," + rows))[0] == ["id", "x", ""]
+    assert text_table(io.StringIO("id,x," + rows), "")[1].headings == ["id", "x", ""]
     assert headings('"x" "y"\n"a" 1 2\n"b" 3 5\n') == ["x", "y"]
     with pytest.warns(ph.Note, match="as R writes it"):
-        assert read_rows(io.StringIO("x,y" + rows))[0] == ["", "x", "y"]
+        assert text_table(io.StringIO("x,y" + rows), "")[1].headings == ["", "x", "y"]
     with pytest.raises(ph.InputError, match="'id' could head the first column or the second"):
         headings("id,x" + rows)
 

@@ -6,6 +6,8 @@ MOTHUR_HEADINGS = ["label", "group", "numotus"]
 """A .shared file starts with these. The second is that of the names."""
 
 _UNHEADED = re.compile(r"(unnamed: 0)?", re.IGNORECASE)
+# What pandas and readr call row numbers once they have read a file with them, or reset an index.
+_ROW_NUMBERS = re.compile(r"Unnamed: 0(\.[0-9]+)*|\.\.\.1|index|level_0")
 _IDENTIFIER = re.compile(
     r"#.*|names|ids|samples|file_?name|(sample|isolate|strain|otu)(id|name)"
     r"|(.*[ _.-])?(name|id|sample|strain|isolate|file|accession)",
@@ -52,9 +54,9 @@ def is_type_or_name(heading: str) -> bool:
 
 def is_about_the_isolate(heading: str) -> bool:
     """Whether its column in a table of allele profiles is no locus."""
-    return is_type_or_name(heading) or bool(_ABOUT_THE_ISOLATE.fullmatch(heading))
+    return is_type_or_name(heading) or is_id(heading) or bool(_ABOUT_THE_ISOLATE.fullmatch(heading))
 
 
 def is_id(heading: str) -> bool:
-    """Whether whole numbers under it are no quantities, as under `patient_id`."""
-    return bool(re.fullmatch(r"(.*[ _.-])?id", heading, re.IGNORECASE))
+    """Whether whole numbers under it are no quantities, as under `patient_id` or under nothing."""
+    return bool(_ROW_NUMBERS.fullmatch(heading) or re.fullmatch(r"(?i)((.*[ _.-])?id)?", heading))

@@ -61,7 +61,14 @@ def named(
             message = "no column holds distinct names, so the rows are numbered from 1."
             note("numbered-rows", message, routine=True)
         return records
-    left_out = [0, at] if _has_row_numbers(records) else [at]
+    left_out = [0, at] if records.has_row_numbers else [at]
+    if 0 not in left_out and not features and _counts_rows(records):
+        left_out.append(0)
+        note(
+            "columns-left-out",
+            f"left out the first column, {records.headings[0]}, which counts the rows.\n"
+            "If it is to be measured, put it after the names.",
+        )
     rest = records.columns(np.delete(np.arange(len(records.headings)), left_out))
     return replace(rest, names=records.texts(at), names_heading=records.headings[at])
 
@@ -83,7 +90,7 @@ def _by_rule(
 
 def _first_column(records: Records, content: Content, is_frame: bool) -> int | None:
     """The first column if it holds the names, or the second if the first only counts the rows."""
-    if _has_row_numbers(records) and len(records.headings) > 2:
+    if records.has_row_numbers and len(records.headings) > 2:
         second = _look(records, 1, content)
         if second.is_identified or (second.is_text and second.is_distinct):
             return 1
@@ -132,9 +139,10 @@ def _require_no_numbers_as_names(records: Records, content: Content) -> None:
         )
 
 
-def _has_row_numbers(records: Records) -> bool:
-    """Whether the first column is the one that pandas and R write, unheaded."""
-    return is_unheaded(records.headings[0]) and all(map(str.isdecimal, records.texts(0)))
+def _counts_rows(records: Records) -> bool:
+    """Whether the first column has each number from 0 or 1 up, in any order."""
+    numbers = np.sort(records.vocabulary.numbers[records.codes[:, 0]])
+    return len(numbers) > 2 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
 def _look(records: Records, column: int, content: Content) -> _Look:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from phylohac.errors import InputError
 from phylohac.formats.numbers import format_number
+from phylohac.formats.tables.headings import is_unheaded
 from phylohac.formats.tables.spellings import is_ambiguous, not_a_number, number_of
 from phylohac.model.names import match_names
 from phylohac.runtime.arrays import Bools, Floats, Ints
@@ -100,6 +101,15 @@ class Records:
 
     def texts(self, column: int) -> list[str]:
         return self.vocabulary.texts(self.codes[:, column])
+
+    def as_rows(self) -> list[list[str]]:
+        """The header, and then each row's cells."""
+        return [list(self.headings), *map(self.vocabulary.texts, self.codes)]
+
+    @property
+    def has_row_numbers(self) -> bool:
+        """Whether the first column is like the one that pandas and R write, unheaded."""
+        return is_unheaded(self.headings[0]) and all(map(str.isdecimal, self.texts(0)))
 
     def rows(self, kept: Ints) -> Self:
         return replace(self, names=[self.names[at] for at in kept.tolist()], codes=self.codes[kept])
@@ -199,8 +209,8 @@ def records_of(frame: "pd.DataFrame", content: Content) -> Records:
 def text_records(frame: "pd.DataFrame") -> Records:
     """A DataFrame as a file of metadata would hold it, with the names in the first column."""
     if not has_default_index(frame) or frame.shape[1] == 1:
-        frame = frame.set_axis(list(map(str, frame.index)))
-        frame = frame.reset_index(names="", allow_duplicates=True)
+        heading, frame = frame.index.name or "", frame.set_axis(list(map(str, frame.index)))
+        frame = frame.reset_index(names=str(heading), allow_duplicates=True)
     return records_of(frame, "text")
 
 
