@@ -33,6 +33,7 @@ def read_samples(file: Origin, options: TableOptions, as_text: bool) -> "pd.Data
 
 def named_table(thing: Source | Data, options: TableOptions) -> Records:
     """The table as it lies, with names for its rows."""
+    from phylohac.formats.tables.mlst import with_loci_apart
     from phylohac.formats.tables.name_column import named
 
     content: Content = "alleles" if options.get("metric") == "alleles" else "numbers"
@@ -41,7 +42,7 @@ def named_table(thing: Source | Data, options: TableOptions) -> Records:
     frame, name_column = _as_frame(thing), options.get("name_column")
     if frame.empty:
         raise InputError("the table needs at least one sample and one feature.")
-    table = records_of(frame, content)
+    table = with_loci_apart(records_of(frame, content))
     if name_column is None and not has_default_index(frame):
         return table
     if name_column is not None and name_column == frame.index.name:
@@ -52,11 +53,12 @@ def named_table(thing: Source | Data, options: TableOptions) -> Records:
 def _from_file(
     source: Source, content: Content, options: TableOptions, *, spelt: bool = False
 ) -> Records:
+    from phylohac.formats.tables.mlst import with_loci_apart
     from phylohac.formats.tables.name_column import named
     from phylohac.formats.tables.record_file import read_records
 
     name_column = options.get("name_column")
-    table = read_records(source, content, name_column, spelt=spelt)
+    table = with_loci_apart(read_records(source, content, name_column, spelt=spelt))
     return named(table, content, name_column, as_names(options.get("columns")))
 
 

@@ -133,10 +133,6 @@ def _note_strange_marks(records: Records, is_strange: Bools) -> None:
 
 def _require_one_scheme(records: Records) -> None:
     """mlst chooses a scheme for each genome, and gives each its own loci."""
-    if list(records.headings[-3:]) == ["STATUS", "SCORE", "ALLELES"]:
-        raise InputError(
-            "each locus needs a column, but here all are in one.\nRun mlst without its option full."
-        )
     for at, heading in enumerate(records.headings):
         if heading.lower() == "scheme" and len(schemes := set(records.texts(at)) - {"", "-"}) > 1:
             raise InputError(

@@ -217,7 +217,7 @@ def test_profiles(text, distances, notes):
     ("text", "message"),
     [
         ("a.fa ecoli 1 adk(1) icd(2)\nb.fa saureus 1 arcC(1) gmk(2)", "one scheme"),
-        ("FILE SCHEME ST STATUS SCORE ALLELES\na s 1 OK 90 adk(1);icd(2)", "all are in one"),
+        ("FILE SCHEME ST STATUS SCORE ALLELES\na s 1 OK 90 adk(1);icd(", "each locus once"),
         ("id x y\na 1 1,200\nb 1 900", "y of a is 1,200, which could be"),
         ("x y FILE\n1 1 a\n2 1 b", "first column, x, or in FILE"),
         ("id x y\na 1 2\nb 1 3\nSource: our data", "row 'Source:' has only other text"),
@@ -313,3 +313,24 @@ def test_row_numbers_are_not_taken_for_names_that_are_numbers():
     named = frame.assign(patient_id=[1, 2, 3]).set_index("genome").rename_axis("isolate")
     for table in frame, named, StringIO(named.to_csv()):
         assert Metadata(table).of(taxa).column("ward") == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_the_full_output_of_mlst(separator):
+    rows = [
+        ["FILE", "SCHEME", "ST", "STATUS", "SCORE", "ALLELES"],
+        ["a.fa", "ecoli", 1, "PERFECT", 100, "adk(1);fumC(2);gyrB(3);icd(4)"],
+        ["b.fa", "ecoli", "-", "NOVEL", 90, "adk(1);fumC(~5);gyrB(7);icd(4)"],
+        ["c.fa", "ecoli", "-", "MIXED", 80, "adk(2);fumC(6);gyrB(7);icd(4,9)"],
+    ]
+    failed, other = ["d.fa", "-", "-", "NONE", 0, ""], ["e.fa", "abau", 1, "OK", 95, "gltA(1)"]
+    text = written([*rows, failed], separator)
+    frames = (pd.read_csv(StringIO(text), sep=separator, index_col=at) for at in (None, 0))
+    for table in text, *frames:
+        matrix, _ = measured(table, "alleles", exclude="d.fa")
+        assert matrix.names == ("a.fa", "b.fa", "c.fa")
+        assert matrix.to_condensed().tolist() == [1, 3, 1]
+    twice = written([*rows[:2], rows[0], rows[2]], separator)
+    assert measured(twice, "alleles", columns="gyrB")[0].to_condensed().tolist() == [1]
+    with pytest.raises(ph.InputError, match="of abau and ecoli"):
+        measured(written([*rows, other], separator), "alleles")

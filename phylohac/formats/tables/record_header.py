@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.errors import InputError, counted, note
-from phylohac.formats.tables.allele_calls import MLST_CELL, Call, call_of
+from phylohac.formats.tables.allele_calls import Call, call_of
 from phylohac.formats.tables.cells import Row
 from phylohac.formats.tables.headings import is_identifier, may_head_names, surely_heads_names
+from phylohac.formats.tables.mlst import mlst_headings
 from phylohac.formats.tables.records import Content
 from phylohac.formats.tables.spellings import number_of
 
@@ -28,7 +29,7 @@ class Header(NamedTuple):
 
 def find_header(rows: Sequence[Row], content: Content, name_column: str | None) -> Header:
     """`rows` are the first of a file. A table of text always starts with its header."""
-    if mlst := _mlst_headings(rows):
+    if mlst := mlst_headings(rows[:ROWS_COMPARED]):
         return Header(mlst, int(rows[0].cell(2) == "ST"))
     top = _top(rows, content)
     head, below = rows[top], rows[top + 1 :]
@@ -53,16 +54,6 @@ def is_value(cell: str, content: Content) -> bool | None:
         return {Call.ALLELE: True, Call.UNCALLED: None, Call.OTHER: False}[call_of(cell)[0]]
     number = number_of(cell, "," in cell)
     return False if number is None else None if math.isnan(number) else True
-
-
-def _mlst_headings(rows: Sequence[Row]) -> list[str] | None:
-    """mlst writes a file, a scheme and an ST, and then names the locus in every cell."""
-    for row in rows[:ROWS_COMPARED]:
-        if re.fullmatch(r"[0-9]+|-", row.cell(2)) and MLST_CELL.fullmatch(row.cell(3)):
-            loci = [cell[1] for cell in map(MLST_CELL.fullmatch, row.texts(3)) if cell]
-            if len(loci) == row.width - 3:
-                return ["FILE", "scheme", "ST", *loci]
-    return None
 
 
 def _top(rows: Sequence[Row], content: Content) -> int:

@@ -1,0 +1,54 @@
+"""The output of mlst, which names the locus in each call.
+
+a.fa  saureus  5  arcC(1)  aroE(4)                   by default, with no header
+a.fa  saureus  5  PERFECT  100  arcC(1);aroE(4)      under --full, with one
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from phylohac.errors import InputError
+from phylohac.formats.tables.allele_calls import MLST_CELL
+from phylohac.formats.tables.cells import Row
+from phylohac.formats.tables.records import Records, Vocabulary
+from phylohac.formats.tables.spellings import is_missing_text
+
+
+def mlst_headings(rows: Sequence[Row]) -> list[str] | None:
+    """The header that the default output lacks, if these are its first rows."""
+    for row in rows:
+        if re.fullmatch(r"[0-9]+|-", row.cell(2)) and MLST_CELL.fullmatch(row.cell(3)):
+            loci = [cell[1] for cell in map(MLST_CELL.fullmatch, row.texts(3)) if cell]
+            if len(loci) == row.width - 3:
+                return ["FILE", "scheme", "ST", *loci]
+    return None
+
+
+def with_loci_apart(records: Records) -> Records:
+    """The output of --full with a column for each locus. Any other table is unchanged."""
+    if list(records.headings[-3:]) != ["STATUS", "SCORE", "ALLELES"]:
+        return records
+    header, *rows = records.as_rows()
+    profiles = [_calls_in(row[-1]) for row in rows]
+    loci = list(dict.fromkeys(locus for profile in profiles for locus in profile))
+    vocabulary = Vocabulary()
+    codes = [
+        vocabulary.add_texts([*row[:-1], *(profile.get(locus, "") for locus in loci)])
+        for row, profile in zip(rows, profiles, strict=True)
+    ]
+    return replace(
+        records, headings=header[:-1] + loci, codes=np.array(codes), vocabulary=vocabulary
+    )
+
+
+def _calls_in(cell: str) -> dict[str, str]:
+    """A genome that fits no scheme has none."""
+    calls = dict(MLST_CELL.findall(cell.replace(";", " ")))
+    if len(calls) <= cell.count(";") and not is_missing_text(cell):
+        raise InputError(
+            f"ALLELES holds each locus once, as in arcC(1);aroE(4), but one row has {cell[:60]!r}."
+        )
+    return calls
