@@ -111,3 +111,20 @@ def test_remarks_below_the_sequences_are_told_and_a_further_sequence_is_refused(
         assert rows(text + "Data of Brown et al. (1982).\n", "phylip") == ROWS
     with pytest.raises(ph.InputError, match="more follow"):
         rows(text + "seq3\nATGAAACCA\n", "phylip")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differences"),
+    [
+        ("ATGAAACCCA", ".....C....", 1),
+        ("ATGAAACCCA", "ATGAAACCG -", 1),
+        ("..GAAACCCA", "ATGAAACG..", 1),
+    ],
+)
+def test_phylip_rows_that_end_in_a_dot_or_a_dash_are_no_matrix(first, second, differences):
+    matrix = ph.distances(io.StringIO(f"2 10\na  {first}\nb  {second}\n"), model="snps")
+    assert matrix["a", "b"] == differences
+
+
+def test_phylip_dots_are_gaps_if_the_first_sequence_has_them():
+    assert rows("2 6\na  ..GAAA\nb  ATGA..\n") == {"a": "--GAAA", "b": "ATGA--"}

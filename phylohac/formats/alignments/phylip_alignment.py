@@ -67,7 +67,7 @@ def read(source: Source) -> Alignment:
             f"{source.name} holds {len(headers):,} alignments; the first is used.",
         )
     names, sequences = zip(*rows, strict=True)
-    return Alignment.from_sequences(names, sequences, dots_repeat=True)
+    return Alignment.from_sequences(names, sequences, dots_repeat=b"." not in sequences[0])
 
 
 def _without_gene_lines(body: Lines, sites: int) -> Lines:

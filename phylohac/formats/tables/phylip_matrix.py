@@ -20,7 +20,7 @@ import numpy as np
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.numbers import write_square
 from phylohac.formats.phylip_names import NAME_WIDTH, NameSplitter, at_gap, at_width
-from phylohac.formats.signatures import is_paml
+from phylohac.formats.signatures import is_phylip_alignment
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.remarks import Remarks
@@ -54,7 +54,9 @@ class _MisfitError(InputError):
 def recognise(source: Source) -> bool:
     """A line with a count, after nothing but a title, and then rows that end in numbers."""
     start = _START.match(source.head.lstrip("\n"))
-    if start is None or is_paml(source) or any(map(_is_table_row, start["title"].splitlines())):
+    if start is None or any(map(_is_table_row, start["title"].splitlines())):
+        return False
+    if is_phylip_alignment(source):  # Its rows too may end in a dot or a dash.
         return False
     counts, rows = (
         start["count"].split(),
