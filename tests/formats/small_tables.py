@@ -9,6 +9,7 @@ NAMES = {
     "words": ["Homo", "Pan", "Gorilla", "Pongo", "Lemur"],
     "counted": ["1", "2", "3", "4", "5"],
     "numbers": ["101", "57", "230", "412", "88"],
+    "dotted": ["562.11", "562.12", "1280.5", "287.104", "562.3"],
     "blanks": ["Homo sapiens", "Pan paniscus", "Gorilla gorilla", "Pongo abelii", "Lemur catta"],
     "one genus": ["Pan alpha", "Pan beta", "Pan gamma", "Pan delta", "Pan zeta"],
     "blank and number": ["strain 1", "strain 2", "strain 3", "strain 4", "strain 5"],

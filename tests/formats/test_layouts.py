@@ -148,3 +148,22 @@ def test_plink_s_identities_have_a_diagonal_and_families_may_share_ids(tmp_path)
         matrix = ph.read_distances(tmp_path / "plink.mibs")
     assert matrix.names == ("f_1", "f_2", "g_1")
     assert matrix.to_condensed().tolist() == [0.25, 0.5, 0.125]
+
+
+@pytest.mark.parametrize("shape", ["lower", "upper"])
+@pytest.mark.parametrize("in_header", [False, True])
+@settings(max_examples=10)
+@given(frame=frames(["dotted"], gaps=False))
+def test_fractions_along_one_edge_of_a_triangle_are_not_distances(shape, in_header, frame):
+    rows = cells(frame, shape)
+    named = [[name, *row] for name, row in zip(frame.index, rows, strict=True)]
+    text = "\n".join(",".join(row) for row in ([frame.index, *rows] if in_header else named))
+    with pytest.raises(ph.InputError):
+        ph.read_distances(io.StringIO(text))
+
+
+def test_plinks_kinship_is_not_taken_for_a_distance(tmp_path):
+    (tmp_path / "plink2.king").write_text("0.25\n0.12\t0.06\n")
+    (tmp_path / "plink2.king.id").write_text("#IID\nann\nbob\ncy\n")
+    with pytest.raises(ph.InputError, match="holds kinship"):
+        ph.read_distances(tmp_path / "plink2.king")

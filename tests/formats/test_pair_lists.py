@@ -84,3 +84,9 @@ def test_a_footnote_that_could_be_a_sample_is_a_doubt(line, is_routine):
 def test_a_row_that_fills_the_table_is_no_footnote():
     with pytest.raises(ph.InputError, match="line 4"):
         read("x,y,1\nx,z,2\ny,z,3\nv,w,not done yet\n")
+
+
+@pytest.mark.parametrize("heading", ["pearson", "KINSHIP", "cosine", "bitscore", "shared_hashes"])
+def test_a_measure_of_likeness_is_not_taken_for_a_distance(heading):
+    with pytest.raises(ph.InputError, match=f"headed {heading}"):
+        ph.read_distances(io.StringIO(f"a,b,{heading}\nx,y,0.9\nx,z,0.1\ny,z,0.2"))

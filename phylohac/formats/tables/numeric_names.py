@@ -34,7 +34,9 @@ def check_numbers_as_names(layout: MatrixLayout, sample: list[Row], rows: list[R
 def check_bare_triangle(
     layout: MatrixLayout, sample: list[Row], rows: list[Row], taxa: list[TaxonRow]
 ) -> None:
-    """A triangle's first row or column is no values if it counts up, or alone is whole or is not.
+    """A triangle's first row or column is no values if it counts up, or is unlike the rest.
+
+    It is unlike them if it alone is whole or is not, or if it is fractions on a larger scale.
 
     101
     57   0.1
@@ -51,8 +53,15 @@ def check_bare_triangle(
         is_whole, others = _are_whole(edge), others[np.isfinite(others)]
         stands_out = is_whole != _are_whole(others) and (is_whole or len(others) > 5)
         counts = len(edge) > 2 and is_whole and _count_up(edge)
-        if len(edge) > 1 and _are_distinct(edge) and (counts or (stands_out and not layout.header)):
+        could_name = counts or (stands_out and not layout.header) or _dwarfs(edge, others)
+        if len(edge) > 1 and _are_distinct(edge) and could_name:
             raise _unsuited(layout, rows)
+
+
+def _dwarfs(edge: Floats, others: Floats) -> bool:
+    """Whole numbers need no test: as names they give a second reading, which must agree."""
+    largest = others.max(initial=0.0)
+    return not _are_whole(edge) and bool((edge > (1 if largest <= 1 else 10 * largest)).all())
 
 
 def _unsuited(layout: MatrixLayout, rows: list[Row]) -> InputError:

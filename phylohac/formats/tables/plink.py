@@ -33,6 +33,7 @@ def read(source: Source) -> RawDistances:
                 rule + "\n".join(error.message.split("\n")[:2]), line=error.line
             ) from None
     raw.values = "similarity" if is_similarity else None
+    raw.unclear = "PLINK's .king holds kinship" * ids.name.endswith(".king.id")
     return raw
 
 
