@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from itertools import groupby
 from pathlib import Path
 
 import typer
@@ -23,6 +24,7 @@ SHARED = {
     "Rooting": options.RootOptions,
     "Running": options.RunOptions,
 }
+CHOICES_ON = {"--method": "methods.md", "--model": "distances.md"}
 
 
 def table(header, rows):
@@ -37,8 +39,16 @@ def first_line(text):
 
 
 def usage(option):
-    flags = ", ".join(option.opts)
-    return f"`{flags} {option.metavar}`" if option.metavar else f"`{flags}`"
+    words = [", ".join(option.opts), option.metavar or ""]
+    return f"`{' '.join(words).strip()}{'...' * option.multiple}`"
+
+
+def meaning(option):
+    """An option's help, without what its usage or another page already says."""
+    text = option.help.removesuffix(" Repeat for several.")
+    if page := CHOICES_ON.get(option.opts[-1]):
+        return re.sub(r" Of [^.]*\.$", f" See [the choices]({page}).", text)
+    return text
 
 
 def command_tables():
@@ -50,25 +60,36 @@ def command_tables():
     for name, command in commands.items():
         given = [each for each in command.params if each.opts[0].startswith("-")]
         arguments = [each.metavar for each in command.params if each not in given]
-        flags = [f"`{each.opts[0]}`" for each in given if each.opts[0] not in stage_of]
-        rows.append(
-            [f"`{' '.join([name, *arguments])}`", first_line(command.help), " ".join(flags)]
-        )
+        rows.append([f"`{' '.join([name, *arguments])}`", first_line(command.help)])
         for each in given:
             if each.opts[0] in stage_of:
-                shared[each.opts[0]] = [stage_of[each.opts[0]], usage(each), each.help]
+                shared[each.opts[0]] = [stage_of[each.opts[0]], usage(each), meaning(each)]
             else:
-                own.setdefault((usage(each), each.help), []).append(name)
+                own.setdefault((usage(each), meaning(each)), []).append(name)
     stages = sorted(shared.values(), key=lambda row: list(SHARED).index(row[0]))
-    by_flag = sorted(own.items(), key=lambda item: item[0][0].strip("`-"))
-    return {
-        "commands": table(["Command", "What it does", "Its own options"], rows),
-        "own options": table(
-            ["Option", "For", "Meaning"],
-            [[flag, ", ".join(names), text] for (flag, text), names in by_flag],
+    # Those of one command stand together, and those of several come first.
+    by_command = sorted(
+        own.items(),
+        key=lambda item: (
+            len(item[1]) == 1 and list(commands).index(item[1][0]),
+            item[0][0].strip("`-"),
         ),
-        "shared options": table(["For", "Option", "Meaning"], stages),
+    )
+    return {
+        "commands": table(["Command", "What it does"], rows),
+        "own options": table(
+            ["For", "Option", "Meaning"],
+            headed([", ".join(names), flag, text] for (flag, text), names in by_command),
+        ),
+        "shared options": table(["For", "Option", "Meaning"], headed(stages)),
     }
+
+
+def headed(rows):
+    """The rows, with a first cell only where it changes."""
+    for heading, run in groupby(rows, key=lambda row: row[0]):
+        for at, row in enumerate(run):
+            yield ["" if at else heading, *row[1:]]
 
 
 def python_table():

@@ -2,7 +2,7 @@
 
 Blocks marked `bash` or `python` run in order, in one empty folder a page. Those marked `sh` or `py`
 need an install, a cluster or the reader's own files. A `text` block right after a `bash` block is
-what that prints, with `[...]` for lines left out.
+all that it prints, in order, with `[...]` for lines left out.
 """
 
 import doctest
@@ -13,6 +13,7 @@ import runpy
 import shutil
 import subprocess
 import sysconfig
+from itertools import pairwise
 from pathlib import Path
 from typing import get_args
 
@@ -30,6 +31,17 @@ from tests.support import PROJECT
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 OUTPUT = re.compile(r"\n\n```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+OF_OTHER_TOOLS = ("architecture", "performance")
+# Ours that belong to no command, and those of IQ-TREE, PLINK and Dask.
+OTHER_FLAGS = {
+    "--help",
+    "--version",
+    "--install-completion",
+    "--gcf",
+    "--distance",
+    "--genome",
+    "--host",
+}
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the samples are for bash")
 
 
@@ -45,20 +57,29 @@ def text_of(page):
 
 def run_bash(code):
     ended = subprocess.run(
-        ["bash", "-e", "-o", "pipefail", "-c", code], capture_output=True, encoding="utf-8"
+        ["bash", "-e", "-o", "pipefail", "-c", code],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
     )
-    assert ended.returncode == 0, f"{code}\n{ended.stderr}"
-    return ended.stdout + ended.stderr
+    assert ended.returncode == 0, f"{code}\n{ended.stdout}"
+    return ended.stdout
 
 
-def unprinted(shown, printed):
-    """The parts of an output that were not printed. The manual lines up tabs with blanks."""
+def shows(shown, printed):
+    """Whether this is the output but for its `[...]`. The manual lines up tabs with blanks."""
 
     def lines(text):
         blanks = r"[ \t]+" if "\t" in printed else r" +$"
-        return "\n" + re.sub(blanks, " ", text.strip("\n"), flags=re.MULTILINE) + "\n"
+        return re.sub(blanks, " ", text, flags=re.MULTILINE)
 
-    return [part for part in shown.split("[...]\n") if part and lines(part) not in lines(printed)]
+    pattern = r"(?:.*\n)+?".join(re.escape(lines(part)) for part in shown.split("[...]\n"))
+    return re.fullmatch(pattern, lines(printed)) is not None
+
+
+def all_flags():
+    commands = typer.main.get_command(application([])).commands.values()
+    return {flag for c in commands for p in c.params for flag in p.opts if flag.startswith("-")}
 
 
 def anchors_of(page):
@@ -74,9 +95,7 @@ def links_of(page):
     return [(page.parent / file if file else page, anchor) for file, anchor in links]
 
 
-@pytest.mark.notes("fitted-model", "bootstrap", "burn-in", "default-model", "parted-pairs")
-@pytest.mark.notes("no-group", "strays", "groups-summary", "concatenated")
-@pytest.mark.notes("no-close-pair", "only-listed-taxa")
+@pytest.mark.notes("fitted-model", "bootstrap", "default-model", "parted-pairs")
 @needs_bash
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_samples_run_and_print_what_is_shown(page):
@@ -86,9 +105,46 @@ def test_samples_run_and_print_what_is_shown(page):
         if language == "bash":
             printed = run_bash(code)
             if shown := OUTPUT.match(text, block.end()):
-                assert unprinted(shown[1], printed) == [], printed
+                assert shows(shown[1], printed), printed
         elif language == "python":
             exec(compile(code, str(page), "exec"), names)
+
+
+@pytest.mark.parametrize(
+    ("shown", "true"),
+    [
+        ("a\nb\nc\n", True),
+        ("a\n[...]\n", True),
+        ("[...]\nb\n[...]\n", True),
+        ("a\nb\n", False),
+        ("c\n[...]\na\n", False),
+        ("[...]\na\n[...]\n", False),
+    ],
+)
+def test_an_output_must_be_shown_whole_and_in_order(shown, true):
+    assert shows(shown, "a\nb\nc\n") is true
+
+
+def test_no_output_goes_unchecked():
+    loose = [
+        page.name
+        for page in PAGES
+        for before, block in pairwise([None, *BLOCK.finditer(text_of(page))])
+        if block[1] not in ("bash", "python", "sh", "py")
+        and not (before and before[1] == "bash" and OUTPUT.match(block.string, before.end()))
+    ]
+    # The demo has its test below, and the worked matrix in build/test_phases.py.
+    assert loose == ["README.md", "linkage-algorithm.md"]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.stem not in OF_OTHER_TOOLS], ids=lambda page: page.name
+)
+def test_the_options_and_calls_that_are_named_exist(page):
+    text = text_of(page)
+    flags = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+    assert flags - all_flags() - OTHER_FLAGS == set()
+    assert set(re.findall(r"\bph\.(\w+)", text)) <= set(ph.__all__)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -116,15 +172,13 @@ def test_the_readme_shows_what_the_demo_prints(run):
     shown = next(
         code for language, code in BLOCK.findall(text_of("README.md")) if language == "text"
     )
-    assert unprinted(shown, run("demo").stdout) == []
+    assert shows(shown, run("demo").stdout)
 
 
 def test_the_reference_is_what_its_script_would_write():
     page = text_of("docs/reference.md")
     assert runpy.run_path(PROJECT / "scripts" / "reference.py")["current_page"]() == page
-    commands = typer.main.get_command(application([])).commands
-    options = {flag for c in commands.values() for p in c.params for flag in p.opts if "-" in flag}
-    wanted = [*options, *(f"`{name}" for name in [*commands, *ph.__all__])]
+    wanted = [*all_flags(), *(f"`{name}" for name in [*COMMANDS, *ph.__all__])]
     assert [word for word in wanted if word not in page] == []
 
 
@@ -134,12 +188,12 @@ def test_every_method_and_model_is_described():
 
 
 def test_every_metric_is_described():
-    page = text_of("docs/tables.md")
+    page = text_of("docs/distances.md")
     assert [name for name in get_args(MetricName) if f"`{name}`" not in page] == []
 
 
 def test_every_format_is_described():
-    page = text_of("docs/formats.md")
+    page = "".join(text_of(f"docs/{name}.md") for name in ("formats", "trees", "distances"))
     assert [entry.name for entry in FORMATS if f"`{entry.name}`" not in page] == []
 
 

@@ -169,7 +169,7 @@ def read_table(
         Headings that are known to be features, and so hold no names.
     name_column
         The column that names the samples, or "none" to number them. By default it is found by
-        the rules of docs/tables.md.
+        the rules of docs/formats.md.
     as_text
         Keep every cell as it is written, as allele profiles need.
 

@@ -12,7 +12,7 @@ from phylohac.model.distances import Distances
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.tree import Tree
 
-# Set by simulation. docs/checking.md states them.
+# Set by simulation. docs/choosing.md states them.
 SAMPLE_TAXA = 40
 LEAST_DEVIATION = 0.04
 FEWEST_SITES_ASSUMED = 500

@@ -7,7 +7,7 @@ from phylohac.errors import listing, note
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 
-# Rules of thumb. docs/checking.md states them.
+# Rules of thumb. docs/choosing.md states them.
 LEAST_JUMP = 20
 MOST_REMOTE_SHARE = 0.2
 
