@@ -48,8 +48,8 @@ def read_records(
         if content == "numbers":  # Any column that holds text could be the names.
             pieces = list(pieces)
             for block, cells in pieces:
-                present = np.flatnonzero(cells >= 0)
-                is_spelt[present[block.numbers(cells.ravel()[present])[1]] % size] = True
+                odd = np.flatnonzero(np.isnan(block.values).take(cells) & ~is_spelt & (cells >= 0))
+                is_spelt[odd[block.numbers(cells.take(odd))[1]] % size] = True
         vocabulary = Vocabulary(dialect.decimal_comma)
         parts = [_coded(block, cells, is_spelt, vocabulary) for block, cells in pieces]
         codes = np.concatenate([np.empty((0, size), np.int32), *parts])
