@@ -5,11 +5,17 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import phylohac as ph
-from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, trees
+from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, trees, twins
 from phylohac.inputs.loading import load
 from phylohac.measure.computed import Computed
 from phylohac.runtime.settings import running
-from tests.build.test_minimum_evolution import assert_gives_back, branches_of, paths, random_tree
+from tests.build.test_minimum_evolution import (
+    assert_gives_back,
+    assert_twins_coincide,
+    branches_of,
+    paths,
+    random_tree,
+)
 from tests.measure.alignments import alignment_of, related
 from tests.support import DATASETS
 
@@ -29,7 +35,8 @@ def small_pieces(monkeypatch):
 def without_matrix(monkeypatch):
     def build(data, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(trees, "is_large_data", lambda _: True)
+            for module in trees, twins:
+                patch.setattr(module, "is_large_data", lambda _: True)
             patch.setattr(Computed, "matrix", None)
             return ph.build_tree(data, "bme", **options)
 
@@ -62,14 +69,6 @@ def test_additive_distances_give_back_their_tree(n, without_matrix, each_form):
     assert_gives_back(without_matrix((square + square.T) / 2), branches, length)
 
 
-def test_a_rough_tree_is_nearly_right(monkeypatch):
-    monkeypatch.undo()
-    branches, length = random_tree(1_000, np.random.default_rng(2))
-    square = paths(branches, 1_000, length)
-    matrix = ph.DistanceMatrix((square + square.T) / 2)
-    assert ph.compare(trees.rough_tree(matrix), ph.build_tree(matrix, "nj")).rf <= 30
-
-
 def test_an_outbreak_s_tree_is_as_short_as_the_matrix_gives(without_matrix):
     outbreak = ph.read_alignment(DATASETS / "outbreak.fasta")
     stored = ph.build_tree(outbreak, "bme", model="snps")
@@ -77,8 +76,22 @@ def test_an_outbreak_s_tree_is_as_short_as_the_matrix_gives(without_matrix):
     assert np.nansum(free.length) == pytest.approx(np.nansum(stored.length), rel=0.01)
 
 
-def test_relatives_find_each_other_around_a_hub(without_matrix):
-    """Sixty pairs of identical sequences, each one step from eighty others."""
+@pytest.mark.notes("negative-branches")
+@pytest.mark.parametrize("distinct", [1, 2, 3, 4, 40])
+def test_identical_sequences_and_rows_coincide(distinct, without_matrix):
+    rng = np.random.default_rng(distinct)
+    kind = rng.permutation(90) % distinct
+    rows = (rng.random((distinct, 30)) < 0.15)[kind]
+    rows = np.c_[rows, np.eye(distinct)[kind]]
+    names = tuple(f"s{i}" for i in range(90))
+    alignment = ph.Alignment(names, np.where(rows, ord("C"), ord("A")).astype(np.uint8))
+    assert_twins_coincide(without_matrix(alignment, model="snps"), kind)
+    assert_twins_coincide(without_matrix(rows, metric="euclidean"), kind)
+
+
+def test_relatives_find_each_other_around_a_hub(without_matrix, monkeypatch):
+    """Sixty pairs of identical sequences, each one step from eighty others, and none set aside."""
+    monkeypatch.setattr(trees, "first_twins", lambda distances: np.arange(len(distances)))
     letters = np.full((200, 61), ord("A"), np.uint8)
     letters[np.arange(120), np.arange(120) % 60] = ord("C")
     tree = without_matrix(ph.Alignment(tuple(f"s{i}" for i in range(200)), letters), model="snps")

@@ -77,6 +77,12 @@ def assert_gives_back(tree, branches, length):
     np.testing.assert_allclose(paths(found, n, tree.length[:-1]), paths(branches, n, length))
 
 
+def assert_twins_coincide(tree, kind):
+    """Only branches of length 0 lie between the taxa of one kind."""
+    apart = paths(branches_of(tree), len(tree), (tree.length[:-1] != 0) + 1e-9)
+    assert apart[kind[:, None] == kind].max() < 1
+
+
 @pytest.fixture(params=["whole", "pieces"])
 def each_path(request, monkeypatch):
     """Make small inputs take the path that large ones take."""
@@ -86,7 +92,7 @@ def each_path(request, monkeypatch):
     return request.param
 
 
-@pytest.mark.notes("negative-branches")
+@pytest.mark.notes("negative-branches", "tie")
 def test_the_length_is_pauplin_s_sum_and_no_more_than_nj_s(each_form, each_path):
     for square in squares(1, 15, 3, 40):
         tree, start = ph.build_tree(square, "bme"), ph.build_tree(square, "nj")
@@ -105,6 +111,18 @@ def test_no_neighbour_is_shorter(each_form, each_path):
         assert min(pauplin(other, square) for other in nearby) >= length - 1e-12
         shortened += length < pauplin(branches_of(ph.build_tree(square, "nj")), square) - 1e-9
     assert shortened >= 3
+
+
+@pytest.mark.notes("negative-branches", "tie")
+@pytest.mark.parametrize("distinct", [2, 3, 4, 12, 30])
+def test_identical_taxa_coincide_and_the_length_is_still_pauplin_s(distinct, each_path):
+    rng = np.random.default_rng(distinct)
+    kind = rng.permutation(distinct + 40) % distinct
+    square = squareform(rng.random(distinct * (distinct - 1) // 2))[kind][:, kind]
+    tree, start = ph.build_tree(square, "bme"), ph.build_tree(square, "nj")
+    assert_twins_coincide(tree, kind)
+    assert np.nansum(tree.length) == pytest.approx(pauplin(branches_of(tree), square))
+    assert np.nansum(tree.length) <= pauplin(branches_of(start), square) + 1e-12
 
 
 def test_the_brute_force_finds_every_neighbour():

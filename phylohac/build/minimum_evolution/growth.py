@@ -13,10 +13,9 @@ import numpy as np
 from phylohac.build.minimum_evolution.pieces import representatives, tiling
 from phylohac.build.minimum_evolution.search import from_neighbour_joining
 from phylohac.build.minimum_evolution.sweeps import matrix_among, sweep_from_tiles
-from phylohac.build.minimum_evolution.topology import TIP, make_node, taxon_count
+from phylohac.build.minimum_evolution.topology import taxon_count, with_taxa_added
 from phylohac.model.distances import Distances
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import borrowing, prepared
 from phylohac.runtime.parallel import stream_tasks
 
 FIRST_SAMPLE = 500
@@ -86,7 +85,7 @@ def grown_tree(distances: Distances, taxa: Ints, advance: Callable[[float], None
             advance(done)
         for _ in run(_at_hubs(sisters, size, next_size)):
             advance(0)
-        onward = _with_taxa_added(onward, sisters.taxon[size:next_size])
+        onward = with_taxa_added(onward, sisters.taxon[size:next_size])
     return onward
 
 
@@ -135,25 +134,3 @@ def _best_candidates(
     score[waiting[:, None] <= candidates] = np.inf
     best, least = score.argmin(axis=1), score.min(axis=1)
     return Sisters(candidates[best], least + handicap[best]), least
-
-
-def _with_taxa_added(onward: Ints, sister: Ints) -> Ints:
-    size, added = taxon_count(onward), len(sister)
-    # The inner branches make way for the new taxa's numbers.
-    renumbered = np.arange(len(onward))
-    renumbered[2 * size :] += 2 * added
-    grown = np.full((len(onward) + 4 * added, 2), TIP)
-    grown[renumbered] = np.where(onward == TIP, TIP, renumbered[onward])
-    prepared(_add_beside, 10 * added)(grown, sister)
-    return grown
-
-
-@borrowing
-def _add_beside(onward: Ints, sister: Ints) -> None:
-    """Make each of the last taxa a pair with its sister, on a new branch."""
-    added = len(sister)
-    for new in range(added):
-        taxon, stem = taxon_count(onward) - added + new, len(onward) - 2 * (added - new)
-        upward = 2 * sister[new] + 1
-        make_node(onward, stem, onward[upward, 0], onward[upward, 1])
-        make_node(onward, stem ^ 1, 2 * sister[new], 2 * taxon)

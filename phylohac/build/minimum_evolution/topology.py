@@ -77,3 +77,26 @@ def count_nodes(onward: Ints, order: Ints, enough: int, below: Ints) -> None:
         if onward[direction, 0] != TIP:
             one, other = below[onward[direction, 0]], below[onward[direction, 1]]
             below[direction] = 1 + one * (one < enough) + other * (other < enough)
+
+
+def with_taxa_added(onward: Ints, sister: Ints) -> Ints:
+    """The tree with a new taxon beside each `sister`. Their stems are its last branches."""
+    size, added = taxon_count(onward), len(sister)
+    # The inner branches make way for the new taxa's numbers.
+    renumbered = np.arange(len(onward))
+    renumbered[2 * size :] += 2 * added
+    grown = np.full((len(onward) + 4 * added, 2), TIP)
+    grown[renumbered] = np.where(onward == TIP, TIP, renumbered[onward])
+    prepared(_add_beside, 10 * added)(grown, sister)
+    return grown
+
+
+@borrowing
+def _add_beside(onward: Ints, sister: Ints) -> None:
+    """Make each of the last taxa a pair with its sister, on a new branch."""
+    added = len(sister)
+    for new in range(added):
+        taxon, stem = taxon_count(onward) - added + new, len(onward) - 2 * (added - new)
+        upward = 2 * sister[new] + 1
+        make_node(onward, stem, onward[upward, 0], onward[upward, 1])
+        make_node(onward, stem ^ 1, 2 * sister[new], 2 * taxon)
