@@ -68,7 +68,9 @@ def features_of(
     if not numeric:
         table = table.transposed() if transpose else table
         return _profiles(table, all_needed, min_coverage, min_site_coverage)
-    features = _without_total(quantities(table, all_needed=all_needed))
+    features = _without_total(quantities(table, all_needed=all_needed), "row", not transpose)
+    if not all_needed:
+        features = _without_total(features.T, "column", transpose).T
     features = features.T if transpose else features
     _require_distinct(list(features.index))
     return features
@@ -93,14 +95,15 @@ def _is_distance_matrix(table: Records) -> bool:
     return bool((is_known | is_known.T).mean() >= 0.5 and not (values < values.T).any())
 
 
-def _without_total(features: "pd.DataFrame") -> "pd.DataFrame":
-    """A spreadsheet's last row may be called a total, and add up the others."""
+def _without_total(features: "pd.DataFrame", line: str, is_sample: bool) -> "pd.DataFrame":
+    """A spreadsheet's last row or column may be called a total, and add up the others."""
     if len(features) < 3 or not _TOTAL.fullmatch(name := features.index[-1]):
         return features
     if not np.allclose(features.iloc[:-1].sum(), features.iloc[-1], rtol=0.01):
-        note("total-row", f"the row {name} is taken as a sample. If it is none, use --exclude.")
+        what, option = ("sample", "--exclude") if is_sample else ("feature", "--columns")
+        note("total-row", f"the {line} {name} is taken as a {what}. If it is none, use {option}.")
         return features
-    note("total-row", f"left out the row {name}, which adds up the others.")
+    note("total-row", f"left out the {line} {name}, which adds up the others.")
     return features.iloc[:-1]
 
 

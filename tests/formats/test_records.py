@@ -334,3 +334,29 @@ def test_the_full_output_of_mlst(separator):
     assert measured(twice, "alleles", columns="gyrB")[0].to_condensed().tolist() == [1]
     with pytest.raises(ph.InputError, match="of abau and ecoli"):
         measured(written([*rows, other], separator), "alleles")
+
+
+def test_a_row_of_values_above_the_header_is_a_doubt():
+    with recorded(passed_on=False) as notes:
+        ph.read_table(StringIO("a,1,2\nsample,x,y\nb,3,4\nc,5,6"))
+    assert [(said.code, said.routine) for said in notes] == [("titles", False)]
+
+
+@pytest.mark.parametrize("heading", ["taxid", "PatientID", "caseId"])
+def test_an_id_is_no_feature_but_a_lipid_is(heading):
+    matrix, notes = measured(f"name,{heading},lipid,LIPID\na,562,1,1\nb,1280,2,3")
+    assert (matrix["a", "b"], notes) == (3, {"columns-left-out"})
+
+
+@pytest.mark.parametrize(("transpose", "distance"), [(False, 5), (True, 3)])
+def test_the_totals_of_a_pivot_table_are_left_out(transpose, distance):
+    text = "name,x,y,Grand Total\na,1,2,3\nb,3,5,8\nGrand Total,4,7,11"
+    matrix, notes = measured(text, transpose=transpose)
+    assert (matrix.to_condensed().tolist(), notes) == ([distance], {"total-row"})
+    assert measured(text, columns=["x", "y", "Grand Total"])[0]["a", "b"] == 10
+
+
+def test_a_column_has_the_percent_sign_throughout():
+    assert measured("name,x,y\na,50%,7\nb,0,9")[0]["a", "b"] == 2.5
+    with pytest.raises(ph.InputError, match="x has percentages, but that of b is 7"):
+        measured("name,x\na,5%\nb,7\nc,9")

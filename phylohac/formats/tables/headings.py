@@ -8,6 +8,7 @@ MOTHUR_HEADINGS = ["label", "group", "numotus"]
 _UNHEADED = re.compile(r"(unnamed: 0)?", re.IGNORECASE)
 # What pandas and readr call row numbers once they have read a file with them, or reset an index.
 _ROW_NUMBERS = re.compile(r"Unnamed: 0(\.[0-9]+)*|\.\.\.1|index|level_0")
+_ID = re.compile(r"(?i:(.*[ _.-]|tax)?id)|.*[a-z]I[Dd]")
 _IDENTIFIER = re.compile(
     r"#.*|names|ids|samples|file_?name|(sample|isolate|strain|otu)(id|name)"
     r"|(.*[ _.-])?(name|id|sample|strain|isolate|file|accession)",
@@ -60,4 +61,4 @@ def is_about_the_isolate(heading: str) -> bool:
 
 def is_id(heading: str) -> bool:
     """Whether whole numbers under it are no quantities, as under `patient_id` or under nothing."""
-    return bool(_ROW_NUMBERS.fullmatch(heading) or re.fullmatch(r"(?i)((.*[ _.-])?id)?", heading))
+    return not heading or bool(_ID.fullmatch(heading) or _ROW_NUMBERS.fullmatch(heading))

@@ -39,11 +39,13 @@ def find_header(rows: Sequence[Row], content: Content, name_column: str | None) 
     elif content != "text" and name_column not in head.texts():
         headings = head.texts() if _is_header(head, below, content) else None
     if titles := [row for row in rows[:top] if not row.is_marked]:
+        has_values = any(is_value(cell, content) for row in titles for cell in row.texts(1))
+        could_be_sample = has_values and any(row.width == head.width for row in titles)
         note(
             "titles",
             f"left out {counted(len(titles), 'line')} above the table, "
             f"from line {titles[0].line}: {titles[0].as_written.strip()[:40]!r}.",
-            routine=headings is not None,
+            routine=headings is not None and not could_be_sample,
         )
     return Header(headings, top + (headings is not None))
 

@@ -144,7 +144,23 @@ class Records:
     def numbers(self) -> tuple[Floats, Bools]:
         """Each cell's number or NaN, and which cells are text."""
         self.require_unambiguous(self.vocabulary.is_text)
-        return self.look_up(self.vocabulary.numbers), self.look_up(self.vocabulary.is_text)
+        numbers = self.look_up(self.vocabulary.numbers)
+        self._require_one_scale(numbers)
+        return numbers, self.look_up(self.vocabulary.is_text)
+
+    def _require_one_scale(self, numbers: Floats) -> None:
+        """5% is 0.05, so a 7 below it is more likely 7% than 700%."""
+        marks = [text.endswith("%") for text in self.vocabulary.spellings]
+        if not any(marks):
+            return
+        is_percent = self.look_up(np.append(np.zeros(len(self.vocabulary.plain), np.bool_), marks))
+        is_percent &= ~np.isnan(numbers)
+        if len(cells := np.argwhere((np.abs(numbers) > 1) & ~is_percent & is_percent.any(axis=0))):
+            row, column = cells[0].tolist()
+            raise InputError(
+                f"{self.headings[column]} has percentages, but that of {self.names[row]} is "
+                f"{self.texts(column)[row]}.\nWrite % in all of its cells, or in none."
+            )
 
     def require_unambiguous(self, is_unread: Bools) -> None:
         """Refuse a cell such as 1,234, among the codes that were not read as numbers."""
