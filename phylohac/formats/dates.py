@@ -41,6 +41,7 @@ _SHAPES = [
     )
 ]
 _DAY_AND_MONTH = re.compile(rf"({_PART})[-/.]({_PART})[-/.]{_YEAR}", re.ASCII)
+_SHORT_PARTS = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)(?!\d)", re.ASCII)
 
 
 class Date(NamedTuple):
@@ -77,9 +78,11 @@ def parse_dates(
             f"{heading} must hold dates, but it has {min(unread)[:40]!r}.\n"
             "Write a date as 2021-11-21, or as 2021-11 or 2021 if no more is known."
         )
-    order = 0
+    order, others = 0, set(others)
     if any(first != second for first, second in readings.values()):
-        order = _order(readings | {cell: _readings(cell) for cell in set(others)}, heading)
+        order = _order(readings | {cell: _readings(cell) for cell in others}, heading)
+    if order == 0:
+        _require_year_last([*readings, *others], heading)
     return [readings[cell][order] if cell in readings else None for cell in cells]
 
 
@@ -105,6 +108,18 @@ def _order(readings: dict[str, tuple[Date | None, Date | None]], heading: str) -
         f"the dates in {heading} must show which is the day, but {fault}.\n"
         "Write them with the year first, as 2021-11-21."
     )
+
+
+def _require_year_last(cells: Iterable[str], heading: str) -> None:
+    """In 21-03-25 and 21-11-05 the first number varies less than the last, as a year would."""
+    found = [short for cell in cells if (short := _SHORT_PARTS.match(cell.strip()))]
+    firsts, lasts = ([int(short[part]) for short in found] for part in (1, 2))
+    if found and max(firsts) - min(firsts) < max(lasts) - min(lasts) and max(lasts) <= 31:
+        raise InputError(
+            f"the dates in {heading} must show which is the year, but in "
+            f"{min(short[0] for short in found)} it could be first or last.\n"
+            "Write it with four digits, as 2021-11-21."
+        )
 
 
 def _is_unknown(cell: str) -> bool:

@@ -58,3 +58,10 @@ def test_a_partial_date_spans_its_days():
 def test_bare_numbers_are_not_taken_for_dates():
     assert are_dates(["2012", "", "03/04/2021"])
     assert not any(map(are_dates, [["2012", "1331"], ["2012-03", "ICU"], [""]]))
+
+
+def test_a_year_of_two_digits_that_could_be_first_is_refused():
+    with pytest.raises(InputError, match="21-03-25 it could be first or last"):
+        parse_dates(["21-03-25", "21-11-05"], "date")
+    found = parse_dates(["25-03-21", "05-11-22"], "date")
+    assert list(map(str, found)) == ["2021-03-25", "2022-11-05"]
