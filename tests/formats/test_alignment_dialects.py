@@ -128,3 +128,9 @@ def test_phylip_rows_that_end_in_a_dot_or_a_dash_are_no_matrix(first, second, di
 
 def test_phylip_dots_are_gaps_if_the_first_sequence_has_them():
     assert rows("2 6\na  ..GAAA\nb  ATGA..\n") == {"a": "--GAAA", "b": "ATGA--"}
+
+
+def test_a_taxon_without_a_row_is_told():
+    taxa = "#NEXUS\nbegin taxa; taxlabels 'a 1' b c; end;"
+    with pytest.warns(Note, match="no row for c of"):
+        assert len(rows(f"{taxa} begin characters; dimensions nchar=2; matrix a_1 AC\nb AG")) == 2

@@ -167,3 +167,19 @@ def test_plinks_kinship_is_not_taken_for_a_distance(tmp_path):
     (tmp_path / "plink2.king.id").write_text("#IID\nann\nbob\ncy\n")
     with pytest.raises(ph.InputError, match="holds kinship"):
         ph.read_distances(tmp_path / "plink2.king")
+
+
+@pytest.mark.notes("titles")
+@pytest.mark.parametrize("start", ["Percent identity\n", "Pairwise ANI\n", "similarity"])
+def test_a_caption_shows_similarities_where_no_diagonal_does(start):
+    text = f"{start},a,b,c\na,-,45,88\nb,,-,97\nc,,,-"
+    with pytest.raises(ph.InputError, match="caption speaks of"):
+        ph.read_distances(io.StringIO(text))
+    matrix = ph.read_distances(io.StringIO(text), values="similarity")
+    assert matrix.to_condensed() == pytest.approx([0.55, 0.12, 0.03])
+
+
+def test_nexus_may_declare_a_number_as_its_mark_for_a_missing_distance():
+    text = "#NEXUS\nbegin distances; dimensions ntax=3; format missing=9; matrix a 0 b 1 0 c 9 2 0;"
+    with pytest.raises(ph.InputError, match="missing or infinite: a to c"):
+        ph.read_distances(io.StringIO(text))

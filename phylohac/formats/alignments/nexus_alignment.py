@@ -13,12 +13,13 @@ from itertools import cycle
 
 import numpy as np
 
-from phylohac.errors import InputError, counted, note
+from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.alignments.interleaved import Piece, alignment_of, symbol_table
 from phylohac.formats.alignments.nexus_sites import excluded_sites
 from phylohac.formats.nexus import NexusBlock, blocks_of, first_block, is_on, spelling, unquoted
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment, declared_alphabet
+from phylohac.model.names import match_names
 
 Lines = list[tuple[int, list[str]]]
 
@@ -58,6 +59,7 @@ def read(source: Source) -> Alignment:
             "Check that the file is whole.",
             line=block.command("dimensions").line,
         )
+    _note_taxa_without_rows(block.taxa, alignment.names)
     letters = alignment.letters
     if (excluded := excluded_sites(block, blocks_of(source), alignment.n_sites)).any():
         note(
@@ -67,6 +69,14 @@ def read(source: Source) -> Alignment:
         )
         letters = np.where(excluded, np.uint8(ord("?")), letters)
     return alignment.changed(letters=letters, alphabet=alphabets.pop())
+
+
+def _note_taxa_without_rows(taxa: list[str], names: tuple[str, ...]) -> None:
+    """The format allows that, but so looks a file that was cut short."""
+    found = match_names(taxa, names, spelling).tolist()
+    lacking = [taxon for taxon, at in zip(taxa, found, strict=True) if at < 0]
+    if lacking and len(taxa) - len(lacking) == len(names):
+        note("no-sequence", f"the matrix has no row for {listing(lacking)} of the TAXA block.")
 
 
 def _spelt_as_at_first(pieces: Iterator[Piece], n: int) -> Iterator[Piece]:

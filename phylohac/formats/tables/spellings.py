@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -46,14 +47,14 @@ def number_of(cell: str, decimal_comma: bool) -> float | None:
 
 def numbers_of(words: Sequence[str], missing: str, line: int) -> Floats:
     """The values of a NEXUS or MEGA row, whose file may declare a mark for a missing one."""
-    try:
-        return np.array(words, dtype=np.float64)
-    except ValueError:
-        comma = any("," in word[:-1] for word in words)
-        values = [
-            math.nan if word.lower() == missing.lower() else number_of(word.rstrip(","), comma)
-            for word in words
-        ]
+    if missing not in words:
+        with suppress(ValueError):
+            return np.array(words, dtype=np.float64)
+    comma = any("," in word[:-1] for word in words)
+    values = [
+        math.nan if word.lower() == missing.lower() else number_of(word.rstrip(","), comma)
+        for word in words
+    ]
     if None in values:
         raise InputError(
             f"a distance must be a number, not {words[values.index(None)][:40]!r}.\n"

@@ -53,7 +53,11 @@ def read(
         else:
             layout = _agreed(sheet, fitting, options)
             raw = layout.read(sheet, remarks)
-    titles = list(sheet.sample(layout.dialect).rows())[: layout.body - bool(layout.header)]
+    above = list(sheet.sample(layout.dialect).rows())[: layout.body]
+    titles = above[: layout.body - bool(layout.header)]
+    if isinstance(layout, MatrixLayout) and np.isnan(raw.diagonal).all():
+        corner = [row.cell(0) for row in above[len(titles) :] if layout.named]
+        raw.unclear = _said_of_similarity([*(row.as_written for row in titles), *corner])
     if titles and isinstance(layout, MatrixLayout) and not layout.header:
         _heed_title(titles[-1], raw)
     tell_of_titles(titles)
@@ -133,6 +137,13 @@ def _heed_title(title: Row, raw: RawDistances) -> None:
     could_name = not title.is_marked and len(words) >= max(raw.n, 2)
     if could_name and not any(map(str.isalpha, "".join(raw.names or ()))):
         note("title", f"line {title.line} is read as a title, not as the names of the taxa.")
+
+
+def _said_of_similarity(captions: list[str]) -> str:
+    """Without a diagonal, only a title or the corner may show that the values are no distances."""
+    text = " ".join(captions).lower()
+    found = re.search(r"\b(similarit(y|ies)|identit(y|ies)|correlations?|ani)\b", text)
+    return f"their caption speaks of {found[0]}" if found and "distance" not in text else ""
 
 
 def _agreed(sheet: Sheet, layouts: list[TableLayout], options: MatrixOptions) -> TableLayout:
