@@ -35,6 +35,8 @@ class Brought(NamedTuple):
     """The file's; empty for an object."""
     content: Content
     checksum: str | None = None
+    runs: tuple[int, ...] = ()
+    """If trees came from several files, how many from each."""
 
 
 def as_list(things: Data) -> list[Data]:
@@ -71,6 +73,9 @@ def bring(
     brought = _one(first, options, kinds, checksum)
     for more in [*others, *as_list(options.get("add", []))]:
         added = _one(more, options, kinds, checksum=False)
+        if isinstance(brought.content, list) and isinstance(added.content, list):
+            runs = brought.runs or (len(brought.content),)
+            brought = brought._replace(runs=(*runs, len(added.content)))
         with located(added.name):
             brought = brought._replace(content=joined(brought.content, added.content, options))
     return brought
@@ -85,7 +90,7 @@ def bring_genes(thing: Data, options: InputOptions, kinds: Collection[Kind]) -> 
         raise UsageError(f"each gene counts once, but {listing(twice, 3)} came twice.")
     genes = []
     for one in things:
-        source, content, _ = _one(one, options, kinds, checksum=False)
+        source, content, *_ = _one(one, options, kinds, checksum=False)
         if isinstance(content, list) and "trees" in kinds:
             genes += [Gene(source, tree) for tree in content]
         elif isinstance(content, Alignment) and "alignment" in kinds:

@@ -4,7 +4,8 @@ from typing import Unpack
 
 from phylohac.analyse.treesets import consensus as summary
 from phylohac.errors import located
-from phylohac.inputs.loading import load_trees
+from phylohac.inputs.content import bring
+from phylohac.inputs.loading import check_inputs, load_trees, widened
 from phylohac.inputs.trees import check_rooting, rerooted
 from phylohac.model.tree import Tree
 from phylohac.options import Burnin, ConsensusOptions, Data, MinFrequency
@@ -25,13 +26,13 @@ def consensus(
     Parameters
     ----------
     trees
-        Of ours or of another library, or their file.
+        Of ours or of another library, or their file or files.
     min_frequency
         A group is kept when it is in at least this share of the trees. From 0.5 it must also be in
         more than half of them, and 1 gives the strict consensus. Below 0.5 it must fit with the
         commoner groups that were kept, and 0 gives the greedy consensus.
     burnin
-        The share of the trees to skip at the start, rounded down.
+        The share of the trees to skip at the start of each file, rounded down.
 
     Returns
     -------
@@ -48,10 +49,17 @@ def consensus(
     """
     check_rooting(options)
     summary.check_shares(min_frequency, burnin)
-    loaded = load_trees(trees, options)
+    check_inputs([trees], reading := widened(options))
+    brought = bring(trees, reading, ["trees"])
+    loaded = load_trees(brought, options)
     rooted, keep_zero = options.get("rooted"), options.get("keep_zero", False)
     with located(loaded.name):
         tree = summary.consensus(
-            loaded.trees, min_frequency, burnin, rooted=rooted, keep_zero=keep_zero
+            loaded.trees,
+            min_frequency,
+            burnin,
+            runs=brought.runs,
+            rooted=rooted,
+            keep_zero=keep_zero,
         )
         return rerooted(tree, options)

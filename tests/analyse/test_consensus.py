@@ -73,6 +73,20 @@ def test_burnin_skips_the_first_trees():
     assert supports(ph.consensus(trees)) == {frozenset("BD"): 71}
 
 
+def test_each_run_has_its_own_burnin(tmp_path):
+    early, late = "((A,B),C,D);", "((A,C),B,D);"
+    files = [tmp_path / f"run{number}.nwk" for number in range(4)]
+    for file, half in zip(files, [2, 5, 3], strict=False):
+        file.write_text(early * half + late * half)
+    for trees, more in (files[:3], None), (files[0], files[1:3]):
+        with pytest.warns(ph.Note, match="10 of 20 trees, at the start of each of 3 runs"):
+            assert supports(ph.consensus(trees, burnin=0.5, add=more)) == {frozenset("BD"): 100}
+    for file, tree in zip(files, [early, early, late, late], strict=True):
+        file.write_text(tree)
+    with pytest.warns(ph.Note, match="2 of 4 trees[.]"):
+        assert supports(ph.consensus(files, burnin=0.5)) == {frozenset("BD"): 100}
+
+
 def test_a_branch_of_zero_length_is_no_evidence():
     trees = parse_newick("((A:1,B:1):0,C:1,(D:1,E:2):1);" * 3)
     with pytest.warns(ph.Note, match="zero length"):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 from math import floor, frexp, fsum, ldexp
 
 import numpy as np
@@ -24,16 +25,16 @@ def consensus(
     min_frequency: float = 0.5,
     burnin: float = 0.0,
     *,
+    runs: Sequence[int] = (),
     rooted: bool | None = None,
     keep_zero: bool = False,
 ) -> Tree:
     """The greedy, majority-rule or strict consensus, with the tips in name order.
 
     A branch's support is the percentage of the trees' weight that has it, and its length is the
-    weighted mean in those trees.
+    weighted mean in those trees. If the trees come from several chains, `runs` has their lengths.
     """
-    check_shares(min_frequency, burnin)
-    trees = _with_weight(_after_burnin(list(given), burnin))
+    trees = _with_weight(_after_burnin(list(given), burnin, runs))
     is_rooting_assumed = rooted is None
     if rooted is None:
         rooted = all(tree.rooted for tree in trees)
@@ -70,22 +71,25 @@ def check_shares(min_frequency: float, burnin: float) -> None:
         )
 
 
-def _after_burnin(trees: list[Tree], burnin: float) -> list[Tree]:
-    if not trees:
-        raise InputError("a consensus needs trees, but there are none.")
-    skipped = min(floor(round(burnin * len(trees), 6)), len(trees) - 1)
-    if burnin and len({tree.weight for tree in trees}) > 1:
+def _after_burnin(trees: list[Tree], burnin: float, runs: Sequence[int]) -> list[Tree]:
+    """Each run has a start of its own. Files of one tree each are a single run."""
+    if not burnin:
+        return trees
+    if len({tree.weight for tree in trees}) > 1:
         raise InputError(
             "--burnin skips the start of a chain, but these trees have weights, so they are a "
             "summary of one, usually with the likeliest first.\nLeave out --burnin."
         )
-    if burnin:
-        note(
-            "burn-in",
-            f"the burn-in skipped {skipped:,} of {counted(len(trees), 'tree')}.",
-            routine=True,
-        )
-    return trees[skipped:]
+    runs, kept = runs if max(runs, default=1) > 1 else [len(trees)], []
+    for size, stop in zip(runs, accumulate(runs), strict=True):
+        kept += trees[stop - size + min(floor(round(burnin * size, 6)), size - 1) : stop]
+    where = f", at the start of each of {len(runs):,} runs" * (len(runs) > 1)
+    note(
+        "burn-in",
+        f"the burn-in skipped {len(trees) - len(kept):,} of {counted(len(trees), 'tree')}{where}.",
+        routine=True,
+    )
+    return kept
 
 
 def _with_weight(trees: list[Tree]) -> list[Tree]:
