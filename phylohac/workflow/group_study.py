@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylohac.analyse.clusters.thresholds import check_units_early, checked_request
-from phylohac.analyse.groups.gaps import Gaps, measure_gaps
+from phylohac.analyse.groups.gaps import measure_gaps
 from phylohac.analyse.groups.monophyly import monophyly
 from phylohac.analyse.groups.study import Study
 from phylohac.analyse.paths import path_lengths
@@ -15,17 +15,12 @@ from phylohac.formats.tables.columns import Columns
 from phylohac.inputs.grouping import Grouping
 from phylohac.inputs.loading import Input, files_among, load, load_all, require_one_standard_input
 from phylohac.inputs.trees import check_request, rerooted, tree_from
-from phylohac.model.distances import Distances, is_matrix_free
+from phylohac.model.distances import Distances, is_large_data, is_matrix_free
 from phylohac.model.editing import prune
 from phylohac.model.names import labels_of, match_names
 from phylohac.model.tree import Tree
 from phylohac.options import Data, GroupingOptions, GroupOptions, PlotOptions
 from phylohac.runtime.arrays import Ints
-
-# Above this many specimens, NJ on them all costs about as much as their distances. A group whose
-# nearest outsider is this many times as far as its own farthest pair then enters as one specimen.
-MOST_SPECIMENS_JOINED = 10_000
-CLEARLY_APART = 2
 
 
 def study_of(data: Data, groups: Data, options: GroupingOptions, *, means: bool = False) -> Study:
@@ -48,9 +43,11 @@ def study_with_table(
         study.note_strays()
         if given is None and loaded.holds_trees:
             given = tree_from(loaded, options.get("method"), options)
-        elif given is None and "outgroup" in options and study.ungrouped:
-            given = _built(loaded.distances, options)
-        standings = monophyly(*_tree_of(study.gaps, given, options), study.gaps.labels)
+        elif given is None:
+            with_outgroup = "outgroup" in options and study.ungrouped
+            given = _built(loaded.distances if with_outgroup else study.gaps.distances, options)
+        tree = rerooted(given, options)  # Before pruning, since an outgroup need have no group.
+        standings = monophyly(prune(tree, _tips_of(study.gaps.specimens, tree)), study.gaps.labels)
         columns = study.group_columns(standings)
         study.note_summary(standings)
     return study, columns
@@ -88,29 +85,16 @@ def _grouping(data: Data, groups: Data, options: GroupingOptions) -> Grouping:
     return Grouping(table, options.get("by"), options.get("group_pattern"))
 
 
-def _tree_of(gaps: Gaps, given: Tree | None, options: GroupOptions) -> tuple[Tree, Ints]:
-    """The tree that monophyly is judged on, and the tip at which each specimen stands."""
-    if given is not None:  # It is rooted first, since an outgroup need have no group.
-        tree = rerooted(given, options)
-        return prune(tree, _tips_of(gaps.specimens, tree)), np.arange(len(gaps.specimens))
-    distances, tip_of = gaps.distances, gaps.distances.order
-    if len(distances) > MOST_SPECIMENS_JOINED and not {"method", "outgroup"} & options.keys():
-        is_apart = (gaps.min_between > CLEARLY_APART * gaps.max_within)[gaps.labels]
-        stand_ins = np.where(is_apart, gaps.medoid[gaps.labels], np.arange(len(distances)))
-        kept, tip_of = np.unique(stand_ins, return_inverse=True)
-        distances = distances.take(kept)
-        note(
-            "groups-condensed",
-            f"above {MOST_SPECIMENS_JOINED:,} specimens, a group that is far from all others "
-            "counts as a clade, and enters the NJ tree as one specimen.\n-m nj joins them all.",
-            routine=True,
-        )
-    return rerooted(_built(distances, options), options), tip_of
-
-
 def _built(distances: Distances, options: GroupOptions) -> Tree:
+    method = options.get("method") or ("bme" if is_large_data(distances) else "nj")
+    if method == "bme" and "method" not in options:
+        note(
+            "groups-by-bme",
+            "monophyly is judged on the tree of -m bme, which needs no matrix of these "
+            f"{len(distances):,} specimens.\nFor NJ, as in a smaller study, give -m nj.",
+        )
     with muted("negative-branches", "tie"):
-        return build(distances, options.get("method") or "nj", options)
+        return build(distances, method, options)
 
 
 def _tips_of(specimens: Sequence[str], tree: Tree) -> Ints:

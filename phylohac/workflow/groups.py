@@ -21,8 +21,8 @@ def groups(data: Data, groups: Data = None, **options: Unpack[GroupOptions]) -> 
     """For each named group, such as a species, its barcode gap and whether it is monophyletic.
 
     Notes name the specimens that may be mislabelled and those that have no group, which are left
-    out, and give the thresholds at which the most groups match a cluster. It takes about as long
-    as computing the distances.
+    out, and give the thresholds at which the most groups match a cluster. The tree takes most of
+    the time: it is NJ's, or above 20,000 sequences that of bme, which needs no matrix.
 
     Parameters
     ----------

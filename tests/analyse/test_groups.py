@@ -170,13 +170,22 @@ def test_the_example_leads_with_its_mislabelled_specimen(notes):
     assert table.equals(ph.groups(BARCODES, group_pattern=r"(Species_\w+)", at=0.02))
 
 
-def test_large_studies_give_the_same_table(notes, monkeypatch):
-    wanted = ph.groups(BARCODES, LABELS, at=0.02)
-    monkeypatch.setattr("phylohac.workflow.group_study.MOST_SPECIMENS_JOINED", 10)
+def test_a_study_too_large_for_a_matrix_is_judged_on_the_bme_tree_and_says_so(notes, monkeypatch):
+    by_nj = ph.groups(BARCODES, LABELS, at=0.02)
     monkeypatch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 10)
     monkeypatch.setattr("phylohac.analyse.clusters.separation.CELLS_A_TASK", 10)
-    assert wanted.equals(ph.groups(BARCODES, LABELS, at=0.02))
-    assert text_of(notes, "groups-condensed")
+    assert by_nj.equals(ph.groups(BARCODES, LABELS, at=0.02, method="nj"))
+    by_bme = ph.groups(BARCODES, LABELS, at=0.02, method="bme")
+    assert "groups-by-bme" not in [each.code for each in notes]
+    monkeypatch.delattr("phylohac.measure.computed.Computed.condensed")
+    assert by_bme.equals(ph.groups(BARCODES, LABELS, at=0.02))
+    assert [each.routine for each in notes if each.code == "groups-by-bme"] == [False]
+
+
+def test_a_wide_gap_does_not_make_a_clade():
+    matrix = ph.cophenetic("((a1:1,b:20):1,(a2:1,c:20):1);")
+    row = ph.groups(matrix, group_pattern="(.)").loc["a"]
+    assert (row["max_within"], row["min_between"], row["monophyletic"]) == (4, 21, "no")
 
 
 def test_another_tree_judges_monophyly():

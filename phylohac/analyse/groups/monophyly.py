@@ -7,7 +7,7 @@ import numpy as np
 from phylohac.analyse.clusters.separation import over_members
 from phylohac.model.editing import unroot, without_zero_branches
 from phylohac.model.names import inverse
-from phylohac.model.sides import chosen_below, sum_below
+from phylohac.model.sides import chosen_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Ints
 
@@ -22,20 +22,16 @@ class Standing(NamedTuple):
     """How many there are in all."""
 
 
-def monophyly(tree: Tree, tip_of: Ints, labels: Ints) -> list[Standing]:
-    """For each group. Specimen p is in group `labels[p]`, and stands at the tip `tip_of[p]`.
+def monophyly(tree: Tree, labels: Ints) -> list[Standing]:
+    """For each group. Tip p is in group `labels[p]`.
 
     A branch of no length is no evidence, so two species that share a haplotype are unresolved.
     """
     tree = without_zero_branches(tree if tree.rooted else unroot(tree))
-    of_tip = np.empty(len(tree), np.int64)
-    of_tip[tip_of] = labels
-    specimens = sum_below(tree, np.bincount(tip_of))
     standings = [Standing("yes")] * (labels.max() + 1)
-    for group in np.flatnonzero(clade_of_each(tree, of_tip) < 0).tolist():
-        inside = chosen_below(tree, np.flatnonzero(of_tip == group))
-        holder = _smallest_clade(tree, inside, specimens)
-        if len(others := np.flatnonzero(holder[tip_of] & (labels != group))):
+    for group in np.flatnonzero(clade_of_each(tree, labels) < 0).tolist():
+        inside = chosen_below(tree, np.flatnonzero(labels == group))
+        if len(others := np.flatnonzero(_smallest_clade(tree, inside) & (labels != group))):
             named = tuple(others[:MOST_INTRUDERS_NAMED].tolist())
             is_open = _could_be_resolved(tree, inside)
             standings[group] = Standing("unresolved" if is_open else "no", named, len(others))
@@ -55,14 +51,14 @@ def clade_of_each(tree: Tree, of_tip: Ints) -> Ints:
     return clades
 
 
-def _smallest_clade(tree: Tree, inside: Ints, specimens: Ints) -> Bools:
-    """Which tips are in it, given the group's tips and all the specimens below each node.
+def _smallest_clade(tree: Tree, inside: Ints) -> Bools:
+    """Which tips are in it, given the number of the group's tips below each node.
 
     In an unrooted tree it may be all that lies outside the largest subtree without a member.
     """
-    node = int(np.argmax(inside == inside[-1]))
-    outside = np.where(inside == 0, specimens[-1] - specimens, specimens[-1])[tree.walk.preorder]
-    is_outside = not tree.rooted and outside.min() < specimens[node]
+    node, size = int(np.argmax(inside == inside[-1])), tree.walk.size
+    outside = np.where(inside == 0, len(tree) - size, len(tree))[tree.walk.preorder]
+    is_outside = not tree.rooted and outside.min() < size[node]
     if is_outside:
         node = tree.walk.preorder[outside.argmin()]
     holder = np.full(len(tree), is_outside)
