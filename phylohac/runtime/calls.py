@@ -1,12 +1,12 @@
 """What every public call shares: checked options, a full signature, and the job's settings."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar, get_args
 
-from phylohac.errors import UsageError, choose
-from phylohac.keywords import Declared, declared, options_in
+from phylohac.errors import InputError, UsageError, choose
+from phylohac.keywords import Declared, declared, flag_for, options_in
 from phylohac.runtime.settings import running
 
 Arguments = ParamSpec("Arguments")
@@ -37,7 +37,13 @@ def _normalised(name: str, value: Any, each: Declared) -> Any:
     if value is None or (each.type is bool and not value):
         return None
     if each.option.repeats and each.alternatives[0] is str:
-        return ((value,) if isinstance(value, str) else tuple(value)) or None
+        names = (value,) if isinstance(value, str) else tuple(value)
+        if not names and name in (
+            "keep",
+            "clade",
+        ):  # A filter that found nothing must not keep all.
+            raise InputError(f"{flag_for(name)} lists no name.")
+        return names or None
     if each.choices and not each.option.repeats and name != "method":  # Methods know their aliases.
         value = each.option.aliases.get(str(value).lower(), value)
         return choose({choice: choice for choice in each.choices}, value, name.replace("_", " "))
@@ -67,10 +73,11 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Result:
+        keywords = {name: _lasting(value) for name, value in keywords.items()}
         own = {name: keywords.pop(name) for name in names if name in keywords}
         options = checked(keywords, group, names)
         with running(*map(options.get, ("threads", "progress", "scheduler"))):
-            return function(*arguments, **own, **options)
+            return function(*map(_lasting, arguments), **own, **options)
 
     shared = {name: each for name, each in options_in(group).items() if name not in names}
     call.__signature__ = inspect.signature(function).replace(  # type: ignore[attr-defined]
@@ -78,6 +85,11 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     )
     call.__doc__ = _with_options(inspect.getdoc(function) or "", shared)
     return call
+
+
+def _lasting(value: Any) -> Any:
+    """A generator as a list, since the checks would use it up before the work."""
+    return list(value) if isinstance(value, Iterator) and not hasattr(value, "readline") else value
 
 
 def _plain(parameter: inspect.Parameter) -> inspect.Parameter:

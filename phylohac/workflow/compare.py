@@ -1,7 +1,6 @@
 """Any inputs to trees, compared with a reference or with each other, and the results to files."""
 
 import json
-from collections.abc import Iterator
 from typing import Any, Unpack
 
 from phylohac.analyse.compare import rf
@@ -20,7 +19,6 @@ from phylohac.formats.extensions import (
 from phylohac.formats.output import Destination, writing
 from phylohac.formats.tables.delimited import write_rows
 from phylohac.inputs.content import as_list
-from phylohac.inputs.files import is_file
 from phylohac.inputs.loading import load_all
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.inputs.trees import check_request, rooted_as, stored_matrix, tree_from, trees_from
@@ -198,7 +196,6 @@ def _merging(options: CompareOptions) -> TaxaRules:
 
 
 def _inputs_in(things: Data, options: CompareOptions) -> list[Data]:
-    things = list(things) if isinstance(things, Iterator) and not is_file(things) else things
     return [things] if "concatenate" in options else as_list(things)
 
 
