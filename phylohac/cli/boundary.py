@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 import typer
@@ -18,8 +19,10 @@ BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @contextmanager
-def reporting(quiet: bool) -> Iterator[None]:
+def reporting(quiet: bool, output: Path | None) -> Iterator[None]:
+    """`output` is what -o names. A command writes it after its other results."""
     said: set[str] = set()
+    unwritten = None if str(output) == "-" else output
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
         if str(message) not in said and not (quiet and getattr(message, "routine", False)):
@@ -41,9 +44,16 @@ def reporting(quiet: bool) -> Iterator[None]:
             warnings.simplefilter("always", Note)
             warnings.showwarning = show
             yield
+        unwritten = None
         sys.stdout.flush()
     except BrokenPipeError:
         _abandon(sys.stdout)
+        if unwritten and (unwritten.is_file() or not unwritten.exists()):
+            raise _failure(
+                f"{unwritten} was not written, because a pipe was closed before that.\n"
+                "Read the pipe to its end, or write that result to a file too.",
+                BAD_DATA,
+            ) from None
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     except InputError as error:

@@ -42,7 +42,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
     def command(quiet: bool = False, unrooted: bool = False, **given: Any) -> None:
         options = {name: value for name in shared if (value := given.pop(name)) is not None}
-        with reporting(quiet):
+        with reporting(quiet, given.get("output")):
             if unrooted and options.get("rooted"):
                 raise UsageError("give --rooted or --unrooted, not both.")
             options = {name: value for name, value in options.items() if value is not False}

@@ -113,6 +113,36 @@ def test_a_closed_pipe_ends_quietly():
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
+@pytest.mark.parametrize(("taxa", "status"), [(3, 0), (400, 1)])
+def test_a_closed_pipe_does_not_cost_a_file_in_silence(tmp_path, taxa, status):
+    """A short summary waits in the buffer until the clusters are written. A long one does not."""
+    (tmp_path / "x.csv").write_text("name,x\n" + "".join(f"s{x},{x**0.5}\n" for x in range(taxa)))
+    command = [
+        "cut",
+        "x.csv",
+        "--metric",
+        "euclidean",
+        "--at",
+        "0",
+        "--summary",
+        "-",
+        "-o",
+        "c.tsv",
+    ]
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = subprocess.run(
+        [*PHYLOHAC, *command],
+        stdout=writer,
+        stderr=subprocess.PIPE,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONUNBUFFERED": ""},
+    )
+    os.close(writer)
+    assert (ended.returncode, (tmp_path / "c.tsv").exists()) == (status, not status)
+    assert (b"c.tsv was not written" in ended.stderr) == bool(status)
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_standard_output_is_an_error():
     with Path("/dev/full").open("w") as full:
