@@ -19,7 +19,7 @@ from phylohac.draw.comparison_sections import (
 )
 from phylohac.draw.sections import Section, Table
 from phylohac.errors import counted, listing
-from phylohac.runtime.arrays import Bools
+from phylohac.runtime.arrays import Bools, Ints
 
 MOST_TREES = 12
 BEST_OF_MANY = 5
@@ -27,6 +27,7 @@ MOST_VERDICTS = 5
 MOST_CLADES = 10
 MOST_CLADES_OF_MANY = 25
 MOST_NAMED_TREES = 4
+DIFFERENCES = "RF", "Rooted RF", "Quartets differ"
 
 
 def ranking_sections(ranking: Ranking) -> list[Section]:
@@ -43,6 +44,15 @@ def ranking_sections(ranking: Ranking) -> list[Section]:
     return [ranks, *_verdicts([ranking[at] for at in shown]), _taxa(ranking), *clades]
 
 
+def differences(c: Comparison) -> list[str]:
+    """A tree's cells under `DIFFERENCES`."""
+    return [
+        f"{c.rf:,} of {c.rf_max:,}",
+        f"{c.rooted_rf:,} of {c.rooted_rf_max:,}" if c.rooted else "",
+        share(c.quartets.different, c.quartets.total) if c.quartets else "",
+    ]
+
+
 def _table(ranking: Ranking, shown: list[int]) -> Table:
     uneven = len({comparison.shared_taxa for comparison in ranking}) > 1
 
@@ -52,16 +62,14 @@ def _table(ranking: Ranking, shown: list[int]) -> Table:
             figure(ranking.ranks[at]),
             c.name,
             figure(c.shared_taxa) if uneven else "",
-            f"{c.rf:,} of {c.rf_max:,}",
-            f"{c.rooted_rf:,} of {c.rooted_rf_max:,}" if c.rooted else "",
-            share(c.quartets.different, c.quartets.total) if c.quartets else "",
+            *differences(c),
             figure(c.branch_score),
             "" if c.cophenetic_r is None else f"{c.cophenetic_r:.4f}",
         ]
 
     rows = ranking.gather("Comparing", row, shown)
-    header = "Rank", "Tree", "Taxa", "RF", "Rooted RF", "Quartets differ", "Branch score"
-    return Table([*header, "Cophenetic r"], rows, "><>>>>>>")
+    header = "Rank", "Tree", "Taxa", *DIFFERENCES, "Branch score", "Cophenetic r"
+    return Table(header, rows, "><>>>>>>")
 
 
 def _footnotes(ranking: Ranking, shown: int) -> list[str]:
@@ -105,13 +113,12 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
     side, status = recovery
     word, recovered, judged = group_word(side), recovery.trees_with(RECOVERED), recovery.decisive
     missed, are_many = np.flatnonzero(recovered < judged), len(ranking) > MOST_TREES
-    are_uneven = any(comparison.shared_taxa < len(side.tree) for comparison in ranking)
     found = 2 * recovered > judged if are_many else (recovered == judged) & (judged > 0)
     trees = f" in {len(ranking):,} trees" * are_many
     title = (
         f"The reference's {counted(len(side.nodes), word)}{trees}: {found.sum():,} recovered by "
         + ("most trees" if are_many else "every tree")
-        + " that can decide them" * are_uneven
+        + " that can decide them" * _are_uneven(ranking)
     )
     columns = np.arange(len(side.nodes))
     if len(columns) > (MOST_CLADES_OF_MANY if are_many else ALL_CLADES_UP_TO):
@@ -135,14 +142,23 @@ def _clades(ranking: Ranking, recovery: Recovery) -> Section:
         parts.append(
             f"These fare worst. Some tree lacks {hidden:,} more; --format json has them all."
         )
-    if are_uneven:
-        parts.append(
+    return Section(title, [*parts, *on_judging(ranking, columns)])
+
+
+def _are_uneven(ranking: Ranking) -> bool:
+    return any(comparison.shared_taxa < len(ranking.recovery.side.tree) for comparison in ranking)
+
+
+def on_judging(ranking: Ranking, columns: Ints) -> list[str]:
+    """Why not every tree judges these clades of the reference, if that is so."""
+    word, judged = group_word(ranking.recovery.side), ranking.recovery.decisive
+    if _are_uneven(ranking):
+        return [
             f"Each {word} is counted over the trees that have a taxon from every subtree next to "
             "its branch." + (f" For {never:,}, none has." if (never := (judged == 0).sum()) else "")
-        )
-    elif (judged[columns] < len(ranking)).any():
-        parts.append("Only rooted trees can judge a clade of all the taxa but one.")
-    return Section(title, parts)
+        ]
+    is_partial = bool((judged[columns] < len(ranking)).any())
+    return ["Only rooted trees can judge a clade of all the taxa but one."] * is_partial
 
 
 def _who(ranking: Ranking, chosen: Bools) -> str:

@@ -1,7 +1,7 @@
 """The words that would ask for the same on the command line."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,4 +39,6 @@ def flags_of(options: Mapping[str, Any], group: Any) -> list[str]:
 
 
 def as_word(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(as_word, value))
     return format_number(value) if isinstance(value, float) else str(value)

@@ -69,6 +69,10 @@ def _on_distances(loaded: Input, options: ReportOptions, sizes: list[int]) -> It
         yield f"We converted the similarities s among {taxa} to distances as {distance}."
     else:
         yield f"We analysed {units.method or 'pairwise distances'} among {taxa}."
+    if "concatenate" in options:
+        yield "The alignments of the genes were concatenated."
+    if "mask" in options:
+        yield f"Sites in the regions of {file_name(options['mask'], 'mask')} were left out."
     if excluded := as_names(options.get("exclude")):
         yield f"We excluded {listing(excluded, len(excluded))} beforehand."
     if {"exclude_from", "keep", "keep_from"} & set(options):

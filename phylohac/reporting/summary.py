@@ -8,8 +8,9 @@ from phylohac.analyse.compare.conflicts import RECOVERED, STATUSES
 from phylohac.analyse.compare.ranking import Ranking
 from phylohac.analyse.compare.recovery import NOT_JUDGED
 from phylohac.analyse.compare.verdict import group_word
-from phylohac.analyse.numerals import figure, share
+from phylohac.analyse.numerals import figure
 from phylohac.draw.comparison_report import comparison_text
+from phylohac.draw.ranking_sections import DIFFERENCES, differences, on_judging
 from phylohac.draw.sections import Section, Table, as_text
 from phylohac.errors import counted
 from phylohac.reporting.contents import Contents
@@ -32,21 +33,14 @@ class Clades(NamedTuple):
     lead: str
     trees: list[str]
     rows: list[CladeRow]
+    footnotes: list[str]
 
 
 def methods_table(contents: Contents) -> Table:
     """A row for each view, in their order."""
     views, comparison = contents.views, contents.comparison
     if isinstance(comparison, Ranking):
-        header = ["RF", "Rooted RF", "Quartets differ"]
-        cells = [
-            [
-                f"{c.rf:,} of {c.rf_max:,}",
-                f"{c.rooted_rf:,} of {c.rooted_rf_max:,}" if c.rooted else "",
-                share(c.quartets.different, c.quartets.total) if c.quartets else "",
-            ]
-            for c in comparison
-        ]
+        header, cells = list(DIFFERENCES), list(map(differences, comparison))
     else:
         header = [f"RF to {view.method or view.in_prose}" for view in views]
         cells = [
@@ -72,24 +66,26 @@ def clade_table(contents: Contents) -> Clades | None:
         return None
     side, status = recovery
     word, total = group_word(side), len(side.nodes)
-    lacking = len(ranking) - recovery.trees_with(NOT_JUDGED) - recovery.trees_with(RECOVERED)
+    judged = recovery.decisive
+    lacking = judged - recovery.trees_with(RECOVERED)
     has_reference = ranking is contents.comparison
     whose = "the reference" if has_reference else contents.views[0].the_tree
     others = "every tree" if len(ranking) > 1 else contents.views[-1].the_tree
+    if len(ranking) > 1 and judged.min() < len(ranking):
+        others += " that can judge"
     if (taxa := len(side.tree)) < max(len(each.ledger.reference_names) for each in ranking):
-        whose += f", pruned to the {taxa:,} taxa that all share"
-    agreed = np.count_nonzero(lacking == 0)
+        whose += f", pruned to the {taxa:,} taxa that are compared"
+    agreed, missed = np.count_nonzero((lacking == 0) & (judged > 0)), np.count_nonzero(lacking)
     verb = "is" if agreed == 1 else "are"
     lead = f"Of the {counted(total, word)} in {whose}, {agreed:,} {verb} also in {others}."
-    columns = list(range(total))
+    columns = np.arange(total)
     if total > ALL_CLADES_UP_TO:
-        worst = np.lexsort([-side.weight[side.nodes], -lacking])
-        columns = worst[: min(MOST_CLADES, total - agreed)].tolist()
-        if len(columns) < total - agreed:
+        columns = np.lexsort([-side.weight[side.nodes], -lacking])[: min(MOST_CLADES, missed)]
+        if len(columns) < missed:
             lead += f" These are the {len(columns)} that the most trees lack."
-        elif columns:
-            lead += " These are the rest."
-    clades = [recovery.clade(column) for column in columns]
+        elif missed:
+            lead += " These are the ones that a tree lacks."
+    clades = [recovery.clade(column) for column in columns.tolist()]
     rows = [
         CladeRow(
             clade.description,
@@ -100,4 +96,4 @@ def clade_table(contents: Contents) -> Clades | None:
         for column, clade in zip(columns, clades, strict=True)
     ]
     trees = [view.title for view in contents.views[-len(ranking) :]]
-    return Clades(word, lead, trees, rows)
+    return Clades(word, lead, trees, rows, on_judging(ranking, columns))

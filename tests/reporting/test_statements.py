@@ -138,3 +138,19 @@ def test_a_new_root_leaves_the_clusters_and_the_page_says_so(visit, page_of, run
         assert_same_as_cut(page, run, PRIMATES, "-m", method, "--at", 0.15)
         assert "before it was given this root" in text_in(page, "#tree figcaption")
         assert not page.is_visible("#tree-marker")
+
+
+def test_a_split_that_no_tree_can_judge_is_not_called_recovered(visit, page_of):
+    trees = io.StringIO("((a,c),b,(e,i));\n((d,g),h,(f,i));")
+    page = visit(page_of(trees, reference="(((a,b),(c,d)),((e,f),(g,h)),i,j);"))
+    told = text_in(page, "#clades")
+    assert "pruned to the 9 taxa that are compared, 1 is also in every tree that can judge" in told
+    assert "next to its branch. For 2, none has." in told
+
+
+@pytest.mark.notes("masked", "reading-frame", "written")
+def test_the_provenance_names_a_mask_and_gives_a_command_that_runs(visit, page_of, run, tmp_path):
+    (tmp_path / "repeats.bed").write_text("genome 0 30\n")
+    page = visit(page_of(ALIGNMENT, method="nj", mask="repeats.bed", codon_positions=[1, 2]))
+    assert "Sites in the regions of repeats.bed were left out." in text_in(page, "#paragraph")
+    assert run("report", ALIGNMENT, *text_in(page, "#command").split()[3:]).exit_code == 0
