@@ -27,6 +27,10 @@ class Method:
     aliases: tuple[str, ...] = ()
 
     @property
+    def heading(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
+    @property
     def is_linkage(self) -> bool:
         return isinstance(self.algorithm, Linkage)
 

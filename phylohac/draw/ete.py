@@ -16,7 +16,7 @@ from typing import Any
 from phylohac.draw.backend import import_matplotlib
 from phylohac.draw.layout import Layout, printable, round_number, support_labels
 from phylohac.draw.marks import Marks
-from phylohac.errors import InputError
+from phylohac.errors import InputError, note
 from phylohac.formats.interop import to_ete3
 from phylohac.formats.trees.ete import ete3
 
@@ -25,6 +25,7 @@ MOST_PIXELS = 32_000
 MOST_AREA = 100_000_000
 SMALLEST_LEGIBLE = 0.7
 BRANCH_PIXELS = 400
+RADIUS_A_TIP = 3.5
 FONT = "DejaVu Sans"
 PNG_MAGNIFICATION = 3
 
@@ -40,6 +41,8 @@ def require_qt() -> None:
 
 def render(placed: Layout, marks: Marks, orientation: str, path: Path) -> None:
     """Write the picture in the format that the path's extension names."""
+    for sentence in placed.on_negative_lengths:
+        note("negative-drawn", f"{sentence}\nLeave out --engine, to draw them backward.")
     done = subprocess.run(
         # -P keeps files in the working folder from being imported in place of libraries;
         # ete3 writes SVG in the default encoding, which must therefore be UTF-8.
@@ -94,8 +97,8 @@ def _tree_style(placed: Layout, orientation: str) -> Any:
     left, right = placed.extent
     depth = (right - left) * _share_drawn(placed)
     style.scale_length = round_number(depth / 5)
-    if orientation != "circular":
-        style.scale = BRANCH_PIXELS / depth
+    radius = max(BRANCH_PIXELS / 2, RADIUS_A_TIP * len(placed.tree))
+    style.scale = (radius if orientation == "circular" else BRANCH_PIXELS) / depth
     return style
 
 
@@ -106,7 +109,7 @@ def _share_drawn(placed: Layout) -> float:
 
 def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
     ete, tree, support = ete3(), placed.tree, support_labels(placed.tree)
-    lengths = ((placed.x - placed.start).clip(0) * _share_drawn(placed)).tolist()
+    lengths = (placed.lengths * _share_drawn(placed)).tolist()
     colours = ["black"] * len(lengths)
     if clusters := marks.clusters:
         colours = [(*clusters.colours, "black")[group] for group in clusters.of_nodes(tree)]
@@ -129,10 +132,16 @@ def _style_nodes(linked: Any, placed: Layout, marks: Marks) -> None:
 
 
 def _add_legend(style: Any, marks: Marks) -> None:
+    ete = ete3()
+
+    def add(mark: Any, text: str, bold: bool = False) -> None:
+        style.legend.add_face(mark, 0)
+        style.legend.add_face(ete.TextFace(f" {printable(text)}  ", FONT, 10, bold=bold), 1)
+
     for groups in marks.columns:
+        add(ete.TextFace(" ", FONT, 10), groups.title, bold=True)
         for label, colour in zip(groups.labels, groups.colours, strict=True):
-            style.legend.add_face(ete3().CircleFace(5, colour), 0)
-            style.legend.add_face(ete3().TextFace(f" {printable(label)}", FONT, 10), 1)
+            add(ete.CircleFace(5, colour), label)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A tree in which each clade of one group is collapsed into a single row."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -55,11 +56,16 @@ def folded(placed: Layout, marks: Marks, groups: Groups, prefix: str = "") -> tu
 
 def _with_groups(names: tuple[str, ...], groups: Groups) -> list[str]:
     """A tip that stands alone among the triangles must say whose it is."""
-    labels = (*groups.labels, "")
+    labels = groups.labels
     return [
-        name if loose_spelling(labels[at]) in loose_spelling(name) else f"{labels[at]} ({name})"
+        name if at < 0 or _words(labels[at]) in _words(name) else f"{labels[at]} ({name})"
         for name, at in zip(names, groups.of_tip.tolist(), strict=True)
     ]
+
+
+def _words(text: str) -> str:
+    """Each between blanks, so that ST1 is not found in ST131."""
+    return re.sub(r"[\W_]+", " ", f" {loose_spelling(text)} ")
 
 
 def _tree_on(tree: Tree, nodes: Ints, tips: Ints) -> Tree:

@@ -7,7 +7,7 @@ from math import expm1, floor, log1p, log10
 
 import numpy as np
 
-from phylohac.errors import InputError, choose
+from phylohac.errors import InputError, choose, counted
 from phylohac.model.heights import merge_heights
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
@@ -49,6 +49,19 @@ class Layout:
     def start(self) -> Floats:
         """Where the branch above each node begins."""
         return self.x[self.tree.parent]
+
+    @property
+    def lengths(self) -> Floats:
+        """Of the branches, for a drawing in which none can run backward."""
+        lengths: Floats = (self.x - self.start).clip(0)
+        return lengths
+
+    @property
+    def on_negative_lengths(self) -> list[str]:
+        """The sentence that such a drawing owes its reader, if any."""
+        count = int(np.count_nonzero(self.x < self.start))
+        lengths = counted(count, "negative branch length is", "negative branch lengths are")
+        return [f"{lengths} drawn as 0."] * bool(count)
 
     @property
     def tip_ends(self) -> Floats:
@@ -156,6 +169,12 @@ def on_log_axis(placed: Layout, cut: float | None) -> Layout:
     knee = round_number((cut or -placed.extent[0] / 200) / 5)
     placed = replace(placed, knee=max(knee, 1.0) if placed.tree.units.counts else knee)
     return replace(placed, x=np.array([placed.x_of(max(-x, 0)) for x in placed.x.tolist()]))
+
+
+def points_along(counts: Ints) -> tuple[Ints, Ints]:
+    """For lines of so many points each, every point's line and its number along that."""
+    line = np.repeat(np.arange(len(counts)), counts)
+    return line, np.arange(len(line)) - (np.cumsum(counts) - counts)[line]
 
 
 def round_number(limit: float) -> float:

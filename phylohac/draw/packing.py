@@ -6,6 +6,7 @@ Places are complex numbers, in points. Nodes are numbered so that parents come f
 import numpy as np
 from numpy.typing import NDArray
 
+from phylohac.draw.layout import points_along
 from phylohac.runtime.arrays import Bools, Floats, Ints
 
 Places = NDArray[np.complex128]
@@ -112,8 +113,8 @@ class _Drawing:
     def _steps(self, lengths: Floats) -> tuple[Ints, Floats]:
         """Points less than a cell apart on lines of these lengths: each one's line and share."""
         counts = (lengths / (0.7 * self._cell)).astype(np.int64) + 1
-        which = np.repeat(np.arange(len(counts)), counts)
-        return which, (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]
+        which, step = points_along(counts)
+        return which, step / counts[which]
 
     def _cells(self, points: Places) -> Ints:
         x, y = (np.array([points.real, points.imag]) + self._half) / self._cell

@@ -11,8 +11,7 @@ def title_of(tree: Tree) -> str:
     """A tree's heading: its method's name in words, or whatever its file calls it."""
     if tree.method is None or tree.name != tree.method:
         return tree.name or "Tree"
-    title = METHODS[tree.method].title
-    return title[0].upper() + title[1:]
+    return METHODS[tree.method].heading
 
 
 def with_a_root(tree: Tree) -> Tree:

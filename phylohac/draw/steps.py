@@ -23,8 +23,7 @@ def steps_text(matrix: Distances, method: str, options: BuildOptions | None = No
     """The steps by which a linkage or neighbour joining builds the tree of up to 30 taxa."""
     shown = replay(matrix, method, options or {})
     labels, tree = _labels(shown), shown.tree
-    title = method_named(method).title
-    sections = [Section(f"{title[0].upper()}{title[1:]} of {_taxa(tree)}", _introduction(shown))]
+    sections = [Section(f"{method_named(method).heading} of {_taxa(tree)}", _introduction(shown))]
     for number, step in enumerate(shown.steps, 1):
         names = [labels[node] for node in step.nodes]
         if step.q is not None:

@@ -309,3 +309,20 @@ def test_a_cut_at_7_is_visible_among_distances_of_1600():
     assert "log scale" in ax.get_xlabel()
     (ax,) = ph.plot(table, axis="linear", **options).axes
     assert [x for _, style, x, *_ in segments(ax) if style != "-"] == [-7]
+
+
+def test_a_lone_tip_names_its_group_unless_its_name_has_those_very_words():
+    tree = read("((ST131_a,st1_b),(c,(d,e)));")
+    groups = named_groups("", ["ST1", "ST131", "", "ST1", "ST1"])
+    assert folded(layout(tree), Marks(), groups)[1].labels[:3] == (
+        "ST1 (ST131_a)",
+        "ST131 (st1_b)",
+        "c",
+    )
+    groups = named_groups("", ["ST131", "ST1", "", "", ""])
+    assert folded(layout(tree), Marks(), groups)[1].labels == tree.names
+
+
+def test_an_unrooted_figure_owns_up_to_negative_lengths():
+    figure = ph.plot("((a:1,b:-0.4):1,c:1,(d:1,e:1):-0.2);", orientation="unrooted")
+    assert "2 negative branch lengths are drawn as 0." in " ".join(words(figure))

@@ -19,7 +19,7 @@ from phylohac.draw.figures.style import INK, plot, size_in_points
 from phylohac.draw.figures.support import Forks
 from phylohac.draw.groups import Groups
 from phylohac.draw.italics import Span
-from phylohac.draw.layout import Layout
+from phylohac.draw.layout import Layout, points_along
 from phylohac.runtime.arrays import Bools, Floats
 
 # A circle starts at the top, and leaves a gap there for its axis.
@@ -142,9 +142,8 @@ class Stage:
         """Segments as one line broken by NaN, in the axes' coordinates; on a circle, as arcs."""
         turn = np.abs(self.heading(ends[3]) - self.heading(ends[1]))
         steps = (turn // ARC_STEP).astype(int) + 1
-        segment = np.repeat(np.arange(len(steps)), steps + 2)
-        first = np.cumsum(steps + 2) - (steps + 2)
-        share = (np.arange(len(segment)) - first[segment]) / steps[segment]
+        segment, step = points_along(steps + 2)
+        share = step / steps[segment]
         share[share > 1] = np.nan
         x, y = ends[:2, segment] * (1 - share) + ends[2:, segment] * share
         return np.array(self.project(x, y))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from phylohac.draw.figures.labels import label_width
 from phylohac.draw.italics import Span
+from phylohac.draw.layout import points_along
 from phylohac.runtime.arrays import Floats, Ints
 
 CELL_POINTS = 0.6
@@ -84,8 +85,7 @@ def path(corners: Floats) -> Floats:
     """Points along a line through these corners, which is broken at NaN."""
     starts, spans = corners[:-1], np.diff(corners, axis=0)
     steps = np.nan_to_num(np.hypot(*spans.T) / CELL_POINTS + 2).astype(int)
-    segment = np.repeat(np.arange(len(steps)), steps)
-    step = np.arange(len(segment)) - (np.cumsum(steps) - steps)[segment]
+    segment, step = points_along(steps)
     points: Floats = starts[segment] + spans[segment] * (step / (steps[segment] - 1))[:, None]
     return points
 

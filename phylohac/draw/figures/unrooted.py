@@ -40,8 +40,8 @@ def unrooted_figure(placed: Layout, marks: Marks, ax: Axes | None) -> Figure:
     """Felsenstein's equal-angle layout, in which no two branches cross."""
     tree, n = placed.tree, len(placed.tree)
     headings = np.pi / 2 - 2 * np.pi * (tree.walk.first + tree.walk.size / 2) / n
-    lengths = np.ones(len(headings)) if placed.style == "cladogram" else placed.x - placed.start
-    steps = direction(headings) * lengths.clip(0)[:, None]
+    lengths = np.ones(len(headings)) if placed.style == "cladogram" else placed.lengths
+    steps = direction(headings) * lengths[:, None]
     places = np.column_stack([depths(tree.parent, step.copy()) for step in steps.T])
     ends = places[:n] + direction(headings[:n]) * (placed.tip_ends - placed.x[:n])[:, None]
     corners = np.concatenate([places, ends])
@@ -62,7 +62,7 @@ def unrooted_figure(placed: Layout, marks: Marks, ax: Axes | None) -> Figure:
             draw_scale_bar(area, placed, point, "unrooted")
         keys = [legend_of(each, shapes=False, italics=marks.italics) for each in marks.columns]
         add_legends(area, [*keys, *dots], below=is_upright(ax))
-        return [*caption, *support, *marks.support_caption]
+        return [*caption, *placed.on_negative_lengths, *support, *marks.support_caption]
 
     spans = np.ptp(corners, axis=0)
     longest = float(np.clip(n / 14, 3.6, 14)) if n <= MOST_NAMED_ROWS else 7
