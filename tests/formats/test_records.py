@@ -326,7 +326,10 @@ def test_the_full_output_of_mlst(separator):
     failed, other = ["d.fa", "-", "-", "NONE", 0, ""], ["e.fa", "abau", 1, "OK", 95, "gltA(1)"]
     text = written([*rows, failed], separator)
     frames = (pd.read_csv(StringIO(text), sep=separator, index_col=at) for at in (None, 0))
-    for table in text, *frames:
+    edited = written(
+        [[*map(str.lower, rows[0]), "ward"], *([*x, "A"] for x in [*rows[1:], failed])]
+    )
+    for table in text, edited, *frames:
         matrix, _ = measured(table, "alleles", exclude="d.fa")
         assert matrix.names == ("a.fa", "b.fa", "c.fa")
         assert matrix.to_condensed().tolist() == [1, 3, 1]

@@ -18,12 +18,11 @@ _MAYBE_NAMES = re.compile(
     r"(.*[ _.])?(names|ids|samples|species|taxon|taxa|gene|otu|site)", re.IGNORECASE
 )
 _TYPE = re.compile(
-    r"((cg|wg|r|mlst[ _]?)?st|hc[0-9]+|cc|clonal[ _]complex|scheme|status|score)( ?\(.*\))?",
-    re.IGNORECASE,
+    r"((cg|wg|r|mlst[ _]?)?st|hc[0-9]+|cc|clonal[ _]complex|scheme)( ?\(.*\))?", re.IGNORECASE
 )
 _ABOUT_THE_ISOLATE = re.compile(
     r"(.*[ _])?(year|month|day|date|age)|age_.*|lineage|cluster|sero(type|group|var)|ward"
-    r"|md5(sum)?|checksum",
+    r"|md5(sum)?|checksum|status|score",
     re.IGNORECASE,
 )
 

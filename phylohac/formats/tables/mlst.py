@@ -28,20 +28,23 @@ def mlst_headings(rows: Sequence[Row]) -> list[str] | None:
 
 
 def with_loci_apart(records: Records) -> Records:
-    """The output of --full with a column for each locus. Any other table is unchanged."""
-    if list(records.headings[-3:]) != ["STATUS", "SCORE", "ALLELES"]:
+    """The output of --full with a column for each locus, and none for its own quality.
+
+    Any other table is unchanged.
+    """
+    at = next((at for at, x in enumerate(records.headings) if x.lower() == "alleles"), None)
+    if at is None or not any(map(MLST_CELL.match, records.texts(at))):
         return records
-    header, *rows = records.as_rows()
-    profiles = [_calls_in(row[-1]) for row in rows]
+    profiles = list(map(_calls_in, records.texts(at)))
+    is_kept = [x.lower() not in ("status", "score", "alleles") for x in records.headings]
+    header, *rows = records.columns(np.flatnonzero(is_kept)).as_rows()
     loci = list(dict.fromkeys(locus for profile in profiles for locus in profile))
     vocabulary = Vocabulary()
     codes = [
-        vocabulary.add_texts([*row[:-1], *(profile.get(locus, "") for locus in loci)])
+        vocabulary.add_texts([*row, *(profile.get(locus, "") for locus in loci)])
         for row, profile in zip(rows, profiles, strict=True)
     ]
-    return replace(
-        records, headings=header[:-1] + loci, codes=np.array(codes), vocabulary=vocabulary
-    )
+    return replace(records, headings=header + loci, codes=np.array(codes), vocabulary=vocabulary)
 
 
 def _calls_in(cell: str) -> dict[str, str]:
