@@ -183,3 +183,8 @@ def test_nexus_may_declare_a_number_as_its_mark_for_a_missing_distance():
     text = "#NEXUS\nbegin distances; dimensions ntax=3; format missing=9; matrix a 0 b 1 0 c 9 2 0;"
     with pytest.raises(ph.InputError, match="missing or infinite: a to c"):
         ph.read_distances(io.StringIO(text))
+
+
+def test_a_mistyped_value_does_not_turn_a_column_of_distances_into_names():
+    with pytest.raises(ph.InputError):
+        ph.read_distances(io.StringIO("0.1\n0.25\t0.3\nO.4\t0.45\t0.2"))

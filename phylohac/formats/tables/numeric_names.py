@@ -21,6 +21,11 @@ def check_numbers_as_names(layout: MatrixLayout, sample: list[Row], rows: list[R
         # Under a header of other names, they can only count the rows.
         is_headed = bool(layout.header) and not is_numbering(layout.header or ())
         margins.append((np.array([row.value(layout.first - 1) for row in rows]), is_headed))
+    elif layout.named and not layout.shape.diagonal:
+        # A mistyped value does not make names of the fractions above and below it.
+        fractions = sum(row.value(layout.first - 1) % 1 > 0 for row in rows)
+        if 2 * fractions > len(rows):
+            raise _unsuited(layout, rows)
     if layout.header and head.after_text <= (start := head.width - len(layout.header)):
         # After a word they are that taxon's values, unless they only count the columns.
         margins.append((head.numbers(start)[0], head.after_text > 0))
