@@ -8,6 +8,7 @@ import numpy as np
 from phylohac.draw.layout import round_number
 from phylohac.formats.dates import Date
 from phylohac.formats.palette import COLOURS
+from phylohac.formats.tables.spellings import number_of
 from phylohac.runtime.arrays import Floats, Ints
 
 MOST_RANGES = 8
@@ -31,10 +32,10 @@ class Bins(NamedTuple):
 
 def number_bins(values: Sequence[str]) -> Bins | None:
     """Equal ranges, if the values are quantities."""
-    try:
-        numbers = np.array([float(value or "nan") for value in values])
-    except ValueError:
+    number = {value: number_of(value, decimal_comma=False) for value in set(values)}
+    if None in number.values():
         return None
+    numbers = np.array([number[value] for value in values], np.float64)
     known = numbers[~np.isnan(numbers)]
     if not np.isfinite(known).all() or _are_codes(known):
         return None
@@ -71,7 +72,7 @@ def _are_codes(numbers: Floats) -> bool:
 def _equal_ranges(numbers: Floats) -> Bins:
     step = round_number((np.nanmax(numbers) - np.nanmin(numbers)) * 2.5 / MOST_RANGES)
     bins = np.floor(np.round(numbers / step, 9))
-    return _numbered(bins, lambda at: f"{at * step:.10g} to <{(at + 1) * step:.10g}")
+    return _numbered(bins, lambda at: f"{at * step:.15g} to <{(at + 1) * step:.15g}")
 
 
 def _numbered(bins: Floats, label: Callable[[int], str]) -> Bins:

@@ -43,6 +43,16 @@ def test_many_numbers_fall_in_ranges():
     ]
 
 
+def test_labels_such_as_4_1_are_no_numbers():
+    assert labelled([f"{lineage}_1" for lineage in range(1, 20)])[3] == "4_1"
+
+
+def test_narrow_ranges_of_large_numbers_keep_their_digits():
+    assert labelled([f"1000000000.{at:03}" for at in range(20)])[7] == (
+        "1000000000.005 to <1000000000.01"
+    )
+
+
 def test_recurring_codes_are_not_binned():
     assert labelled([131, 131, *list(range(100, 1300, 100)) * 3, 131, 131])[0] == "131"
 
