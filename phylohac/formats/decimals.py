@@ -25,9 +25,20 @@ _POWERS = np.array([_power_in_two_parts(exponent) for exponent in range(-_REACH,
 @kernel
 def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     """The number at `start` and where it ends, or NaN and `start`. It must not end the data."""
-    start = max(start, 0)  # Spares compiled code a check for negative indices at every byte.
-    at = start + (data[start] == _MINUS or data[start] == _PLUS)
-    mantissa, exponent, first_digit = 0, 0, at
+    start = max(start, 0)
+    if data[start] > _MINUS:  # With a branch, reading the digits need not wait for the sign.
+        return _read_unsigned(data, start)
+    first = start + (data[start] == _MINUS or data[start] == _PLUS)
+    value, end = _read_unsigned(data, first)
+    if end == first:
+        return value, start
+    return (-value if data[start] == _MINUS and 0 < value < UNSURE else value), end
+
+
+@kernel
+def _read_unsigned(data: bytes, start: int) -> tuple[float, int]:
+    at = first_digit = max(start, 0)  # Spares a check for a negative index at every byte.
+    mantissa = exponent = 0
     while _ZERO <= data[at] <= _NINE:
         if mantissa < _MANTISSA_FULL:
             mantissa = 10 * mantissa + data[at] - _ZERO
@@ -46,8 +57,7 @@ def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     if data[at] == _SMALL_E or data[at] == _CAPITAL_E:
         written, at = _read_exponent(data, at)
         exponent += written
-    value = _scaled(mantissa, exponent)
-    return (-value if data[start] == _MINUS and 0 < value < UNSURE else value), at
+    return _scaled(mantissa, exponent), at
 
 
 @kernel

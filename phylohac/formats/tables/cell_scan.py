@@ -33,13 +33,14 @@ def scan_cells(
             while text[at] != _LINE_FEED:
                 at += 1
         while True:
-            value, end = read_decimal(digits, at)
-            start, stop = at, end
-            if end == at or not roles[text[end]] & ENDS_CELL:
-                start, end, stop = _cell_at(text, roles, at)
-                value, number_end = read_decimal(digits, start)
-                value = value if number_end == end else np.nan
-            values[cells] = np.nan if value == UNSURE else value
+            at, count = _plain_cells(digits, roles, at, values, bounds, cells)
+            if count > cells:
+                filled = cells = count
+                if text[at - 1] == _LINE_FEED:
+                    break
+            start, end, stop = _cell_at(text, roles, at)
+            value, number_end = read_decimal(digits, start)
+            values[cells] = value if number_end == end and value != UNSURE else np.nan
             bounds[cells, 0], bounds[cells, 1] = start, end
             cells, at = cells + 1, stop + 1
             filled = cells if end > start else filled
@@ -52,6 +53,26 @@ def scan_cells(
             cells = first
         line += 1
     return cells, row, line
+
+
+@kernel
+def _plain_cells(
+    digits: bytes, roles: bytes, at: int, values: Floats, bounds: Offsets, cells: int
+) -> tuple[int, int]:
+    """Take the line's next cells while each is a number and nothing more, as nearly all are.
+
+    Returns where the next cell starts, and the new count. A loop this short stays in registers.
+    """
+    at, cells = max(at, 0), max(cells, 0)
+    while True:
+        value, end = read_decimal(digits, at)
+        end = max(end, 0)
+        if not value < UNSURE or not roles[digits[end]] & ENDS_CELL:
+            return at, cells
+        values[cells], bounds[cells, 0], bounds[cells, 1] = value, at, end
+        at, cells = end + 1, cells + 1
+        if digits[end] == _LINE_FEED:
+            return at, cells
 
 
 @kernel
