@@ -16,12 +16,13 @@ N = 23
 @pytest.fixture
 def as_if_large(monkeypatch):
     monkeypatch.setattr("phylohac.model.tidying.mirrored.ROWS_A_BLOCK", 5)
+    monkeypatch.setattr("phylohac.model.tidying.mirrored.ROWS_A_TASK", 9)
     return lambda: monkeypatch.setattr("phylohac.formats.tables.matrix_layout.FEWEST_TAXA", 0)
 
 
 def square():
     values = squareform(np.random.default_rng(1).integers(1, 40, N * (N - 1) // 2) / 4)
-    names = [f"t{at}" for at in range(N)]
+    names = [f"t{at * 7 % N}" for at in range(N)]
     return pd.DataFrame(values, names, names)
 
 
@@ -45,13 +46,21 @@ def outcome(table, options):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"triangle": "lower"}, {"symmetrize": "max"}, {"exclude": "t3", "triangle": "lower"}],
+    [
+        {},
+        {"triangle": "lower"},
+        {"symmetrize": "max"},
+        {"values": "similarity"},
+        {"exclude": "t3", "triangle": "lower"},
+    ],
 )
 @pytest.mark.parametrize(
     "table",
     [
         square(),
         square()[:-1],
+        square().sort_index().sort_index(axis=1),
+        1 - square() / 10,
         square().iloc[:, [*range(12), 13, 12, *range(14, N)]],
         square() * np.tri(N),
         square().where(np.tri(N, dtype=bool).T),
@@ -65,9 +74,16 @@ def test_the_outcome_is_that_of_storing_both_halves(table, options, as_if_large)
     assert outcome(table, options) == both
 
 
-def test_a_symmetric_square_takes_the_memory_of_one_half(as_if_large):
+def test_no_pair_escapes_the_comparison(as_if_large, each_form):
+    as_if_large()
+    for i, j in zip(*np.triu_indices(N, 1), strict=True):
+        assert "must be symmetric" in outcome(with_cell(j, i, 77), {})[0]
+
+
+def test_a_symmetric_square_is_stored_as_one_half_in_name_order(as_if_large, each_form):
     as_if_large()
     with open_source(io.StringIO(square().to_csv())) as source:
         raw = read_any(source, {})
     assert not raw.lower
-    assert raw.upper.cells().tolist() == squareform(square()).tolist()
+    names = [f"t{at}" for at in range(N)]
+    assert raw.upper.cells().tolist() == squareform(square().loc[names, names]).tolist()

@@ -70,7 +70,8 @@ class MatrixLayout:
         kept = [] if self.n else _kept(stream)
         n = self.n or self.first_row + len(kept)
         raw, names = RawDistances(n), [""] * self.first_row
-        square = SquareRows(raw) if self.shape is SQUARE and n >= FEWEST_TAXA else None
+        is_large_square = self.shape is SQUARE and n >= FEWEST_TAXA
+        square = SquareRows(raw, self.header) if is_large_square else None
         for i, (name, values, line) in enumerate(chain(kept, stream), self.first_row):
             if square:
                 is_moved = self.header and self.named and self.header[i : i + 1] != [name]

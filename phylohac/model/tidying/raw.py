@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylohac.errors import InputError
-from phylohac.model.condensed import empty_condensed, require_room
+from phylohac.model.condensed import empty_condensed, require_room, take
 from phylohac.model.units import UNKNOWN_UNITS
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -41,9 +41,9 @@ class Triangle:
     def cells(self) -> Floats:
         return self.through(self.n)
 
-    def adopt(self, cells: Floats, starts: Ints | None = None) -> None:
-        """Use cells that exist already, whose rows may begin at `starts`."""
-        self._cells, self._rows_ready = cells, self.n
+    def adopt(self, cells: Floats, starts: Ints | None = None, rows: int | None = None) -> None:
+        """Use cells that exist already, or their first `rows`. The rows may begin at `starts`."""
+        self._cells, self._rows_ready = cells, rows or self.n
         if starts is not None:
             self.starts, self._stops = starts, starts + self._stops - self.starts
 
@@ -74,6 +74,8 @@ class RawDistances:
         Why the numbers could be similarities, where the file hints at it without saying so.
     is_mirrored
         Whether the lower half is left empty because it was found to equal the upper.
+    places
+        Where each taxon stands in `upper`, if a mirrored square was stored in another order.
     units
         What the numbers measure, if the file says.
     lines
@@ -96,6 +98,7 @@ class RawDistances:
         self.faults: Faults = {}
         self.is_list = False
         self.is_mirrored = False
+        self.places: Ints | None = None
         self.unclear = ""
         self.units = UNKNOWN_UNITS
 
@@ -142,6 +145,9 @@ class RawDistances:
         return (row for half in (self.upper, self.lower) for row in half.rows() if len(row))
 
     def row(self, i: int) -> Floats:
+        if self.places is not None:
+            self.upper.adopt(take(self.upper.cells(), self.n, self.places))
+            self.places = None
         cells = np.full(self.n, np.nan)
         cells[i] = self.diagonal[i]
         if self.lower:

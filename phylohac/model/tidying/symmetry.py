@@ -58,7 +58,7 @@ def _is_blank(half: Triangle) -> bool:
 
 
 def one_value_a_pair(raw: RawDistances, combine: Combiner | None) -> Floats:
-    """The condensed values in the table's order, made in the memory of the upper half.
+    """The condensed values in the order of the upper half, made in its memory.
 
     Without `combine`, the two directions must agree but for rounding, and are averaged.
     """

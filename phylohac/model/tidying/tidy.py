@@ -69,8 +69,9 @@ def tidy(raw: RawDistances, options: MatrixOptions) -> Tidied:
         require_diagonal(raw, top)
     values = one_value_a_pair(raw, combiner_for(options.get("symmetrize"), top))
     order = name_order(names)
-    if not (values.flags.writeable and (order == np.arange(raw.n)).all()):
-        values = take(values, raw.n, order)
+    kept = order if raw.places is None else raw.places[order]
+    if not (values.flags.writeable and (kept == np.arange(raw.n)).all()):
+        values = take(values, raw.n, kept)
     sorted_names = [names[at] for at in order.tolist()]
 
     def pair_named(index: int) -> str:
