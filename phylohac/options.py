@@ -343,11 +343,14 @@ class _MinSize(TypedDict, total=False):
     min_size: Annotated[int | None, Option("Summarise only clusters of this size or more.", "N")]
 
 
-class CutOptions(TreeOptions, _Dated, total=False):
+class _Previous(TypedDict, total=False):
+    previous: Annotated[Data, Option("Keep the names of this earlier cut's clusters.", "FILE")]
+
+
+class CutOptions(TreeOptions, _Dated, _Previous, total=False):
     within: Annotated[
         float | None, Option("The input lists close pairs, and any other is beyond this.", "T")
     ]
-    previous: Annotated[Data, Option("Keep the names of this earlier cut's clusters.", "FILE")]
     prefix: Annotated[str | None, Option("Put this before each new cluster's number.", "TEXT")]
 
 
@@ -360,10 +363,12 @@ class SummaryOptions(DistanceOptions, _Dated, _MinSize, total=False):
 
 
 class _Colours(_Metadata, total=False):
-    color_by: Annotated[str | None, Option("Colour the tips by this column of it.", "COLUMN")]
+    color_by: Annotated[
+        str | None, Option("Colour the tips by this column of the metadata.", "COLUMN")
+    ]
 
 
-class FigureOptions(RootOptions, _Grouping, total=False):
+class FigureOptions(RootOptions, _Grouping, _Previous, total=False):
     """Each kind of figure takes some of these."""
 
     k: ClusterCount
@@ -375,7 +380,8 @@ class FigureOptions(RootOptions, _Grouping, total=False):
     bootstrap: Replicates
     min_support: Annotated[float | None, Option("Hide support below this, of 100.", "S")]
     color_by: Annotated[
-        Names | None, Option("Colour the tips by this column of it.", "COLUMN", repeats=True)
+        Names | None,
+        Option("Colour the tips by this column of the metadata.", "COLUMN", repeats=True),
     ]
     label_by: Annotated[
         Names | None,
@@ -419,7 +425,7 @@ class PlotOptions(BootstrapOptions, FigureOptions, total=False):
     ]
 
 
-class ReportOptions(BootstrapOptions, _Colours, total=False):
+class ReportOptions(BootstrapOptions, _Colours, _Previous, total=False):
     bootstrap: Replicates
     reference: Reference
     method: Methods

@@ -75,14 +75,16 @@ class Groups:
         return [(int(groups[a]), a, b) for a, b in pairwise(edges) if groups[a] >= 0]
 
 
-def cluster_groups(numbers: Ints, tips: Ints | None = None) -> Groups:
-    """Clusters, which are numbered from 1. No two get one colour.
+def cluster_groups(
+    numbers: Ints, tips: Ints | None = None, titles: Iterable[object] = ()
+) -> Groups:
+    """Clusters, which are numbered from 1 and may have other `titles`. No two get one colour.
 
     When the colours are too few, the largest clusters have them, and lone samples are in no group.
     The rest are in two greys, by turns along `tips` if those are given, so that neighbours differ.
     """
     sizes = np.bincount(numbers)[1:]
-    labels = tuple(str(at + 1) for at in range(len(sizes)))
+    labels = tuple(map(str, titles or range(1, len(sizes) + 1)))
     if len(sizes) <= len(COLOURS):
         return Groups("Cluster", numbers - 1, labels, COLOURS[: len(sizes)])
     of_tip = np.where(sizes[numbers - 1] > 1, numbers - 1, -1)

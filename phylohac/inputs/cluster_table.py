@@ -36,11 +36,13 @@ class ClusterTable(NamedTuple):
     last_number: int
     """0 if the table does not say."""
 
-    def at(self, thresholds: Sequence[float | None]) -> list[list[str]]:
-        """Its columns for these thresholds, which must be all that it has. None is a cut by k."""
+    def at(self, thresholds: Sequence[float | None], *, every: bool = True) -> list[list[str]]:
+        """Its columns for these thresholds, by default all that it has. None is a cut by k."""
         if None in self.clusters and len(self.clusters) == len(thresholds) == 1:
             return [self.clusters[None]]
-        if self.clusters.keys() != set(thresholds):
+        if set(thresholds) - self.clusters.keys() or (
+            every and len(thresholds) < len(self.clusters)
+        ):
             raise InputError(
                 f"names last only at the same thresholds, but this holds {_cuts(self.clusters)} "
                 f"and the new clusters are {_cuts(thresholds)}.\n"
@@ -62,6 +64,17 @@ class ClusterTable(NamedTuple):
 def _cuts(thresholds: Iterable[float | None]) -> str:
     known = [f"{threshold:g}" for threshold in thresholds if threshold is not None]
     return f"cut at {listing(known, 10)}" if known else "cut once"
+
+
+def previous_in(
+    options: Mapping[str, Data], thresholds: Sequence[float], *, every: bool = True
+) -> ClusterTable | None:
+    """The table that --previous names, once it is known to hold cuts at these thresholds."""
+    if "previous" not in options:
+        return None
+    previous = read_cluster_table(options["previous"])
+    previous.at(thresholds or [None], every=every)
+    return previous
 
 
 def read_cluster_table(table: Data, source: str = "--previous") -> ClusterTable:

@@ -28,6 +28,8 @@ class Cutting:
     asked: list[Cut]
     notes: list[list[str]]
     """For each of `asked`, the doubts about it."""
+    naming: str
+    """If they have lasting names, what makes `phylohac cut` give those."""
 
 
 @dataclass(frozen=True)

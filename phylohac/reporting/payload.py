@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from phylohac.analyse.clusters.cut import Cut
 from phylohac.analyse.clusters.hierarchy import Hierarchy
 from phylohac.analyse.clusters.thresholds import check_units
 from phylohac.analyse.pcoa import Ordination
@@ -147,14 +148,25 @@ def _cuts(cutting: Cutting, placed: Layout) -> Data:
         "widening": [limits.widened(1.0) - limits.widened(0.0), limits.widened(0.0)],
         "recommended": cutting.advice and cutting.advice.k,
         "asked": [
-            {"k": cut.k, "threshold": cut.threshold, "notes": notes}
+            {"k": cut.k, "threshold": cut.threshold, "notes": notes, "lasting": _lasting(cut)}
             for cut, notes in zip(cutting.asked, cutting.notes, strict=True)
         ],
+        "naming": cutting.naming,
         "refusals": _refusals(limits),
         "title": axis_title(
             "Merge distance" if cutting.by_number else "Longest path in a cluster",
             placed.tree.units,
         ),
+    }
+
+
+def _lasting(cut: Cut) -> Data | None:
+    if cut.last_number is None:
+        return None
+    return {
+        "names": [printable(str(title)) for title in cut.titles],
+        "cells": [format_cell(title, "\t") for title in cut.titles],
+        "lastNumber": cut.last_number,
     }
 
 

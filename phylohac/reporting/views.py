@@ -10,6 +10,7 @@ import numpy as np
 
 from phylohac.analyse.clusters.cut import cut_tree
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy, threshold_hierarchy
+from phylohac.analyse.clusters.lasting import with_names
 from phylohac.analyse.clusters.recommend import recommend
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.analyse.compare.comparison import compare_each, ranked
@@ -26,6 +27,7 @@ from phylohac.draw.presenting import MIDPOINT_CAPTION, title_of, with_a_root
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, doubts_among, muted, recorded
 from phylohac.formats.extensions import TREE_FORMATS
+from phylohac.inputs.cluster_table import ClusterTable
 from phylohac.inputs.loading import Input
 from phylohac.inputs.metadata import Column
 from phylohac.inputs.trees import Fitted, rerooted
@@ -89,6 +91,7 @@ def views_of(
     column: Column | None,
     options: ReportOptions,
     loaded: Input,
+    previous: ClusterTable | None,
 ) -> list[View]:
     """The `originals` are cut, as `phylohac cut` would cut them, and the `fitted` trees are shown.
 
@@ -107,7 +110,7 @@ def views_of(
     )
     with stage("Analysing the trees", len(fitted)) as advance:
         for original, (tree, matrix), stem, (comparison, rival), groups in each:
-            cutting = _cutting(original, distances, options, must_cut=not views)
+            cutting = _cutting(original, distances, previous, options, must_cut=not views)
             shown, (title, in_prose, the_tree) = with_a_root(tree), _titles(original)
             # Another root, or a contracted branch, may leave the merge distances out of line.
             is_level = shown.height is not None or (shown.has_lengths and shown.is_ultrametric)
@@ -181,16 +184,22 @@ def _groups(trees: Sequence[Tree], column: Column | None) -> Iterator[Groups | N
 
 
 def _cutting(
-    tree: Tree, distances: Distances | None, options: ReportOptions, must_cut: bool
+    tree: Tree,
+    distances: Distances | None,
+    previous: ClusterTable | None,
+    options: ReportOptions,
+    must_cut: bool,
 ) -> Cutting | None:
     """A cut that only a later tree cannot take, as NJ cannot take -k, is no reason to stop."""
     cuts, doubts = [], []
     k, thresholds = options.get("k"), checked_request(None, options.get("at"))
+    chained = distances if thresholds and tree.method == "single" else None
     # One at a time, since a note holds only while the page shows the cut that it is about.
     for at in [None] if k else thresholds:
         try:
             with recorded(passed_on=must_cut) as notes:
-                cuts += cut_tree(tree, k, at, distances)
+                cut = cut_tree(tree, k, at, distances)
+                cuts += with_names(tree.names, cut, previous, chained=chained)
             doubts.append(doubts_among(notes))
         except InputError:
             if must_cut:
@@ -202,4 +211,6 @@ def _cutting(
         by_number = merge_hierarchy(tree)
     advice = recommend(by_number, distances) if by_number else None
     by_threshold = by_number if by_number and tree.height is not None else threshold_hierarchy(tree)
-    return Cutting(by_threshold, by_number, advice, cuts, doubts)
+    naming = {name: options.get(name) for name in ("k", "at", "previous")} if previous else {}
+    flags = shlex.join(flags_of(naming, ReportOptions))
+    return Cutting(by_threshold, by_number, advice, cuts, doubts, flags)

@@ -4,9 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from phylohac.analyse.clusters.cut import Cut, column_name
 from phylohac.analyse.clusters.facts import SampleFacts
@@ -27,26 +25,12 @@ class Clustering:
     loaded: Input
     names: tuple[str, ...]
     cuts: list[Cut]
-    titles: Sequence[Sequence[Any]]
-    """For each cut, the name of each of its clusters."""
-    last_number: int
     previous: ClusterTable | None
     facts: SampleFacts | None
 
-    @cached_property
-    def clusters(self) -> list[list[Any]]:
-        """For each cut, the name of each sample's cluster."""
-        return [
-            list(map(titles.__getitem__, (cut.labels - 1).tolist()))
-            for cut, titles in zip(self.cuts, self.titles, strict=True)
-        ]
-
     def sample_columns(self, *, by_threshold: bool = False) -> Columns:
-        """All but the names. One cut's column is headed `cluster`, unless `by_threshold`."""
-        headings = map(column_name, self.cuts) if by_threshold else headings_of(self.cuts)
-        columns = dict(zip(headings, self.clusters, strict=True))
-        if self.previous:
-            columns[LAST_NUMBER] = [self.last_number] * len(self.names)
+        """All but the names."""
+        columns = cluster_columns(self.cuts, by_threshold=by_threshold)
         return self.facts.beside_samples(columns) if self.facts else columns
 
     def summary_columns(self, min_size: int) -> Columns:
@@ -55,9 +39,9 @@ class Clustering:
         with located(loaded.name):
             distances = path_lengths(loaded.trees[0]) if loaded.holds_trees else loaded.distances
             table = distances.unscaled if isinstance(distances, Features) else None
-            for cut, titles in zip(self.cuts, self.titles, strict=True):
+            for cut in self.cuts:
                 part = summary_table(
-                    self.names, cut.labels, titles, distances, table, self.facts, min_size
+                    self.names, cut.labels, cut.titles, distances, table, self.facts, min_size
                 )
                 if self.cuts[1:]:
                     part = {"threshold": [cut.threshold] * len(part["size"])} | part
@@ -67,13 +51,17 @@ class Clustering:
 
     def changes(self) -> list[Change]:
         assert self.previous
-        columns = zip(self.cuts, self.clusters, strict=True)
-        clusters = {cut.threshold: list(map(str, column)) for cut, column in columns}
+        clusters = {cut.threshold: list(map(str, cut.title_of_each())) for cut in self.cuts}
         return changes_between(self.previous, ClusterTable("", self.names, clusters, 0))
 
 
-def headings_of(cuts: Sequence[Cut]) -> list[str]:
-    return list(map(column_name, cuts)) if len(cuts) > 1 else ["cluster"]
+def cluster_columns(cuts: Sequence[Cut], *, by_threshold: bool = False) -> Columns:
+    """Each taxon's cluster. The column of one cut is headed `cluster`, unless `by_threshold`."""
+    headings = map(column_name, cuts) if by_threshold or cuts[1:] else ["cluster"]
+    columns = {heading: cut.title_of_each() for heading, cut in zip(headings, cuts, strict=True)}
+    if numbers := [cut.last_number for cut in cuts if cut.last_number is not None]:
+        columns[LAST_NUMBER] = [max(numbers)] * len(cuts[0].labels)
+    return columns
 
 
 def note_changes(changes: Sequence[Change]) -> None:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from phylohac.analyse.clusters.bridges import note_bridges
-from phylohac.analyse.clusters.cut import Cut, column_name, cut_tree
+from phylohac.analyse.clusters.cut import column_name, cut_tree
 from phylohac.analyse.clusters.facts import FactsRequest
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
-from phylohac.analyse.clusters.lasting import change_columns, check_prefix, names_for
+from phylohac.analyse.clusters.lasting import change_columns, check_prefix, with_names
 from phylohac.analyse.clusters.recommend import Recommendation, recommend
 from phylohac.analyse.clusters.summary import checked_min_size
 from phylohac.analyse.clusters.thresholds import check_units_early, checked_request
@@ -22,7 +21,7 @@ from phylohac.formats.extensions import separator_for
 from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import write_columns
 from phylohac.formats.trees.itol import write_strip
-from phylohac.inputs.cluster_table import LAST_NUMBER, ClusterTable, read_cluster_table
+from phylohac.inputs.cluster_table import LAST_NUMBER, ClusterTable, previous_in
 from phylohac.inputs.loading import (
     Input,
     check_inputs,
@@ -45,7 +44,7 @@ from phylohac.options import (
     TreeOptions,
 )
 from phylohac.runtime.calls import public
-from phylohac.workflow.clustering import Clustering, headings_of, itol_files, note_changes
+from phylohac.workflow.clustering import Clustering, itol_files, note_changes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,8 +100,8 @@ def cut(
     is_list = np.iterable(at) and first.threshold is not None
     if is_list or found.facts:
         return pd.DataFrame(found.sample_columns(by_threshold=is_list), index)
-    clusters = pd.Series(np.array(found.titles[0])[first.labels - 1], index, name="cluster")
-    clusters.attrs = {"threshold": first.threshold, LAST_NUMBER: found.last_number}
+    clusters = pd.Series(np.array(first.titles)[first.labels - 1], index, name="cluster")
+    clusters.attrs = {"threshold": first.threshold, LAST_NUMBER: first.last_number or first.k}
     return clusters
 
 
@@ -165,15 +164,9 @@ def write_clusters(
         note_changes(changed := found.changes())
         if changes:
             write_columns(change_columns(changed), changes)
-    for strip, each, clusters in zip(strips, found.cuts, found.clusters, strict=False):
-        write_strip(found.names, clusters, column_name(each), strip)
+    for strip, each in zip(strips, found.cuts, strict=False):
+        write_strip(found.names, each.title_of_each(), column_name(each), strip)
     write_columns({"name": found.names, **found.sample_columns()}, output)
-
-
-def write_cuts(names: Sequence[str], cuts: Sequence[Cut], destination: Destination) -> None:
-    """Each taxon's cluster, in a column for each cut."""
-    columns = zip(headings_of(cuts), (each.labels.tolist() for each in cuts), strict=True)
-    write_columns({"name": names, **dict(columns)}, destination)
 
 
 def _clustering(
@@ -186,9 +179,7 @@ def _clustering(
     check_list_request(thresholds, methods, options)
     require_one_standard_input(files_among([data], options))
     request = FactsRequest(options.get("metadata"), options.get("date"))
-    previous = read_cluster_table(options["previous"]) if "previous" in options else None
-    if previous:
-        previous.at(thresholds or [None])
+    previous = previous_in(options, thresholds)
     loaded, known = _load_with_distances(data, distances, options, previous)
     by_components = bool(thresholds) and methods == ["single"] and not loaded.holds_trees
     with located(loaded.name):
@@ -201,11 +192,10 @@ def _clustering(
             with muted("tie") if by_components else nullcontext():
                 tree = tree_from(loaded, method, options)
             names, cuts = tree.names, cut_tree(tree, k, thresholds, known)
-    titles, last_number = names_for(names, cuts, previous, prefix)
-    if by_components:
-        with located(loaded.name):
-            note_bridges(loaded.distances, cuts, titles)
-    return Clustering(loaded, names, cuts, titles, last_number, previous, request.of(names))
+        cuts = with_names(
+            names, cuts, previous, prefix, loaded.distances if by_components else None
+        )
+    return Clustering(loaded, names, cuts, previous, request.of(names))
 
 
 def check_early(loaded: Input, thresholds: Sequence[float]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from phylohac.analyse.clusters.lasting import require_a_cut
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.errors import UsageError
 from phylohac.inputs.trees import check_request
@@ -27,6 +28,7 @@ def check_figure_request(options: PlotOptions) -> None:
         raise UsageError("a tanglegram needs a second tree.\nName its file with --reference.")
     if len(checked_request(options.get("k"), options.get("at"))) > 1:
         raise UsageError("a figure shows one cut, so --at takes one threshold.")
+    require_a_cut(options)
     if kind == "pcoa" and "metadata" in given and given & {"k", "at"}:
         raise UsageError("a PCoA is coloured by its clusters or by --metadata, not by both.")
     if kind == "mst" and set(methods) - {"single"}:

@@ -11,7 +11,6 @@ import numpy as np
 
 from phylohac.analyse.clusters.hierarchy import merge_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
-from phylohac.draw.groups import cluster_groups
 from phylohac.draw.layout import axis_title, layout
 from phylohac.draw.presenting import title_of, with_a_root
 from phylohac.errors import InputError, muted
@@ -19,6 +18,8 @@ from phylohac.inputs.loading import Input
 from phylohac.inputs.trees import tree_from
 from phylohac.measure.rows import Features, measurable
 from phylohac.model.names import name_order
+from phylohac.options import CompareOptions
+from phylohac.runtime.calls import only
 from phylohac.workflow.subject import Subject
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def _mst(subject: Subject, ax: "Axes | None") -> "Figure":
     network = network_of(*tree, identical_kinds(network_of(*tree), among))
     marks = replace(subject.taxon_marks(taxa, shown), caption=tuple(subject.cluster_caption))
     if subject.is_cut and "cluster" not in subject.options:
-        marks = replace(marks, clusters=cluster_groups(subject.cut.labels).among(shown))
+        marks = replace(marks, clusters=subject.clusters().among(shown))
     return spanning_figure(network, [taxa[tip] for tip in shown], subject.tree.units, marks, ax)
 
 
@@ -89,10 +90,7 @@ def _pcoa(subject: Subject, ax: "Axes | None") -> "Figure":
     marks = subject.taxon_marks(found.names, np.arange(len(found.names)))
     groups = next(iter(marks.columns), None)
     if groups is None and (subject.is_cut or subject.tree.height is not None):
-        groups, marks = (
-            cluster_groups(subject.cut.labels),
-            replace(marks, caption=(subject.cut_caption,)),
-        )
+        groups, marks = subject.clusters(), replace(marks, caption=(subject.cut_caption,))
     return pcoa_figure(found, groups, marks, ax)
 
 
@@ -113,7 +111,7 @@ def _profiles(subject: Subject, ax: "Axes | None") -> "Figure":
             "Mark the input as one with --metric, such as --metric euclidean."
         )
     values, features = table.to_numpy(dtype=float), [str(name) for name in table.columns]
-    clusters = cluster_groups(subject.cut.labels)
+    clusters = subject.clusters()
     return profiles_figure(values, features, _value_title(subject), clusters, ax)
 
 
@@ -124,7 +122,7 @@ def _tanglegram(subject: Subject, ax: "Axes | None") -> "Figure":
 
     assert subject.reference is not None
     tree, reference = map(subject.with_chosen_support, (subject.tree, subject.reference))
-    (comparison,) = compare_each([(tree, None)], reference, {})
+    (comparison,) = compare_each([(tree, None)], reference, only(subject.options, CompareOptions))
     tangle = tangle_of(comparison, (title_of(tree), "Reference"))
     marks = subject.taxon_marks([*tree.names, *reference.names], np.empty(0, np.int64))
     return tanglegram_figure(tangle, replace(marks, support_caption=subject.support_caption), ax)
@@ -152,7 +150,7 @@ class Kind(NamedTuple):
     """The FigureOptions that it takes."""
 
 
-_CUT = {"k", "at"}
+_CUT = {"k", "at", "previous"}
 _ROOT = {"outgroup", "midpoint"}
 _COLOUR = {"metadata", "color_by"}
 _NAMES = {"label_by", "italic"}
@@ -164,8 +162,8 @@ KINDS = {
     "heatmap": Kind(_heatmap, _TREE),
     "pcoa": Kind(_pcoa, _CUT | _COLOUR | _NAMES),
     "gap": Kind(_gap, {"metadata", "by", "group_pattern", "at"}),
-    "elbow": Kind(_elbow, _CUT),
+    "elbow": Kind(_elbow, {"k", "at"}),
     "profiles": Kind(_profiles, _CUT),
     "tanglegram": Kind(_tanglegram, _ROOT | _SUPPORT | {"reference", "italic"}),
-    "mst": Kind(_mst, _COLOUR | _NAMES | {"at", "cluster"}),
+    "mst": Kind(_mst, _COLOUR | _NAMES | {"at", "previous", "cluster"}),
 }

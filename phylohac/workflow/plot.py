@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.draw import ete
 from phylohac.errors import UsageError, located
 from phylohac.formats.output import replacing, require_writable
+from phylohac.inputs.cluster_table import previous_in
 from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.options import Data, FilePath, PlotOptions
 from phylohac.runtime.calls import public
@@ -72,10 +74,11 @@ def plot(
         ete.require_qt()
     require_one_standard_input(files_among([data], options))
     columns = FigureColumns({} if kind == "gap" else options)
+    previous = previous_in(options, checked_request(None, options.get("at")), every=False)
     if kind == "mst":
         options["method"] = "single"
     (loaded,), reference = load_all([data], options, options.get("reference"))
-    subject = Subject(loaded, options, reference, columns)
+    subject = Subject(loaded, options, reference, columns, previous)
     with located(loaded.name):
         if by_ete and output is not None:
             with replacing(output) as draft:

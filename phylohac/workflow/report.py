@@ -7,6 +7,7 @@ from typing import Unpack, cast
 
 from phylohac.analyse.check.checkup import check
 from phylohac.analyse.check.remote import note_remote_tips
+from phylohac.analyse.clusters.lasting import require_a_cut
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.analyse.compare.comparison import ranked
 from phylohac.analyse.compare.ranking import Ranking
@@ -15,6 +16,8 @@ from phylohac.analyse.treesets.bootstrap import check_bootstrap, resamplable
 from phylohac.build.methods import DEFAULT_METHODS, METHODS
 from phylohac.draw.text import to_text
 from phylohac.errors import InputError, UsageError, doubts_among, listing, located, note, recorded
+from phylohac.formats.tables.columns import write_columns
+from phylohac.inputs.cluster_table import previous_in
 from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
 from phylohac.inputs.metadata import column_from
 from phylohac.inputs.trees import check_request, trees_from
@@ -30,8 +33,9 @@ from phylohac.reporting.provenance import provenance_of
 from phylohac.reporting.summary import comparison_in_text
 from phylohac.reporting.views import finished, views_of, with_each_other
 from phylohac.runtime.calls import checked, only, public
+from phylohac.workflow.clustering import cluster_columns
 from phylohac.workflow.compare import write_comparison
-from phylohac.workflow.cut import check_early, write_cuts
+from phylohac.workflow.cut import check_early
 
 MOST_TREES = 12
 PAGE, CLUSTERS = "report.html", "clusters.tsv"
@@ -65,9 +69,9 @@ def report(data: Data, output: FilePath, **options: Unpack[ReportOptions]) -> Re
     """Write each method's tree, their comparison, and one interactive page that works offline.
 
     Without a `reference` the trees are compared with each other. The page opens on the first
-    method and on the cut that `k` or `at` asks for, which clusters.tsv then holds. Of the
-    `metadata`, only the column `color_by` goes into the page. A new root, by `outgroup` or
-    `midpoint`, changes the trees and their comparison, but never the clusters.
+    method and on the cut that `k` or `at` asks for, which clusters.tsv then holds, with the names
+    of `previous`. Of the `metadata`, only the column `color_by` goes into the page. A new root, by
+    `outgroup` or `midpoint`, changes the trees and their comparison, but never the clusters.
 
     Parameters
     ----------
@@ -113,6 +117,7 @@ def _checked(options: ReportOptions) -> ReportOptions:
     """With the methods and the thresholds as lists, each once."""
     methods = check_request(options.get("method"), options)
     thresholds = checked_request(options.get("k"), options.get("at"))
+    require_a_cut(options)
     if replicates := options.get("bootstrap"):
         check_bootstrap(replicates, options)
     elif idle := flags_of({"support": options["support"], "seed": options["seed"]}, ReportOptions):
@@ -135,6 +140,7 @@ def _tree_files(stems: Iterable[str]) -> list[str]:
 
 def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
     column = column_from(options.get("metadata"), options.get("color_by"))
+    previous = previous_in(options, thresholds := checked_request(None, options.get("at")))
     (loaded,), reference = load_all([data], options, options.get("reference"), checksum=True)
     with located(loaded.name):
         if loaded.holds_trees and len(loaded.trees) > MOST_TREES:
@@ -142,7 +148,7 @@ def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
                 f"a report shows up to {MOST_TREES} trees, but there are {len(loaded.trees):,}.\n"
                 "Use phylohac compare or phylohac consensus for so many."
             )
-        check_early(loaded, checked_request(None, options.get("at")))
+        check_early(loaded, thresholds)
         if replicates := options.get("bootstrap"):
             resamplable(loaded.content, replicates)
         originals = trees_from([loaded], as_names(options.get("method")), options, None)
@@ -152,7 +158,8 @@ def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
             comparison, clades = with_each_other(fitted, only(options, CompareOptions))
         else:
             comparison = clades = ranked(fitted, reference, only(options, CompareOptions))
-        views = views_of([tree for tree, _ in originals], fitted, clades, column, options, loaded)
+        trees = [tree for tree, _ in originals]
+        views = views_of(trees, fitted, clades, column, options, loaded, previous)
         first, matrix = originals[0]
         note_remote_tips(first)
         ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
@@ -184,5 +191,7 @@ def _write_files(contents: Contents, draft: Callable[[str], Path]) -> None:
         write_comparison(contents.comparison, draft(name))
     first = contents.views[0]
     if first.cutting and first.cutting.asked:
-        write_cuts(first.tree.names, first.cutting.asked, draft(CLUSTERS))
+        write_columns(
+            {"name": first.tree.names, **cluster_columns(first.cutting.asked)}, draft(CLUSTERS)
+        )
     write(PAGE, page_html(contents))

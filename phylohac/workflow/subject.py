@@ -8,6 +8,7 @@ import numpy as np
 
 from phylohac.analyse.check.remote import note_remote_tips
 from phylohac.analyse.clusters.cut import Cut, cut_tree
+from phylohac.analyse.clusters.lasting import with_names
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.draw.folding import folded
 from phylohac.draw.groups import Groups, cluster_groups, named_groups
@@ -16,14 +17,16 @@ from phylohac.draw.layout import Layout, layout, on_log_axis, without_support_be
 from phylohac.draw.marks import Marks
 from phylohac.draw.presenting import MIDPOINT_CAPTION, title_of, with_a_root
 from phylohac.errors import InputError, UsageError, counted, listing, note
+from phylohac.inputs.cluster_table import ClusterTable
 from phylohac.inputs.loading import Input
 from phylohac.inputs.trees import rerooted, stored_matrix, tree_from
 from phylohac.model.editing import ladderize, prune, require_chosen_support
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import match_names
 from phylohac.model.tree import Tree
-from phylohac.options import PlotOptions
+from phylohac.options import PlotOptions, RootOptions
 from phylohac.runtime.arrays import Ints
+from phylohac.runtime.calls import only
 from phylohac.workflow.figure_columns import CLUSTER, FigureColumns
 
 # A threshold that is a smaller share of the tree's height cannot be seen on a linear axis.
@@ -36,24 +39,26 @@ class Subject:
     options: PlotOptions
     reference: Tree | None
     columns: FigureColumns
+    previous: ClusterTable | None
 
     @cached_property
     def tree(self) -> Tree:
-        options = self.options
-        replicates = options.get("bootstrap")
-        if replicates:
-            from phylohac.analyse.treesets.bootstrap import bootstrapped, resamplable
+        if not (replicates := self.options.get("bootstrap")):
+            return rerooted(self._built, self.options)
+        from phylohac.analyse.treesets.bootstrap import bootstrapped, resamplable
 
-            sequences = resamplable(self.loaded.content, replicates)
-        built = tree_from(self.loaded, options.get("method"), options)
-        if self.is_cut and built.height is not None and {"outgroup", "midpoint"} & set(options):
+        sequences = resamplable(self.loaded.content, replicates)
+        return bootstrapped(self._built, sequences, replicates, self.options)
+
+    @cached_property
+    def _built(self) -> Tree:
+        built = tree_from(self.loaded, self.options.get("method"), self.options)
+        if self.is_cut and built.height is not None and only(self.options, RootOptions):
             raise UsageError(
                 "a new root would change the clusters, which come from the order of merges.\n"
                 "Give either the cut or the root."
             )
-        if replicates:
-            return bootstrapped(built, sequences, replicates, options)
-        return rerooted(built, options)
+        return built
 
     @property
     def is_cut(self) -> bool:
@@ -68,7 +73,21 @@ class Subject:
     def cut(self) -> Cut:
         """The cut that was asked for, or else the recommended one."""
         k, at = self.options.get("k"), self.options.get("at")
-        return cut_tree(self.tree, k, checked_request(k, at), self.distances)[0]
+        thresholds = checked_request(k, at)
+        # The bootstrap contracts branches, and with them the merges that the cut goes by.
+        tree = self.tree if self._built.height is None else self._built
+        is_chained = thresholds and tree.method == "single" and not self.loaded.holds_trees
+        cuts = cut_tree(tree, k, thresholds, self.distances)
+        chained = self.loaded.distances if is_chained else None
+        return with_names(tree.names, cuts, self.previous, chained=chained)[0]
+
+    def clusters(self, tips: Ints | None = None) -> Groups:
+        """The cut in colours. `tips` is the order in which they are drawn."""
+        return cluster_groups(self.cut.labels, tips, self.cut.titles)
+
+    @cached_property
+    def _cluster_of_each(self) -> list[str]:
+        return list(map(str, self.cut.title_of_each()))
 
     @property
     def cut_caption(self) -> str:
@@ -92,7 +111,7 @@ class Subject:
             return None
         name, taxa = str(self.options["cluster"]), self.tree.names
         if self.is_cut:
-            values = self.cut.labels.astype(str).tolist()
+            values = self._cluster_of_each
         else:
             (values,) = self.columns.values(CLUSTER, taxa).values()
         clusters = named_groups("Cluster", values)
@@ -181,7 +200,7 @@ class Subject:
         if is_hung and self.options.get("orientation") != "unrooted":
             caption.append(MIDPOINT_CAPTION)
         if self.is_cut and not self._chosen:
-            clusters = cluster_groups(self.cut.labels, self.placed.tips)
+            clusters = self.clusters(self.placed.tips)
             clusters = clusters.in_greys(self.placed.tips) if marks.columns else clusters
             marks = replace(marks, clusters=clusters, cut_line=self.cut.line)
         if groups := self._named("bracket_by"):
@@ -193,7 +212,7 @@ class Subject:
     def drawing(self) -> tuple[Layout, Marks]:
         """The layout and its marks, with clades collapsed if that was asked for."""
         if self.columns.collapses_clusters:
-            clusters = named_groups("", self.cut.labels[self.shown].astype(str).tolist())
+            clusters = named_groups("", [self._cluster_of_each[tip] for tip in self.shown])
             return folded(self.placed, self.marks, clusters, "Cluster ")
         groups = self._named("collapse_by")
         return folded(self.placed, self.marks, groups) if groups else (self.placed, self.marks)

@@ -114,7 +114,8 @@ def test_a_vanished_cluster_s_number_is_not_given_again(run):
 
 def test_names_that_a_user_gave_last_too():
     before = {"a": "cheese", "b": "Lm-007", "c": "Lm-3"}
-    now = cut_line({"a": 0, "b": 5, "c": 6, "d": 9}, before)
+    with pytest.warns(ph.Note, match="Lm-3 and Lm-007. merged"):
+        now = cut_line({"a": 0, "b": 5, "c": 6, "d": 9}, before)
     assert now.to_dict() == {"a": "cheese", "b": "Lm-3", "c": "Lm-3", "d": "Lm-8"}
 
 
@@ -150,6 +151,29 @@ def test_a_previous_file_that_does_not_fit(text, at, message):
 def test_a_previous_file_that_has_been_through_a_spreadsheet():
     text = "Cluster 1;Name;Last number\n4.0;a;12.0\n;b;12.0\n"
     assert cut_line({"a": 0, "b": 9}, io.StringIO(text)).tolist() == [4, 13]
+
+
+@pytest.mark.parametrize(("then", "now", "named"), [(1, 3, "1 and 2"), (3, 1, "1")])
+def test_a_file_of_one_cut_gives_away_another_threshold(then, now, named):
+    places = {"a": 0, "b": 1, "c": 4, "z": 20}
+    table = pd.DataFrame({"x": places})
+    ph.write_clusters(table, file := io.StringIO(), at=then, **LINE)
+    with pytest.warns(ph.Note, match=rf"at {now}, .* \({named}\) merged or split"):
+        ph.cut(
+            pd.DataFrame({"x": places | {"new": 40}}),
+            at=now,
+            previous=io.StringIO(file.getvalue()),
+            **LINE,
+        )
+
+
+def test_under_another_linkage_a_new_sample_explains_any_change():
+    table, options = pd.DataFrame({"x": {"a": 0, "b": 3, "c": 4}}), {"metric": "manhattan", "k": 2}
+    before = ph.cut(table, **options)
+    with pytest.warns(ph.Note, match="another threshold, method or model"):
+        ph.cut(table, previous=before, **options | {"k": 3})
+    table.loc["new"] = 40
+    assert ph.cut(table, previous=before, **options).tolist() == [2, 2, 2, 3]
 
 
 def test_a_series_knows_its_threshold():

@@ -50,6 +50,22 @@ def test_dragging_in_the_elbow_and_typing_set_k(visit, primates, run):
     assert_same_as_cut(page, run, PRIMATES, "-m", "complete", "-k", 3)
 
 
+@pytest.mark.notes("cluster-changes", "written")
+def test_the_cut_that_was_asked_for_has_its_lasting_names(visit, run, tmp_path):
+    (tmp_path / "old.tsv").write_text("name\tcluster\nPan\t=<b>apes\nLemur_catta\tLm-7\n")
+    run("report", PRIMATES, "-m", "upgma", "--at", 0.2, "--previous", "old.tsv", "-o", "out")
+    page = visit(tmp_path / "out" / "report.html")
+    assert len(assert_same_as_cut(page, run, PRIMATES)) == 5
+    names = {"=<b>apes", "Lm-7", "Lm-8", "Lm-9", "Lm-10"}
+    assert set(page.locator("#cluster-rows th").all_inner_texts()) == names
+    assert names <= set(page.locator("#tree text").all_text_contents())
+    assert names <= set(page.inner_text("#cluster-key").split())
+    page.fill("#threshold", "0.21")
+    assert sorted(assert_same_as_cut(page, run, PRIMATES)) == list("12345")
+    assert "not the lasting names" in page.inner_text("#cut-remark")
+    assert "Lm-7" not in page.locator("#tree text").all_text_contents()
+
+
 def test_the_keyboard_moves_the_cut(visit, primates, run):
     page = visit(primates)
     page.focus("#tree-marker")

@@ -94,10 +94,7 @@ def _put_back(
                     yield level, at, float(direct[is_short].max())
 
 
-def note_bridges(
-    distances: Distances, cuts: Sequence[Cut], titles: Sequence[Sequence[object]]
-) -> None:
-    """`titles` has the name of each cluster of each cut."""
+def note_bridges(distances: Distances, cuts: Sequence[Cut]) -> None:
     bridges, clusters = find_bridges(distances, cuts), defaultdict(list)
     if not bridges:
         return
@@ -114,7 +111,7 @@ def note_bridges(
         )
         lines.append(
             f"At {cuts[level].line:g}, the {size:,} samples of cluster "
-            f"{titles[level][number - 1]}, through {named}, between samples {across:,g} apart."
+            f"{cuts[level].titles[number - 1]}, through {named}, between samples {across:,g} apart."
         )
     lines.append("Leave such samples out with --min-coverage or --exclude.")
     # Across more than twice the threshold, no filling of the gaps could keep both links.

@@ -1,7 +1,7 @@
 """Cut a tree into clusters."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,19 @@ class Cut(NamedTuple):
     """None for a cut by number of clusters."""
     line: float
     """The merge distance at which a figure draws it."""
+    names: Sequence[str | int] = ()
+    """What each cluster is called, if not by its number."""
+    last_number: int | None = None
+    """If the names come from an earlier cut, the highest number that has been given so far."""
+
+    @property
+    def titles(self) -> Sequence[Any]:
+        """Each cluster's name, or else its number."""
+        return self.names or range(1, self.k + 1)
+
+    def title_of_each(self) -> list[Any]:
+        """The same for each tip's cluster."""
+        return list(map(self.titles.__getitem__, (self.labels - 1).tolist()))
 
 
 def column_name(cut: Cut) -> str:

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from phylohac.analyse.clusters.bridges import note_bridges
 from phylohac.analyse.clusters.cut import Cut
-from phylohac.errors import InputError, UsageError, listing
+from phylohac.errors import InputError, UsageError, counted, listing, note
 from phylohac.formats.tables.columns import Columns
 from phylohac.inputs.cluster_table import ClusterTable
+from phylohac.model.distances import Distances
 from phylohac.model.names import match_names, name_order
 from phylohac.runtime.arrays import Ints
 
@@ -40,33 +42,59 @@ def check_prefix(prefix: str | None) -> None:
         )
 
 
-def names_for(
-    names: Sequence[str], cuts: Sequence[Cut], previous: ClusterTable | None, prefix: str | None
-) -> tuple[Sequence[Sequence[str | int]], int]:
-    """For each cut the name of each of its clusters, and the highest number given so far.
+def require_a_cut(options: Container[str]) -> None:
+    """For a picture, which need not show clusters at all."""
+    if "previous" in options and "k" not in options and "at" not in options:
+        raise UsageError("--previous names the clusters of a cut, so it needs --at or -k.")
 
-    Without a prefix, new names take the one that all the old numbered names have.
+
+def with_names(
+    taxa: Sequence[str],
+    cuts: Sequence[Cut],
+    previous: ClusterTable | None,
+    prefix: str | None = None,
+    chained: Distances | None = None,
+) -> list[Cut]:
+    """The cuts with their clusters' names, and notes on what casts doubt on them.
+
+    If the cuts are those of single linkage at thresholds, `chained` has their distances.
     """
-    if previous is None:
-        numbers = [range(1, cut.k + 1) for cut in cuts]
-        prefixed = [[f"{prefix}{number}" for number in each] for each in numbers if prefix]
-        return prefixed or numbers, max(cut.k for cut in cuts)
-    columns = previous.at([cut.threshold for cut in cuts])
-    rows = _rows_in(previous, names)
-    parts = {title: _parts(title) for title in set().union(*columns) - {""}}
+    if previous:
+        cuts = _with_lasting_names(taxa, cuts, previous, prefix, by_chains=chained is not None)
+    elif prefix:
+        cuts = [cut._replace(names=[f"{prefix}{number}" for number in cut.titles]) for cut in cuts]
+    if chained is not None:
+        note_bridges(chained, cuts)
+    return list(cuts)
+
+
+def _with_lasting_names(
+    taxa: Sequence[str],
+    cuts: Sequence[Cut],
+    previous: ClusterTable,
+    prefix: str | None,
+    by_chains: bool,
+) -> list[Cut]:
+    """Without a prefix, new names take the one that all the old numbered names have."""
+    columns = previous.at([cut.threshold for cut in cuts], every=False)
+    rows = _rows_in(previous, taxa)
+    parts = {title: _parts(title) for title in set().union(*previous.clusters.values()) - {""}}
     last = max([previous.last_number, *(number for _, number in parts.values())])
     if prefix is None:
         prefixes = {text for text, number in parts.values() if number}
         prefix = prefixes.pop() if len(prefixes) == 1 else ""
     named, highest = [], last
     for cut, column in zip(cuts, columns, strict=True):
-        titles = _inherited(cut, column, rows, parts)
+        titles = _inherited(cut, column, rows, parts, by_chains)
         fresh = [at for at, title in enumerate(titles) if not title]
         for number, at in enumerate(fresh, last + 1):
             titles[at] = f"{prefix}{number}"
         named.append(titles)
         highest = max(highest, last + len(fresh))
-    return as_numbers(named), highest
+    return [
+        cut._replace(names=names, last_number=highest)
+        for cut, names in zip(cuts, as_numbers(named), strict=True)
+    ]
 
 
 def as_numbers(named: list[list[str]]) -> Sequence[Sequence[str | int]]:
@@ -96,7 +124,7 @@ def _rows_in(previous: ClusterTable, names: Sequence[str]) -> Ints:
 
 
 def _inherited(
-    cut: Cut, column: list[str], rows: Ints, parts: dict[str, tuple[str, int]]
+    cut: Cut, column: list[str], rows: Ints, parts: dict[str, tuple[str, int]], by_chains: bool
 ) -> list[str]:
     """Each cluster's old name, or "". Each old one claims the cluster with most of its members."""
     sizes = Counter(filter(None, column))
@@ -105,11 +133,31 @@ def _inherited(
     ranks = np.array([*(rank_of.get(title, -1) for title in column), -1])[rows]
     pairs, shared = np.unique((ranks * cut.k + cut.labels - 1)[ranks >= 0], return_counts=True)
     old, new = np.divmod(pairs, cut.k)
+    # Under single linkage only a new sample joins clusters, and only a lost one parts a cluster.
+    # Under another method, either can change any cluster.
+    gained = np.bincount(cut.labels - 1, ranks < 0, cut.k) > 0
+    lost = np.bincount(old, shared, len(ranked)) < [sizes[title] for title in ranked]
+    is_odd = ((np.bincount(new)[new] > 1) & ~gained[new]) | (
+        (np.bincount(old)[old] > 1) & ~lost[old]
+    )
+    if is_odd.any() and (by_chains or not (gained.any() or lost.any())):
+        _note_other_settings(cut, [ranked[rank] for rank in np.unique(old[is_odd]).tolist()])
     by_share = np.lexsort((new, -shared, old))
     claims = by_share[np.flatnonzero(np.diff(old[by_share], prepend=-1))]
     winner = np.full(cut.k, len(ranked))
     np.minimum.at(winner, new[claims], old[claims])
     return list(map([*ranked, ""].__getitem__, winner.tolist()))
+
+
+def _note_other_settings(cut: Cut, titles: Sequence[str]) -> None:
+    """A file of one cut does not say its threshold, and none says its method or model."""
+    at = "" if cut.threshold is None else f"at {cut.threshold:g}, "
+    note(
+        "previous-differs",
+        f"{at}{counted(len(titles), 'cluster')} of --previous ({listing(titles, 3)}) merged or "
+        "split, and no new or lost sample explains that.\n"
+        "Either the data has changed, or that cut had another threshold, method or model.",
+    )
 
 
 def changes_between(previous: ClusterTable, current: ClusterTable) -> list[Change]:

@@ -94,7 +94,7 @@ def _draw_cluster_bars(stage: Stage, clusters: Groups, x: float) -> float:
     """A bar beside each cluster, and its number where there is room. Returns the x beyond them."""
     draw_runs(stage, clusters, x, BAR_POINTS, gap=1)
     points = font_points(0 if np.count_nonzero(clusters.sizes) <= len(COLOURS) else -2)
-    digits = len(clusters.labels[-1])
+    digits = max(map(len, clusters.labels))
     apart = max(1.15, 0 if stage.orientation == "horizontal" else 0.7 * digits + 0.4) * points
     x += (BAR_POINTS + 3) * stage.point
     for group, middle in _spaced(stage, clusters, apart / stage.pitch_at(x)):

@@ -1,7 +1,7 @@
 // The table of clusters, on the page and as a file.
 
 import { byId, html } from "./dom.js";
-import { clusterSwatch, follow, groupColour, pick, state } from "./state.js";
+import { clusterName, clusterSwatch, follow, groupColour, pick, state } from "./state.js";
 
 const MOST_CLUSTERS_LISTED = 50;
 const MOST_MEMBERS_LISTED = 8;
@@ -65,7 +65,7 @@ const clusterRow = (heading, tips, members, more = {}) =>
 
 /** On paper, where every taxon is listed, the clusters of one share a row. */
 function loneRow(tips) {
-  const members = tips.map((tip) => html("span", {}, memberName(tip), `\u00a0(${state.clusters[tip]})`));
+  const members = tips.map((tip) => html("span", {}, memberName(tip), `\u00a0(${clusterName(state.clusters[tip])})`));
   return clusterRow("Alone", tips, html("td", {}, withCommas(members)));
 }
 
@@ -76,7 +76,7 @@ function drawClusterTable() {
   const picked = state.clusters[state.method.tree.tipOf.get(state.current)];
   const isListed = (cluster, rank) => (state.printing ? state.sizes[cluster] > 1 : rank < MOST_CLUSTERS_LISTED || cluster === picked);
   const rows = state.ranked.filter(isListed).map((cluster) => {
-    const [heading, tips] = [[clusterSwatch(cluster), String(cluster)], members[cluster]];
+    const [heading, tips] = [[clusterSwatch(cluster), clusterName(cluster)], members[cluster]];
     return clusterRow(heading, tips, memberCell(tips), cluster === picked ? { class: "chosen" } : {});
   });
   const lone = state.printing ? members.filter((tips) => tips.length === 1).flat() : [];
@@ -98,8 +98,10 @@ function revealMember(scroller) {
 /** Python has quoted the names that need it, as in its own tables. */
 export function clustersAsFile() {
   const { names, nameCells } = state.data;
-  const rows = state.method.tree.taxa.map((taxon, tip) => `${nameCells[taxon] ?? names[taxon]}\t${state.clusters[tip]}\n`);
-  return `name\tcluster\n${rows.join("")}`;
+  const { clusters, lasting } = state;
+  const cells = (cluster) => (lasting ? `${lasting.cells[cluster - 1]}\t${lasting.lastNumber}` : cluster);
+  const rows = state.method.tree.taxa.map((taxon, tip) => `${nameCells[taxon] ?? names[taxon]}\t${cells(clusters[tip])}\n`);
+  return `name\tcluster${lasting ? "\tlast_number" : ""}\n${rows.join("")}`;
 }
 
 export function setUpClusters() {

@@ -31,8 +31,9 @@ function rankClusters(clusters, k) {
 
 function useCut(nesting, k, threshold) {
   const clusters = clustersOf(nesting, k);
-  const same = state.clusters?.every((cluster, tip) => cluster === clusters[tip]);
-  Object.assign(state, { k, step: stepNearest(k), threshold, clusters }, rankClusters(clusters, k));
+  const lasting = state.method.cuts.asked.find((cut) => cut.k === k && cut.threshold === threshold)?.lasting ?? null;
+  const same = lasting === state.lasting && state.clusters?.every((cluster, tip) => cluster === clusters[tip]);
+  Object.assign(state, { k, step: stepNearest(k), threshold, clusters, lasting }, rankClusters(clusters, k));
   changed(same ? "threshold" : "cut");
 }
 

@@ -36,6 +36,7 @@ function cutRemark() {
     return `No cut of this tree gives ${counted(k, "cluster")}. This is the nearest.`;
   }
   if (threshold && isRefused(threshold)) return wrongUnits(threshold);
+  if (state.method.cuts.naming && !state.lasting) return "These numbers are not the lasting names: only the cuts that were asked for have those.";
   return isTied() ? "This k falls among tied merges, so the distances alone do not settle it." : "";
 }
 
@@ -79,7 +80,8 @@ function drawStatements() {
   byId("cluster-count").textContent = counted(state.k, "cluster");
   byId("cut-remark").textContent = cutRemark();
   byId("cut-command").hidden = state.threshold !== null && isRefused(state.threshold);
-  byId("cut-options").textContent = `${option} ${state.threshold === null ? `-k ${state.k}` : `--at ${state.threshold}`}`.trim();
+  const cut = state.threshold === null ? `-k ${state.k}` : `--at ${state.threshold}`;
+  byId("cut-options").textContent = `${option} ${state.lasting ? cuts.naming : cut}`.trim();
   const notes = cuts.asked.find(isShown)?.notes ?? [];
   byId("cut-notes").hidden = notes.length === 0;
   byId("cut-notes").replaceChildren(...notes.map((text) => html("li", {}, text)));

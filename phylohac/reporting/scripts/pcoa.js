@@ -3,7 +3,7 @@
 import { byId, clamp, counted, FAINT, html, INK, label, line, MARK, MUTED, picture, pixel, Strokes, svg, textWidth } from "./dom.js";
 import { labelsWithin } from "./names.js";
 import { nearest, onHover, onPick } from "./pointer.js";
-import { clusterSwatch, describeTaxon, follow, state, tipColour } from "./state.js";
+import { clusterName, clusterSwatch, describeTaxon, follow, state, tipColour } from "./state.js";
 
 const MOST_POINTS_NAMED = 30;
 const MOST_MATCHES_RINGED = 200;
@@ -66,7 +66,7 @@ function paintPcoa(width) {
 }
 
 function clusterKey() {
-  const entries = [...state.colours.keys()].map((cluster) => [clusterSwatch(cluster), String(cluster)]);
+  const entries = [...state.colours.keys()].map((cluster) => [clusterSwatch(cluster), clusterName(cluster)]);
   const rest = state.k - entries.length;
   if (rest) entries.push([clusterSwatch(0), entries.length ? counted(rest, "other") : "every taxon is alone"]);
   return [html("strong", {}, "Cluster"), ...entries.map((entry) => html("span", {}, entry))];
@@ -92,7 +92,7 @@ function describeStack(tips) {
   }
   const lines = [...members].sort((a, b) => b[1].length - a[1].length).map(([cluster, names]) => {
     const more = names.length - MOST_IN_A_STACK;
-    return `Cluster ${cluster}: ${names.slice(0, MOST_IN_A_STACK).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+    return `Cluster ${clusterName(cluster)}: ${names.slice(0, MOST_IN_A_STACK).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
   });
   const rest = lines.splice(MOST_IN_A_STACK).length;
   return [`${counted(tips.length, "taxon", "taxa")} here`, ...lines, rest && `And ${counted(rest, "more cluster")}`];

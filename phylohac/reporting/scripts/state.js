@@ -13,6 +13,8 @@ export const state = {
   wanted: null,
   /** Each tip's cluster, from 1. */
   clusters: null,
+  /** If the cut is one that --previous named: the clusters' `names`, their `cells` in a file, and the `lastNumber`. */
+  lasting: null,
   /** Each cluster's number of taxa, the clusters from the largest down, and the colours of the largest. */
   sizes: null,
   ranked: [],
@@ -66,6 +68,7 @@ export function pick(name) {
   changed("search");
 }
 
+export const clusterName = (cluster) => state.lasting?.names[cluster - 1] ?? String(cluster);
 const colourOf = (cluster) => state.colours.get(cluster) ?? state.data.neutralColour;
 export const clusterSwatch = (cluster) =>
   html("span", { class: "swatch unless-groups", style: `background: ${colourOf(cluster)}` });
@@ -81,4 +84,4 @@ export function groupOf(tip) {
 
 /** The lines of a taxon's tooltip. */
 export const describeTaxon = (tip) =>
-  [state.method.tree.names[tip], state.clusters && `Cluster: ${state.clusters[tip]}`, groupOf(tip)];
+  [state.method.tree.names[tip], state.clusters && `Cluster: ${clusterName(state.clusters[tip])}`, groupOf(tip)];

@@ -2,7 +2,7 @@
 
 import { neighboursOf } from "./distances.js";
 import { byId, counted, html, precise } from "./dom.js";
-import { clusterSwatch, follow, groupOf, pick, state } from "./state.js";
+import { clusterName, clusterSwatch, follow, groupOf, pick, state } from "./state.js";
 
 function neighbourRow([tip, distance], goTo) {
   const name = state.method.tree.names[tip];
@@ -16,7 +16,7 @@ function neighbourRow([tip, distance], goTo) {
     {},
     html("th", { scope: "row" }, button),
     html("td", { class: "number" }, precise(distance)),
-    state.clusters && html("td", { class: "number" }, String(state.clusters[tip])),
+    state.clusters && html("td", { class: "number" }, clusterName(state.clusters[tip])),
   );
 }
 
@@ -25,7 +25,7 @@ function drawTaxon(goTo) {
   byId("taxon").hidden = tip === undefined;
   if (tip === undefined) return;
   const cluster = state.clusters?.[tip];
-  const inCluster = cluster && [clusterSwatch(cluster), `Cluster ${cluster}, of ${counted(state.sizes[cluster], "taxon", "taxa")}`];
+  const inCluster = cluster && [clusterSwatch(cluster), `Cluster ${clusterName(cluster)}, of ${counted(state.sizes[cluster], "taxon", "taxa")}`];
   const facts = [inCluster, groupOf(tip)].filter(Boolean);
   const { nearest, tied } = neighboursOf(tip);
   byId("taxon-name").textContent = state.current;

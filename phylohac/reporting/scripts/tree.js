@@ -3,11 +3,11 @@
 import { branches, clusterRuns, clusterStrip, headBand, nodeAt, nodeColours, sampledRows } from "./branches.js";
 import { cutAs, cutHeight, describeSlider, stepCut } from "./cut.js";
 import { neighboursOf } from "./distances.js";
-import { byId, counted, FAINT, INK, label, line, MUTED, picture, pixel, precise, rounded, Strokes, svg, textWidth, widest } from "./dom.js";
+import { byId, clamp, counted, FAINT, INK, label, line, MUTED, picture, pixel, precise, rounded, squeezed, Strokes, svg, textWidth, widest } from "./dom.js";
 import { roomForNames, tipNamedAt, tipNames } from "./names.js";
 import { onDrag, onHover, onPick, onSliderKey } from "./pointer.js";
 import { NAME_PITCH, Rows, wholeFrame } from "./rows.js";
-import { describeTaxon, follow, groupColour, state } from "./state.js";
+import { clusterName, describeTaxon, follow, groupColour, state } from "./state.js";
 import { supportMarks } from "./support.js";
 
 const AXIS_HEIGHT = 52;
@@ -16,11 +16,17 @@ const NUMBER_ROOM = 52;
 const GROUP_ROOM = 14;
 const LEGEND_PITCH = 18;
 
+/** Lasting names may be longer than numbers. The room is the same for every cut, so that the tree keeps still. */
+function clusterRoom() {
+  const names = state.method.cuts?.asked.flatMap((cut) => cut.lasting?.names ?? []) ?? [];
+  return (state.method.clusterRoom ??= clamp(1.1 * widest(names) + 22, NUMBER_ROOM, 3 * NUMBER_ROOM));
+}
+
 /** Where things stand across a picture of this width. */
 function treeColumns(width) {
   const { tree } = state.method;
   const nameRoom = roomForNames(0.4 * width);
-  const names = width - nameRoom - NUMBER_ROOM;
+  const names = width - nameRoom - clusterRoom();
   const tips = names - 10 - (state.byGroup ? GROUP_ROOM : 0);
   const x = (share) => ROOT_MARGIN + share * (tips - ROOT_MARGIN);
   const xOfHeight = (height) => Math.max(10, x((-height - tree.left) / tree.span));
@@ -83,10 +89,10 @@ function paintTree(frame) {
   const { x, tips, names, nameRoom } = columns;
   const leaders = frame.named.map((row) => `M${pixel(x(tree.x[tree.tips[row]]) + 3)} ${pixel(frame.y(row))}H${tips + 4}`);
   const runs = clusterRuns(tree, frame);
-  const strip = frame.width - NUMBER_ROOM + 10;
+  const strip = frame.width - clusterRoom() + 10;
   const numbers = runs
     .filter(({ top, bottom }) => bottom - top >= NAME_PITCH - 1)
-    .map(({ cluster, top, bottom }) => label(String(cluster), strip + 8, (top + bottom) / 2, { "font-weight": 600 }));
+    .map(({ cluster, top, bottom }) => squeezed(clusterName(cluster), strip + 8, (top + bottom) / 2, frame.width - strip - 8, { "font-weight": 600 }));
   return picture(
     frame.width,
     frame.height,
