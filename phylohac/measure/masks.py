@@ -12,10 +12,10 @@ from phylohac.options import SequenceOptions
 from phylohac.runtime.arrays import Bools, Ints
 
 
-def masked(alignment: Alignment, options: SequenceOptions) -> Alignment:
-    """A VCF's sites go by contig and position, and an alignment's by column."""
+def masked(alignment: Alignment, options: SequenceOptions) -> tuple[Alignment, Bools]:
+    """What is left, and which sites those were. A VCF's go by contig and position."""
     if (file := options.get("mask")) is None:
-        return alignment
+        return alignment, np.ones(alignment.n_sites, np.bool_)
     regions = read_regions(file)
     if alignment.positions is None:
         inside = _among_columns(regions, alignment.n_sites)
@@ -25,10 +25,7 @@ def masked(alignment: Alignment, options: SequenceOptions) -> Alignment:
         raise InputError("--mask leaves no site.")
     sites = counted(alignment.n_sites, "site")
     note("masked", f"--mask leaves out {inside.sum():,} of {sites}.", routine=bool(inside.any()))
-    if "codon_positions" not in options:
-        return alignment[:, ~inside]
-    letters = np.where(inside, np.uint8(ord("-")), alignment.letters)  # The frame must stay.
-    return alignment.changed(letters=letters)
+    return alignment[:, ~inside], ~inside
 
 
 def _among_columns(regions: Mapping[str, Ints], n_sites: int) -> Bools:

@@ -183,7 +183,7 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     """
     if not alignment.n_sites:
         raise InputError("the sequences are empty.")
-    rows, alignment = name_order(alignment.names), masked(alignment, options)
+    rows, (alignment, unmasked) = name_order(alignment.names), masked(alignment, options)
     alphabet, planes = packed_for_its_model(alignment, rows, options)
     found = census(planes, alignment.n_sites)
     are_variants = alignment.positions is not None or alphabet is GENOTYPES
@@ -191,9 +191,8 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
     model = model_for(options, alphabet, variable_sites)
     units = announced_units(options, alphabet, model)
 
-    kept, chosen = _kept(
-        alignment, rows, planes, codon_sites(options, alphabet, found), options, model
-    )
+    chosen = codon_sites(options, alphabet, found, unmasked)
+    kept, chosen = _kept(alignment, rows, planes, chosen, options, model)
     if len(kept) < len(rows):
         rows, planes = rows[kept], planes.take(kept, axis=2)
         found = census(planes, alignment.n_sites)

@@ -165,6 +165,11 @@ def test_a_mask_on_an_alignment_names_columns_and_keeps_the_frame():
     assert pairs(ph.distances(sequences, model="p", mask=io.StringIO(bed), codon_positions=2)) == [
         1
     ]
+    options = {"model": "p", "codon_positions": 1, "min_coverage": 1}
+    whole = ph.distances(sequences, mask=io.StringIO(bed), **options)
+    assert (pairs(whole), whole.units.sites) == ([0], 1)  # A masked site is not missing data.
+    with pytest.raises(ph.InputError, match="no site at these"):
+        ph.distances(sequences, mask=io.StringIO("ref 0 4"), **options)
     for bed, cause in ("ref 0 7", "only 6 columns"), ("x 0 1\ny 0 1", "one contig"):
         with pytest.raises(ph.InputError, match=cause):
             ph.distances(sequences, mask=io.StringIO(bed))
