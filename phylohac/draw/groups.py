@@ -9,6 +9,7 @@ import numpy as np
 
 from phylohac.draw.backend import import_matplotlib
 from phylohac.draw.bins import Bins, date_bins, number_bins
+from phylohac.draw.layout import printable
 from phylohac.errors import InputError, note
 from phylohac.formats.dates import are_dates, parse_dates
 from phylohac.formats.palette import COLOURS, RARER
@@ -84,7 +85,7 @@ def cluster_groups(
     The rest are in two greys, by turns along `tips` if those are given, so that neighbours differ.
     """
     sizes = np.bincount(numbers)[1:]
-    labels = tuple(map(str, titles or range(1, len(sizes) + 1)))
+    labels = tuple(printable(str(title)) for title in titles or range(1, len(sizes) + 1))
     if len(sizes) <= len(COLOURS):
         return Groups("Cluster", numbers - 1, labels, COLOURS[: len(sizes)])
     of_tip = np.where(sizes[numbers - 1] > 1, numbers - 1, -1)

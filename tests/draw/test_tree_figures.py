@@ -1,6 +1,7 @@
 """What a tree's figure shows: labels, support, triangles, brackets, strips, and at what size."""
 
 from collections import Counter
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -326,3 +327,19 @@ def test_a_lone_tip_names_its_group_unless_its_name_has_those_very_words():
 def test_an_unrooted_figure_owns_up_to_negative_lengths():
     figure = ph.plot("((a:1,b:-0.4):1,c:1,(d:1,e:1):-0.2);", orientation="unrooted")
     assert "2 negative branch lengths are drawn as 0." in " ".join(words(figure))
+
+
+@pytest.mark.parametrize("kind", ["tree", "mst", "pcoa", "profiles"])
+def test_a_lasting_name_stays_one_line_of_text(kind, tmp_path):
+    table = pd.DataFrame({"x": [0, 1, 10, 11], "y": [0, 1, 0, 1]}, list("abcd"))
+    previous = pd.Series(["ward\x011", "ward\x011", "<B>", "<B>"], table.index)
+    options = {"metric": "manhattan", "method": "single", "at": 3, "previous": previous}
+    ph.plot(table, tmp_path / "figure.svg", kind=kind, **options)
+    assert "ward\\x011" in "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
+
+
+@pytest.mark.notes("no-bracket")
+def test_a_name_in_a_caption_stays_text():
+    odd = FACTS.replace("Aus cus", "Aus\x01cus")
+    figure = ph.plot(TREE, metadata=odd, bracket_by="species")
+    assert "Aus\\x01cus is not a clade" in " ".join(words(figure))

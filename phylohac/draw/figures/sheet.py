@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from phylohac.draw.figures.style import FONT_POINTS, MUTED, font_points, paper_style, size_in_points
+from phylohac.draw.layout import printable
 from phylohac.errors import note
 
 MARGIN_INCHES = 0.1
@@ -119,7 +120,7 @@ def _add_caption(ax: Axes, sentences: list[str], drawn: Bbox, width: float) -> B
     letters = max(NARROWEST_CAPTION, int(width * points / (0.54 * font_points(-1))))
     x, y = (drawn.p0 - ax.bbox.p0) * points
     return ax.annotate(
-        textwrap.fill(" ".join(dict.fromkeys(sentences)), letters),
+        textwrap.fill(printable(" ".join(dict.fromkeys(sentences))), letters),
         (0, 0),
         (x, y - 6),
         xycoords="axes fraction",
