@@ -9,6 +9,7 @@ import numpy as np
 from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.registry import KINDS, Kind
 from phylohac.formats.trees.inner_labels import with_support_value
+from phylohac.formats.variants.bed import read_regions
 from phylohac.inputs.collection import pooled
 from phylohac.inputs.content import Brought, Content, bring
 from phylohac.inputs.files import files_in, is_file
@@ -146,7 +147,7 @@ def load_all(
     """
     for model in models:
         check_sequence_options(options | {"model": model})
-    options, rules = _before_reading([*things, reference], options, rules)
+    options, rules = before_reading([*things, reference], options, rules)
     standard = None if reference is None else bring_reference(reference)
     brought = [bring(thing, options, kinds, checksum) for thing in things]
     refuse_idle_options(brought, options, standard is not None)
@@ -174,7 +175,7 @@ def load_with_collection(
     queries: Data, collection: Data, options: InputOptions
 ) -> tuple[Input, dict[str, str]]:
     """Both as one input, and each query's own name by the name that it has there."""
-    options, rules = _before_reading([queries, collection], options)
+    options, rules = before_reading([queries, collection], options)
     both = bring(queries, options), bring(collection, options | {"add": []})
     refuse_idle_options(both, options, has_reference=False)
     if "concatenate" in options:
@@ -192,15 +193,17 @@ def _joined_genes(brought: Brought, rules: TaxaRules, options: InputOptions) -> 
         return brought._replace(content=concatenated(genes, options))
 
 
-def _before_reading(
+def before_reading(
     things: Sequence[Data], options: InputOptions, rules: TaxaRules | None = None
 ) -> tuple[InputOptions, TaxaRules]:
-    """Check the options, and read the lists of names that they point to."""
+    """Check the options, and read the lists that they point to, which a pipe gives only once."""
     check_inputs(things, options)
     rules = TaxaRules(options) if rules is None else rules
+    options = options.copy()
+    if mask := options.get("mask"):
+        options["mask"] = cast(Data, read_regions(mask))
     if "columns_from" in options:
-        columns = names_given(options.get("columns"), options["columns_from"])
-        options = options | {"columns": columns}
+        options["columns"] = names_given(options.get("columns"), options.pop("columns_from"))
     return options, rules
 
 

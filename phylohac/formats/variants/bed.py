@@ -11,8 +11,10 @@ from phylohac.runtime.arrays import Ints
 MOST_DIGITS = 18
 
 
-def read_regions(file: Origin) -> dict[str, Ints]:
-    """For each contig, a row of start and end for each of its regions."""
+def read_regions(file: "Origin | dict[str, Ints]") -> dict[str, Ints]:
+    """For each contig, a row of start and end for each of its regions. Those pass as they are."""
+    if isinstance(file, dict):
+        return file
     regions = defaultdict(list)
     with open_source(file, may_be_empty=True) as source:
         for number, line in enumerate(source.open(), 1):
