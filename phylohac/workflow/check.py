@@ -11,8 +11,17 @@ from phylohac.formats.extensions import FINDINGS_FORMATS, TABLE_FORMATS, format_
 from phylohac.formats.output import Destination, require_separate, writing
 from phylohac.formats.tables.columns import Columns, as_frame, write_columns
 from phylohac.inputs.content import bring
-from phylohac.inputs.loading import files_among, load, load_trees, one_tree, widened
-from phylohac.measure.coverage import check_min_coverage
+from phylohac.inputs.files import is_file
+from phylohac.inputs.genes import Genes
+from phylohac.inputs.loading import (
+    before_reading,
+    files_among,
+    load,
+    load_all,
+    load_trees,
+    one_tree,
+    widened,
+)
 from phylohac.model.alignment import Alignment
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.options import (
@@ -123,19 +132,20 @@ def write_check(
 
 
 def _samples(data: Data, options: DistanceOptions) -> Columns:
-    """Every sample is loaded, however poor, and --min-coverage is applied afterwards."""
-    check_min_coverage(least := options.get("min_coverage"))
-    given = widened(options)
-    has_sites = options.get("metric") == "alleles" or "concatenate" in options
-    if not has_sites and "metric" not in options:
+    """A poor sample is no error here. Once dropped it keeps its row, but bears on no distance."""
+    given, rules = before_reading([data], widened(options))
+    least, has_sites = options.get("min_coverage"), options.get("metric") == "alleles"
+    if is_file(data) or "metric" not in options:  # A DataFrame must stay one, for its labels.
         data = bring(data, given)
-        has_sites = isinstance(data.content, Alignment)
-    if has_sites:
-        given = given | {"min_coverage": 0}
-    with muted("low-coverage"):
-        loaded = load(data, given)
-    with located(loaded.name):
-        return sample_columns(loaded.distances, least)
+        has_sites |= isinstance(data.content, Alignment | Genes)
+    given |= {"min_coverage": least or 0} if has_sites else {}
+    (every,) = (kept,) = load_all([data], given, rules=rules)[0]
+    if least:
+        given.pop("deletion", None)  # With the poor samples it may leave no site.
+        with muted():
+            (every,), _ = load_all([data], given | {"min_coverage": 0}, rules=rules)
+    with located(kept.name):
+        return sample_columns(every.distances, kept.distances, accepts_any_overlap=least == 0)
 
 
 @public

@@ -1,5 +1,7 @@
 """Quality control: the table of samples, and the options on coverage."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -57,6 +59,34 @@ def test_a_poor_sample_is_no_error_in_the_table(run):
         "c\t2\t0.25\tb\t0",
         "",
     ]
+
+
+@pytest.mark.notes("low-coverage-dropped")
+@pytest.mark.parametrize("poor", ["ACGAANNNNN", "NNNNNNNNNN"])
+def test_a_dropped_sample_takes_no_site_from_the_others(poor):
+    sequences = {"a": "ACGTACGTAC", "b": "ACGTACGTTT", "c": poor, "d": "TCGTACGAAG"}
+    rows = ph.check_samples(sequences, model="snps", deletion="complete", min_coverage=0.8)
+    assert rows["distance"].dropna().to_dict() == {"a": 2, "b": 2, "d": 3}
+    assert rows.loc["c", "known"] == 10 - poor.count("N")
+
+
+def test_a_table_s_labels_come_back_as_they_were():
+    table = pd.DataFrame({"x": [0.0, 1.0, 5.0]}, [30, 10, 20])
+    assert ph.check_samples(table, metric="euclidean")["nearest"].to_dict() == {
+        30: 10,
+        10: 30,
+        20: 10,
+    }
+
+
+@pytest.mark.notes("masked", "low-coverage-dropped")
+def test_a_mask_and_a_list_that_can_be_read_only_once(run):
+    Path("a.fasta").write_text(">a\nACGTAC\n>b\nTTGTAA\n>c\nACGNNN\n")
+    options = "a.fasta", "--model", "snps", "--format", "csv", "--min-coverage", 0.5
+    rows = run("check", *options, "--mask", "-", input="x 0 2\n").stdout.split()
+    assert rows[1:] == ["a,4,1,b,1", "b,4,1,a,1", "c,1,0.25,,"]
+    rows = run("check", *options, "--exclude-from", "-", input="c\n").stdout.split()
+    assert rows[1:] == ["a,6,1,b,3", "b,6,1,a,3"]
 
 
 def test_a_matrix_has_no_coverage(run):
