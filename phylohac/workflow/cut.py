@@ -99,7 +99,9 @@ def cut(
     index, first = pd.Index(labels_of(found.names), name="name"), found.cuts[0]
     is_list = np.iterable(at) and first.threshold is not None
     if is_list or found.facts:
-        return pd.DataFrame(found.sample_columns(by_threshold=is_list), index)
+        table = pd.DataFrame(found.sample_columns(by_threshold=is_list), index)
+        table.attrs = {} if is_list else {"threshold": first.threshold}
+        return table
     clusters = pd.Series(np.array(first.titles)[first.labels - 1], index, name="cluster")
     clusters.attrs = {"threshold": first.threshold, LAST_NUMBER: first.last_number or first.k}
     return clusters

@@ -182,7 +182,7 @@ def collapse(tree: Data, support: float) -> Tree:
 
 
 Named = TypeVar("Named", Tree, DistanceMatrix, Alignment)
-NewNames = Mapping[str, str] | Callable[[str], str]
+NewNames = Mapping[str, str] | Callable[[str], str | None]
 
 
 @overload
@@ -197,8 +197,9 @@ def rename(data: Data, names: NewNames) -> Any:
     data
         Any of the three, as an object or a file; or a list of trees.
     names
-        Old names to new, or a function of a name. Taxa that a mapping lacks keep their names. An
-        old name that no taxon has is an error, and so are two taxa with one new name.
+        Old names to new, or a function of a name. A taxon that the mapping lacks, or for which the
+        function gives None, keeps its name. An old name that no taxon has is an error, and so are
+        two taxa with one new name.
 
     Returns
     -------
@@ -217,7 +218,7 @@ def rename(data: Data, names: NewNames) -> Any:
         content = DistanceMatrix.from_raw(content, {})
     old = taxa_of(content, {})
     if callable(names):
-        new = [str(names(name)) for name in old]
+        new = [name if (given := names(name)) is None else str(given) for name in old]
     else:
         new, mapping = list(old), read_map(names)
         for at, name in zip(find_names(mapping, old, "the mapping"), mapping.values(), strict=True):

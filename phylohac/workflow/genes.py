@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Unpack
 from phylohac.analyse.treesets import species
 from phylohac.analyse.treesets.concordance import Concordance
 from phylohac.analyse.treesets.concordance import concordance as counted_on
+from phylohac.formats.extensions import TREE_FORMATS, format_for, separator_for
 from phylohac.formats.output import Destination, require_separate
 from phylohac.formats.tables.columns import Columns, write_columns
 from phylohac.inputs.gene_trees import load_gene_trees
 from phylohac.inputs.loading import files_among, one_tree
+from phylohac.inputs.trees import rerooted
 from phylohac.model.editing import evidence_in
+from phylohac.model.names import as_names
 from phylohac.model.pooling import pool_of
-from phylohac.model.rooting import root
 from phylohac.model.tree import Tree
 from phylohac.options import (
     Data,
@@ -98,10 +100,14 @@ def species_tree(
     '((((a,b)75,c)100,d),e);'
     """
     require_separate([table, save_genes], files_among([genes], options))
+    if table is not None:
+        separator_for(table)
+    if save_genes is not None:
+        format_for(TREE_FORMATS, save_genes, None, "newick")
     trees = _evidence(genes, method, options)
     pool = pool_of([tree.names for tree in trees])
     tree = species.species_tree(trees, pool)
-    found = counted_on(root(tree, outgroup) if outgroup else tree, trees, pool)
+    found = counted_on(rerooted(tree, {"outgroup": as_names(outgroup)}), trees, pool)
     if table is not None:
         write_columns(_table_of(found), table)
     if save_genes is not None:

@@ -176,6 +176,12 @@ def test_under_another_linkage_a_new_sample_explains_any_change():
     assert ph.cut(table, previous=before, **options).tolist() == [2, 2, 2, 3]
 
 
+def test_a_cut_with_metadata_knows_its_threshold():
+    before = ph.cut("(a:1,b:2);", at=1, metadata={"a": "ICU", "b": "ICU"})
+    with pytest.raises(ph.InputError, match="same thresholds"):
+        ph.cut("(a:1,b:2);", at=2, previous=before)
+
+
 def test_a_series_knows_its_threshold():
     with pytest.raises(ph.InputError, match="same thresholds"):
         cut_line({"a": 0, "b": 9}, cut_line({"a": 0, "b": 9}, at=2))

@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -207,3 +208,11 @@ def test_python_s_species_tree_never_replaces_its_genes(tmp_path):
     with pytest.raises(ph.InputError, match="this is an input"):
         ph.species_tree(genes, save_genes=genes, collapse=50)
     assert genes.read_text() == text
+
+
+def test_species_tree_checks_its_files_first_and_takes_any_list_of_outgroups(tmp_path):
+    genes = ["((a,b),c,d);"] * 2
+    with pytest.raises(ph.InputError, match=r"cannot be written as \.png"):
+        ph.species_tree(genes, table=tmp_path / "t.tsv", save_genes=tmp_path / "g.png")
+    assert list(tmp_path.iterdir()) == []
+    assert ph.to_newick(ph.species_tree(genes, outgroup=np.array(["a", "b"]))).count("(a,b)") == 1

@@ -126,6 +126,7 @@ def test_rename_keeps_every_distance():
     assert matrix.to_dataframe().equals(SQUARE.rename(index=NEW, columns=NEW).astype(float))
     assert ph.to_newick(ph.build_tree(matrix, "upgma")).startswith("(((Ape:0.5,Bat:0.5)")
     assert ph.rename(ph.Alignment(SEQUENCES), str.upper).names == ("Z9", "Y8", "X7", "W6")
+    assert ph.rename("((a,b),c);", {"a": "x", "b": "y"}.get).names == ("x", "y", "c")
     for names, cause in ({"Eel": "x"}, "Eel"), ({"z9": "y8"}, "z9 and y8"):
         with pytest.raises(ph.InputError, match=cause):
             ph.rename(ph.Alignment(SEQUENCES), names)

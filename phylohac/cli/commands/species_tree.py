@@ -6,7 +6,7 @@ import typer
 import phylohac as ph
 from phylohac.cli.options import OutputPath, TreeFormatName, destination, format_name
 from phylohac.errors import UsageError
-from phylohac.formats.extensions import TABLE_FORMATS, TREE_FORMATS
+from phylohac.formats.extensions import TREE_FORMATS
 from phylohac.formats.output import require_separate
 from phylohac.options import GeneMethod, GeneOptions, Outgroup
 
@@ -47,12 +47,6 @@ def species_tree(
         raise UsageError("a species tree has no merge heights: choose another --format.")
     require_separate([output, table, save_genes], [])
     table_file, genes_file = (x and destination(x, sources, options) for x in (table, save_genes))
-    for formats, file, default in (
-        (TABLE_FORMATS, table_file, "tsv"),
-        (TREE_FORMATS, genes_file, "newick"),
-    ):
-        if file:
-            format_name(formats, file, None, default)
     tree = ph.species_tree(
         sources, method, outgroup=outgroup, table=table_file, save_genes=genes_file, **options
     )
