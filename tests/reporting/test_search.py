@@ -110,6 +110,7 @@ def test_a_match_is_marked_everywhere_even_zoomed_out(visit, outbreak):
         assert page.get_attribute(f"{figure} .match-ticks", "d").count("M") >= 5
     assert text_in(page, "#cluster-rows .chosen .picked") == name
     assert page.locator("#cluster-rows .match").count() == 10
+    page.locator("#pcoa .picked").wait_for(state="attached")  # Out of sight, it waits for a pause.
     assert page.locator("#pcoa .picked").count() == 1
 
 
