@@ -101,7 +101,7 @@ def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> t
     after[START], after[COMMENTS], after[UNSURES] = at, before[COMMENTS], before[UNSURES]
     depth, inners, is_tip = 0, 0, True
     while True:
-        start, at = at, _skip_filler(data, at)
+        start, at, node = at, _skip_filler(data, at), max(node, 0)
         if is_tip and data[at] == _OPEN:
             depth, at = depth + 1, at + 1
             continue
@@ -119,8 +119,9 @@ def _scan_tree(data: bytes, at: int, scan: Scan, before: Ints, after: Ints) -> t
         scan.level[node], scan.length[node], filler = depth, np.nan, at - label_end
         if data[at] == _COLON:
             colon, digits = at, _skip_filler(data, at + 1)
-            scan.length[node], end = read_decimal(data, digits)
-            if scan.length[node] == UNSURE:
+            length, end = read_decimal(data, digits)
+            scan.length[node] = length
+            if length == UNSURE:
                 after[UNSURES] = _append(scan.unsure, after[UNSURES], node, digits, end)
             elif end == digits:
                 end = _skip_not_a_number(data, digits)

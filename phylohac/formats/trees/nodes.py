@@ -97,13 +97,12 @@ def link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) 
 @kernel
 def _seems_rooted(parent: Ints, length: Floats, tips: int) -> bool:
     """Whether the first fork has two children, or all tips are equally deep."""
-    children = np.zeros(len(parent), dtype=np.int64)
+    fork = children = 0
+    for node in range(len(parent) - 1):  # An only child of the top is the node just before it.
+        fork = max(fork, parent[node] if parent[node] != node + 1 else 0)
     for node in range(len(parent) - 1):
-        children[parent[node]] += 1
-    fork = len(parent) - 1
-    while children[fork] == 1:  # An only child is the node just before its parent.
-        fork -= 1
-    if children[fork] <= 2:
+        children += parent[node] == fork
+    if children <= 2:
         return True
     depth = np.empty(len(parent))
     depth[-1], least, most = 0.0, np.inf, -np.inf
