@@ -28,14 +28,14 @@ def rows_of(
     rows = letters.reshape(len(names), -1)
     blocks = (letters[at : at + _BLOCK] for at in range(0, len(letters), _BLOCK))
     if any(_DOT in block.tobytes() for block in blocks):
-        _fill_dots(rows, dots_repeat or _dots_seem_to_repeat(rows))
+        _fill_dots(rows, dots_repeat or _dots_seem_to_repeat(names, rows))
     return rows
 
 
 def letters_of(sequence: str | bytes, name: str) -> bytes:
     """Part of the named sequence, in upper case and without blanks."""
     data = sequence.encode("latin-1", "backslashreplace") if isinstance(sequence, str) else sequence
-    if len(data) > _LONG_LINE and _is_upper_case_or_gap(line := data.rstrip(b"\n")):
+    if len(data) > _LONG_LINE and is_upper_case_or_gap(line := data.rstrip(b"\n")):
         return line
     letters = data.translate(_LETTERS, _BLANKS)
     if 0 in letters:
@@ -47,8 +47,8 @@ def letters_of(sequence: str | bytes, name: str) -> bytes:
     return letters
 
 
-def _is_upper_case_or_gap(data: bytes) -> bool:
-    """Most long lines need no change, which is several times quicker to see than to make."""
+def is_upper_case_or_gap(data: bytes) -> bool:
+    """Most long stretches need no change, which is several times quicker to see than to make."""
     codes = np.frombuffer(data, dtype=np.uint8)
     if b"\n" in data or not data or codes.max() > ord("Z") or codes.min() < ord("-"):
         return False
@@ -70,10 +70,17 @@ def _require_one_length(names: Sequence[str], lengths: Sequence[int]) -> None:
         raise InputError("the sequences are empty.")
 
 
-def _dots_seem_to_repeat(rows: Bytes) -> bool:
-    if _DOT in rows[0]:
+def _dots_seem_to_repeat(names: Sequence[str], rows: Bytes) -> bool:
+    dots = [int(np.count_nonzero(row == _DOT)) for row in rows]
+    repeat = 2 * sum(dots) > rows[1:].size
+    if dots[0] and repeat and dots.count(0) == 1:
+        raise InputError(
+            "a dot repeats the letter of the first sequence, "
+            f"but the only sequence without dots is {names[dots.index(0)]}.\n"
+            "Put it first or, if the dots are gaps, write them as -."
+        )
+    if dots[0]:
         return False
-    repeat = 2 * sum(int(np.count_nonzero(row == _DOT)) for row in rows) > rows[1:].size
     note("dots", f"a dot is read as {'the letter of the first sequence' if repeat else 'a gap'}.")
     return repeat
 

@@ -68,7 +68,7 @@ def test_public_files(row):
         assert np.mean(one != other) == pytest.approx(float(row["value"]), abs=1e-10)
 
 
-@pytest.mark.notes("dots")
+@pytest.mark.notes("dots", "titles")
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_spellings_give_the_clean_alignment(spelling):
     assert rows(SPELLINGS[spelling]) == ROWS
@@ -105,6 +105,7 @@ def test_names_with_blanks(text):
 
 
 @pytest.mark.parametrize("block", range(1, 12))
+@pytest.mark.notes("dots", "titles")
 def test_fasta_is_the_same_wherever_its_blocks_end(block, monkeypatch):
     monkeypatch.setattr(fasta, "_BLOCK", block)
     assert rows(SPELLINGS["typed fasta"]) == ROWS
@@ -136,6 +137,8 @@ def test_of_several_alignments_the_first_is_used_with_a_note(spelling):
         (">a\nACGT\n\n>b\nAC1T", "line 4: .* b holds '1'"),
         (">a\nACGT\n>b\nAC\u2013T", "b holds '\u2013'"),
         ("ACGT" * 10 + "\n>b\n" + "ACGT" * 10, "must follow a line"),
+        ("a\nACGTACGT\n>b\nACGTACGA\n>c\nACGTACGG\n", "must follow a line"),
+        (">b\n......G.\n>a\nTTACGTAC\n>c\n.A....G.\n", "only sequence without dots is a"),
         ("2 5\na ACGT\nb ACGT", "line 2: the header declares 5 sites, but a has 4"),
         ("2 4\na ACGT\nb ACGT\nc ACGT", "more follow"),
         ("1000000000 1000000000\na ACGT\nb ACGT", "declares 1,000,000,000 sequences"),
@@ -152,6 +155,11 @@ def test_of_several_alignments_the_first_is_used_with_a_note(spelling):
 def test_errors(text, message):
     with pytest.raises(ph.InputError, match=message):
         rows(text)
+
+
+def test_text_above_the_first_fasta_record_is_accounted_for():
+    with pytest.warns(ph.Note, match="above the first sequence: 'MKVLA'"):
+        assert rows("; a comment\nMKVLA\n>b\nMKVLS\n>c\nMKILS\n") == {"b": "MKVLS", "c": "MKILS"}
 
 
 def test_phylip_that_reads_two_ways_is_refused_until_its_header_says():

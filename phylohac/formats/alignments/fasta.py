@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylohac.errors import InputError
+from phylohac.errors import InputError, note
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
-from phylohac.model.letters import letters_of
+from phylohac.model.letters import is_upper_case_or_gap, letters_of
 from phylohac.model.names import MAX_NAMES, checked_names
 from phylohac.runtime.arrays import Bytes
 from phylohac.runtime.memory import require_memory
@@ -28,7 +28,7 @@ _USUAL_LINE = 2**10
 _RECORDS_A_CHECK = 2**16
 _BYTES_A_NAME = 250
 _NOT_ASCII = bytes(range(128, 256))
-_HEADERLESS = re.compile(rb"^[A-Za-z?-]{30}", re.MULTILINE)
+_HEADERLESS = re.compile(rb"^(?:[A-Z?-]{30}|-*[ACGTU][ACGTUN?-]{7,}[ \t]*$)", re.M | re.I)
 # Old comment lines, and the quotes and separators that a spreadsheet leaves at the ends of lines.
 _CLUTTER = re.compile(r'^[;#].*|^"|[",;]+[ \t]*$', re.MULTILINE)
 
@@ -82,22 +82,37 @@ def _stretches(
     source: Source, headers: list[str], lengths: list[int]
 ) -> Iterator[tuple[int, bytes]]:
     """Each block's letters and where they start. Its records are added to the two lists."""
-    filled = 0
+    filled, has_title = 0, False
     for block in _blocks(source):
-        rows = []
-        for header, text in _pieces(block):
+        pieces = list(_pieces(block))
+        # Where the whole block needs no change, no record has to be looked at by itself.
+        rows = [text.replace(b"\n", b"") for _, text in pieces]
+        is_ready = is_upper_case_or_gap(data := b"".join(rows)) and bool(headers or not rows[0])
+        for at, (header, text) in enumerate(pieces):
             if header is not None:
                 headers.append(header)
                 lengths.append(0)
                 if not len(headers) % _RECORDS_A_CHECK:
                     _check_count(len(headers))
-            if headers:
-                rows.append(row := _letters(source, text, headers))
-                lengths[-1] += len(row)
-            elif _HEADERLESS.search(text):
-                raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
-        yield filled, (data := b"".join(rows))
+            if not headers:
+                rows[at], has_title = b"", _pass_over(text, has_title)
+                continue
+            if not is_ready:
+                rows[at] = _letters(source, text, headers)
+            lengths[-1] += len(rows[at])
+        yield filled, (data := data if is_ready else b"".join(rows))
         filled += len(data)
+
+
+def _pass_over(title: bytes, is_told: bool) -> bool:
+    """Tell of the text above the first record, once, and say whether that has been done."""
+    if _HEADERLESS.search(title):
+        raise InputError("a FASTA sequence must follow a line that begins with >.", line=1)
+    text = _CLUTTER.sub("", title.decode(errors="replace")).strip()
+    if text and not is_told:
+        line = text.partition("\n")[0][:40]
+        note("titles", f"left out the text above the first sequence: {line!r}.", routine=True)
+    return is_told or bool(text)
 
 
 def _check_count(records: int) -> None:
