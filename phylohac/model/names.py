@@ -13,7 +13,8 @@ from phylohac.runtime.arrays import Ints
 MAX_NAME_LENGTH = 10_000
 MAX_NAMES = 10_000_000
 
-_DIGITS = re.compile(r"([0-9]+)")
+_LEADING_ZEROS = re.compile(r"0(?<![0-9]0)0*(?=[0-9])")
+_CODE_POINTS = "utf-32-le", "surrogatepass"
 _OPEN_TREE_SUFFIX = re.compile(r"_ott[0-9]+$")
 
 
@@ -69,13 +70,16 @@ def numbered(count: int) -> tuple[str, ...]:
 
 def name_order(names: Sequence[str]) -> Ints:
     """The indices that put names in natural order: t2 before t10, and otherwise by code point."""
-    # One search of all the names together is several times quicker than one of each.
-    parts = _DIGITS.split("\0".join([name.replace("\0", "\1") for name in names]))
-    numbers = [digits.lstrip("0") for digits in parts[1::2]]
-    parts[1::2] = [f"0{chr(len(number) + 1)}{number}" for number in numbers]
-    sortable = "".join(parts).split("\0")
-    keys = [f"{key}\0{name}" for key, name in zip(sortable, names, strict=False)]
-    return np.array(sorted(range(len(names)), key=keys.__getitem__), dtype=np.int64)
+    # Each number is put after a 0 and its length, in all the names at once.
+    text = _LEADING_ZEROS.sub("", "\0".join([name.replace("\0", "\1") for name in names]))
+    codes = np.frombuffer(text.encode(*_CODE_POINTS), "<u4")
+    is_digit = (codes >= ord("0")) & (codes <= ord("9"))
+    starts, ends = np.flatnonzero(np.diff(is_digit, prepend=False, append=False)).reshape(-1, 2).T
+    marks = np.column_stack([np.full(len(starts), ord("0")), ends - starts])
+    keys = str(np.insert(codes, starts.repeat(2), marks.ravel()).data, *_CODE_POINTS).split("\0")
+    if len(set(keys)) < len(names):  # As for t1 and t01.
+        keys = [f"{key}\0{name}" for key, name in zip(keys, names, strict=True)]
+    return np.fromiter(sorted(range(len(names)), key=keys.__getitem__), np.int64, len(names))
 
 
 def inverse(order: Ints) -> Ints:

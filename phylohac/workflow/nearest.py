@@ -155,7 +155,8 @@ def _table(
 
 def _labels(names: tuple[str, ...], given: Data) -> list[object]:
     """A DataFrame's labels come back as they were, numbers too."""
-    axes = getattr(given, "axes", [])
+    if not (axes := getattr(given, "axes", [])):
+        return list(names)
     return labels_of(labelled(names, [label for axis in axes[::-1] for label in axis]))
 
 

@@ -1,3 +1,6 @@
+import random
+import re
+
 import pytest
 
 import phylohac as ph
@@ -8,6 +11,19 @@ def test_natural_order_counts_numbers_and_then_goes_by_code_point():
     ordered = ["01", "1", "9", "10", "B", "a", "t", "t2", "t2a", "t10", "t10.2", "t10.10", "é"]
     shuffled = ordered[::2] + ordered[1::2]
     assert [shuffled[at] for at in name_order(shuffled)] == ordered
+
+
+def test_natural_order_follows_its_definition():
+    def key(name):
+        return [
+            ("0", int(part)) if part[0] in "0123456789" else (part, 0)
+            for part in re.findall(r"[0-9]+|.", name)
+        ], name
+
+    rng = random.Random(1)
+    names = ["".join(rng.choices("00019 .aé\udc80", k=rng.randrange(7))) for _ in range(2000)]
+    for some in names, ["t10", "t9", "t" + "1" * 300, "t0"], []:
+        assert [some[at] for at in name_order(some)] == sorted(some, key=key)
 
 
 def test_other_spellings_match_only_where_one_fits():
