@@ -32,7 +32,7 @@ PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 OUTPUT = re.compile(r"\n\n```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 OF_OTHER_TOOLS = ("architecture", "performance")
-# Ours that belong to no command, and those of IQ-TREE, PLINK and Dask.
+# Ours that belong to no command, and those of IQ-TREE, PLINK, mlst and Dask.
 OTHER_FLAGS = {
     "--help",
     "--version",
@@ -40,6 +40,7 @@ OTHER_FLAGS = {
     "--gcf",
     "--distance",
     "--genome",
+    "--full",
     "--host",
 }
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the samples are for bash")
