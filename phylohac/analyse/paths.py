@@ -13,6 +13,7 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import inverse, match_names, name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, plus, steps_at_once, where
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 
@@ -91,7 +92,7 @@ def _path_lengths(tree: Tree) -> PathLengths:
 def _follow_all(paths: _Paths, packed: Floats) -> None:
     """Note the negative paths, and write all into `packed` unless it is empty."""
     n = len(paths.tips)
-    write = prepared(_write_rows, n * n)
+    write = prepared(_write_rows, steps_at_once(3 * n, n))
     negative = map_tasks(write, _spans(n), shared=(paths, packed), label="Path lengths")
     if sum(negative):
         note(
@@ -115,7 +116,8 @@ def cophenetic_correlation(tree: Tree, matrix: DistanceMatrix) -> float | None:
     centre = float(np.median(matrix.packed[: n - 1])), _typical_path(paths)
     moments = np.empty((5, n))
     shared = paths, matrix.packed, centre, moments
-    map_tasks(prepared(_sum_moments, n * n), _spans(n), shared=shared, label="Cophenetic fit")
+    add_up = prepared(_sum_moments, steps_at_once(3 * n, n))
+    map_tasks(add_up, _spans(n), shared=shared, label="Cophenetic fit")
     x, y, xx, yy, xy = moments.sum(axis=1) / len(matrix.packed)
     spread_x, spread_y = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0.0))
     if spread_x <= NOISE * abs(centre[0]) or spread_y <= NOISE * abs(centre[1]):
@@ -199,11 +201,11 @@ def _write_rows(paths: _Paths, packed: Floats, span: tuple[int, int]) -> int:
     for place in range(span[0], span[1]):
         i, own, reach, turn = _paths_to_later(paths, place, place == span[0], turns)
         row = row_after(packed, n, i)
-        for j in range(len(reach)):
+        for j in at_once(len(reach)):
             path = own + reach[j] + turn[j]
-            negative += path < -NOISE * abs(own)
+            negative = plus(negative, path < -NOISE * abs(own))
             if len(row):
-                row[j] = path if path > 0.0 else 0.0
+                row[j] = where(path > 0.0, path, 0.0)
     return negative
 
 
@@ -222,12 +224,10 @@ def _sum_moments(
         i, own, reach, turn = _paths_to_later(paths, place, place == span[0], turns)
         row = row_after(packed, n, i)
         sum_x = sum_y = sum_xx = sum_yy = sum_xy = 0.0
-        for j in range(len(row)):
+        for j in at_once(len(row)):
             x, y = row[j] - centre[0], own + reach[j] + turn[j] - centre[1]
-            sum_x += x
-            sum_y += y
-            sum_xx += x * x
-            sum_yy += y * y
-            sum_xy += x * y
+            sum_x, sum_xx = plus(sum_x, x), plus(sum_xx, x * x)
+            sum_y, sum_yy = plus(sum_y, y), plus(sum_yy, y * y)
+            sum_xy = plus(sum_xy, x * y)
         moments[0, i], moments[1, i], moments[2, i] = sum_x, sum_y, sum_xx
         moments[3, i], moments[4, i] = sum_yy, sum_xy

@@ -16,6 +16,7 @@ from phylohac.model.distances import Distances
 from phylohac.model.names import inverse
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
+from phylohac.runtime.at_once import at_once, plus, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.progress import stage
 
@@ -102,8 +103,9 @@ def _parts(values: Floats, n: int, cluster: Cluster, split: Division) -> tuple[C
 
 
 def _summed(values: Floats, n: int, members: Ints) -> Cluster:
-    total, add_rows = np.zeros(len(members)), prepared(_add_rows, len(members) ** 2)
-    for span in row_spans(len(members), READS_A_SLICE):
+    size = len(members)
+    total, add_rows = np.zeros(size), prepared(_add_rows, steps_at_once(size, size))
+    for span in row_spans(size, READS_A_SLICE):
         add_rows(values, n, members, total, span)
     return Cluster(members, total, total.max())
 
@@ -113,10 +115,10 @@ def _add_rows(values: Floats, n: int, members: Ints, total: Floats, span: tuple[
     for i in range(span[0], span[1]):
         later, totals = members[i + 1 :], total[i + 1 :]
         base, running = row_start(n, members[i]) - members[i] - 1, total[i]
-        for j in range(len(later)):
+        for j in at_once(len(later)):
             distance = values[np.uint64(base + later[j])]
             totals[j] += distance
-            running += distance
+            running = plus(running, distance)
         total[i] = running
 
 
@@ -133,8 +135,8 @@ def _move_some(
 ) -> tuple[bool, float, bool]:
     """Grow the splinter group for a moment: whether it is whole, the widest distance, any tie."""
     size, count, widest, tied = len(members), 0, 0.0, False
-    for k in range(size):
-        count += moved[k]
+    for k in at_once(size):
+        count = plus(count, moved[k])
     for _ in range(1 + READS_A_SLICE // size):
         if count == size - 1:
             return True, widest, tied

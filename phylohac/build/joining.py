@@ -11,7 +11,6 @@ from phylohac.model.condensed import (
     empty_condensed,
     frozen,
     pair_count,
-    pair_index,
     row_after,
     row_spans,
     row_start,
@@ -19,6 +18,7 @@ from phylohac.model.condensed import (
 from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, greatest, plus, steps_at_once, where
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.progress import stage
 
@@ -69,20 +69,20 @@ def joined_branches(values: Floats, tips: Ints, bionj: bool = False) -> tuple[In
 def _join_all(values: Floats, tips: Ints, bionj: bool, parent: Ints, length: Floats) -> bool:
     """Fill in the branches, and say whether a tie shaped them."""
     n = live = len(tips)
-    join_some, tied = prepared(_join_some, 15 * n * n), False
+    join_some, tied = prepared(_join_some, n * (600 + n)), False
     with stage("Joining neighbours", pair_count(n) - 3) as advance:
         start = JoiningTable(values, tips, np.zeros(n), np.zeros(n))
         table, floors = _compacted(start, empty_condensed(n)), unknown_floors(n)
         noise = NOISE * float(table.total.max()) / (n - 2)
-        finished = False
-        while not finished:
+        while live > 3:
             # Empty slots are read too, so they are squeezed out once they are a quarter of all.
             before, fewest = live, max(3, 3 * len(table.node) // 4 - 32)
             live, tie = join_some(table, floors, live, fewest, noise, bionj, parent, length)
-            tied, finished = tied or tie, live == 3
+            tied |= tie
             advance(pair_count(before) - pair_count(live))
-            if live == fewest > 3:
+            if live == fewest:
                 table, floors = _compacted(table, table.values), unknown_floors(live)
+    _join_last_three(table, length)
     length[np.abs(length) <= noise] = 0.0
     return tied
 
@@ -91,7 +91,7 @@ def _compacted(table: JoiningTable, room: Floats) -> JoiningTable:
     """The table without its empty slots, written to `room`, and with fresh, accurate totals."""
     kept = np.flatnonzero(table.total > -np.inf)
     values, total = room[: pair_count(len(kept))], np.zeros(len(kept))
-    copy_rows = prepared(_copy_rows, 3 * len(values))
+    copy_rows = prepared(_copy_rows, steps_at_once(len(kept), len(kept)))
     for span in row_spans(len(kept), PAIRS_A_COPY):
         copy_rows(frozen(table.values), len(table.node), kept, values, total, span)
     return JoiningTable(values, table.node[kept], total, table.excess[kept])
@@ -105,11 +105,11 @@ def _copy_rows(
     for i in range(span[0], span[1]):
         row, columns, totals = row_after(values, len(kept), i), kept[i + 1 :], total[i + 1 :]
         base, running = row_start(width, kept[i]) - kept[i] - 1, total[i]
-        for j in range(len(row)):
+        for j in at_once(len(row)):
             distance = source[np.uint64(base + columns[j])]
             row[j] = distance
             totals[j] += distance
-            running += distance
+            running = plus(running, distance)
         total[i] = running
 
 
@@ -128,7 +128,7 @@ def _join_some(
     values, node, total, excess = table
     width = len(node)
     u, from_i, from_j = np.empty(width), np.empty(width), np.empty(width)
-    for k in range(width):
+    for k in at_once(width):
         u[k] = total[k] / (live - 2)
     reads, tied = 0, False
     while live > fewest and reads < READS_A_SLICE:
@@ -154,18 +154,12 @@ def _join_some(
         _write_row(values, i, from_i)
         lower_floors(values, u, floors, _renew(u, total, live, i), i, from_i)
         reads += (rows_read // 4 + 20) * width
-    if live == 3:
-        _join_last_three(values, node, total, length)
     return live, tied
 
 
-@kernel
-def _join_last_three(values: Floats, node: Ints, total: Floats, length: Floats) -> None:
-    a, b, c = [k for k in range(len(node)) if total[k] > -np.inf]
-    for own, one, other in (a, b, c), (b, a, c), (c, a, b):
-        near = values[pair_index(len(node), own, one)]
-        far = values[pair_index(len(node), own, other)]
-        length[node[own]] = (near + far - values[pair_index(len(node), one, other)]) / 2
+def _join_last_three(table: JoiningTable, length: Floats) -> None:
+    ab, ac, bc = table.values
+    length[table.node] = (ab + ac - bc) / 2, (ab + bc - ac) / 2, (ac + bc - ab) / 2
 
 
 @kernel
@@ -177,7 +171,7 @@ def _read_row(values: Floats, i: int, row: Floats) -> None:
         at += width - k - 2
     row[i] = 0.0
     source, target = row_after(values, width, i), row[i + 1 :]
-    for k in range(len(source)):
+    for k in at_once(len(source)):
         target[k] = source[k]
 
 
@@ -188,7 +182,7 @@ def _write_row(values: Floats, i: int, row: Floats) -> None:
         values[np.uint64(at)] = row[k]
         at += width - k - 2
     source, target = row[i + 1 :], row_after(values, width, i)
-    for k in range(len(source)):
+    for k in at_once(len(source)):
         target[k] = source[k]
 
 
@@ -196,9 +190,9 @@ def _write_row(values: Floats, i: int, row: Floats) -> None:
 def _has_rival(u: Floats, i: int, j: int, from_i: Floats, from_j: Floats, noise: float) -> bool:
     """Whether a third node is as good a partner for i or for j, which are some way apart."""
     limit_i, limit_j, partners = from_i[j] - u[j] + noise, from_i[j] - u[i] + noise, 0
-    for k in range(len(u)):
-        partners += (from_i[k] - u[k] <= limit_i) & (k != i) & (k != j)
-        partners += (from_j[k] - u[k] <= limit_j) & (k != i) & (k != j)
+    for k in at_once(len(u)):
+        is_as_good = (from_i[k] - u[k] <= limit_i) | (from_j[k] - u[k] <= limit_j)
+        partners = plus(partners, is_as_good & (k != i) & (k != j))
     return partners > 0 and not _identical(u, from_i, from_j, noise)
 
 
@@ -238,12 +232,12 @@ def replace_pair(
     """Turn `from_i` into the new node's distances, and bring the totals up to date."""
     total[i] = total[j] = -np.inf
     own = 0.0
-    for k in range(len(total)):
+    for k in at_once(len(total)):
         distance = share * from_i[k] + (1 - share) * from_j[k] - shift
         total[k] += distance - from_i[k] - from_j[k]
-        from_i[k] = distance if total[k] > -np.inf else 0.0
-    for k in range(len(total)):
-        own += from_i[k]
+        from_i[k] = where(total[k] > -np.inf, distance, 0.0)
+    for k in at_once(len(total)):
+        own = plus(own, from_i[k])
     total[i] = own
 
 
@@ -251,9 +245,8 @@ def replace_pair(
 def _renew(u: Floats, total: Floats, live: int, new: int) -> float:
     """Bring u up to date, and give its largest rise among the nodes that were there before."""
     rise, u[new] = -np.inf, np.inf
-    for k in range(len(u)):
+    for k in at_once(len(u)):
         renewed = total[k] / (live - 2)
-        if renewed - u[k] > rise:
-            rise = renewed - u[k]
+        rise = greatest(rise, where(renewed > -np.inf, renewed - u[k], -np.inf))
         u[k] = renewed
     return rise

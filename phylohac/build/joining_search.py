@@ -12,6 +12,7 @@ import numpy as np
 
 from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats
+from phylohac.runtime.at_once import at_once, least, smaller
 from phylohac.runtime.kernels import borrowing
 
 BLOCK = 128
@@ -62,13 +63,13 @@ def lower_floors(
     """Make the floors true again after a join, which put a node with these distances at `new`."""
     floor, blocks, own = floors.row, floors.block, u[new]
     floors.drop[0] += rise
-    for k in range(len(floor)):
+    for k in at_once(len(floor)):
         floor[k] -= rise
-    for k in range(new):
-        floor[k] = min(floor[k], distances[k] - own)
+    for k in at_once(new):
+        floor[k] = smaller(floor[k], distances[k] - own)
     column, lifted = new // BLOCK, floors.drop[0] - own
-    for k in range(new):
-        blocks[k, column] = min(blocks[k, column], distances[k] + lifted)
+    for k in at_once(new):
+        blocks[k, column] = smaller(blocks[k, column], distances[k] + lifted)
     for block in range(blocks.shape[1]):
         blocks[new, block] = -np.inf
     _least_in_row(values, u, floors, new)
@@ -81,22 +82,22 @@ def _least_in_row(values: Floats, u: Floats, floors: Floors, i: int) -> float:
     first = promising = i // BLOCK
     for block in range(first, len(blocks)):
         promising = block if blocks[block] < blocks[promising] else promising
-    least = np.inf
+    lowest = np.inf
     for turn in range(first - 1, len(blocks)):
         block = promising if turn < first else turn
-        if blocks[block] < least + drop:
+        if blocks[block] < lowest + drop:
             start, stop = max(block * BLOCK, i + 1), min((block + 1) * BLOCK, len(u))
             found = _least_difference(values[base + start : base + stop], u[start:stop])
-            blocks[block], least = found + drop, min(least, found)
-    floors.row[i] = least
-    return least - u[i]  # type: ignore[no-any-return]
+            blocks[block], lowest = found + drop, min(lowest, found)
+    floors.row[i] = lowest
+    return lowest - u[i]  # type: ignore[no-any-return]
 
 
 @borrowing
 def _least_difference(a: Floats, b: Floats) -> float:
     """The minimum of a - b, taken over integers that order alike, because that vectorises."""
-    least = np.float64(np.inf).view(np.int64)
-    for k in range(len(a)):
+    lowest = np.float64(np.inf).view(np.int64)
+    for k in at_once(len(a)):
         bits = np.float64(a[k] - b[k]).view(np.int64)
-        least = min(least, bits ^ ((bits >> 63) & MAGNITUDE_BITS))
-    return np.int64(least ^ ((least >> 63) & MAGNITUDE_BITS)).view(np.float64)
+        lowest = least(lowest, bits ^ ((bits >> 63) & MAGNITUDE_BITS))
+    return np.int64(lowest ^ ((lowest >> 63) & MAGNITUDE_BITS)).view(np.float64)

@@ -8,7 +8,6 @@ import numpy as np
 
 from phylohac.model.condensed import empty_condensed, pair_count, row_start
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
@@ -24,12 +23,12 @@ def condensed_from_tiles(
     """The condensed matrix whose rows and columns are `block(data, rows, columns)`."""
     packed = empty_condensed(n)
     spans = list(row_spans(n, layers))
-    task, copy_upper = partial(_tile, block, n), prepared(_copy_upper, len(packed))
+    task = partial(_tile, block, n)
     with stage("Measuring distances", pair_count(n)) as advance:
         tiles = stream_tasks(task, spans, shared=(data,), remote=True)
         for tile, span in zip(tiles, spans, strict=True):
             target = packed[row_start(n, span.start) : row_start(n, span.stop)]
-            copy_upper(tile, target)
+            np.concatenate([row[k:] for k, row in enumerate(tile)], out=target)
             advance(len(target))
     return packed
 
@@ -46,13 +45,3 @@ def row_spans(n: int, layers: int) -> Iterator[range]:
 
 def _tile(block: Callable[[Any, Ints, range], Floats], n: int, data: Any, span: range) -> Floats:
     return block(data, np.arange(span.start, span.stop), range(span.start + 1, n))
-
-
-@kernel
-def _copy_upper(tile: Floats, target: Floats) -> None:
-    """Lay the tile's rows end to end, each from the diagonal on."""
-    for k in range(len(tile)):
-        row = tile[k, k:]
-        for j in range(len(row)):
-            target[j] = row[j]
-        target = target[len(row) :]

@@ -6,14 +6,17 @@ import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from types import FunctionType
 from typing import Any
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.core.compiler import Compiler
+from numba.extending import overload
 
 from phylohac.runtime import kernel_cache
+from phylohac.runtime.at_once import WHEN_COMPILED, choose
 
 AnyFunction = Callable[..., Any]
 
@@ -23,12 +26,9 @@ _registered: set[AnyFunction] = set()
 
 def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) -> AnyFunction:
     """A dispatcher that compiles on its first call, or loads what an earlier process compiled."""
-    for helper in reached - _registered - {function}:
-        register_jitable(error_model="numpy")(helper)
-        _registered.add(helper)
-    twin = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
+    for helper in (reached | {choose}) - _registered - {function}:
+        _register(helper)
+    twin = _with_plain_loops(function)
     twin.__qualname__ = name
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     if hasattr(function, "borrows"):
@@ -36,6 +36,22 @@ def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) 
     dispatcher: Any = numba.njit(twin, **options)
     dispatcher._cache = _Cache(name)
     return dispatcher  # type: ignore[no-any-return]
+
+
+def _register(helper: AnyFunction) -> None:
+    twin = _with_plain_loops(helper)
+    options = {"error_model": "numpy", "forceinline": hasattr(helper, "is_inlined")}
+    overload(helper, jit_options=options | _left_for_callers(), strict=False)(lambda *_: twin)
+    _registered.add(helper)
+
+
+def _with_plain_loops(function: AnyFunction) -> AnyFunction:
+    """A copy in which `at_once` means `range`, and so on."""
+    names = {
+        name: WHEN_COMPILED.get(value, value) if isinstance(value, FunctionType) else value
+        for name, value in function.__globals__.items()
+    }
+    return FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
 
 
 # What follows uses Numba's private names. If a release drops one, that costs only speed.
@@ -48,6 +64,39 @@ def _without_reference_counts() -> dict[str, bool]:
         if hasattr(CPUTargetOptions, "_nrt"):
             return {"_nrt": False}
     return {}
+
+
+@cache
+def _left_for_callers() -> dict[str, Any]:
+    """The option by which a helper is neither optimised nor made into machine code on its own.
+
+    Each caller takes a copy and does both anyway, so that was a third of the time of compiling.
+    """
+    library: Any = getattr(numba.core.codegen, "JITCodeLibrary", object)
+    overridden = "_optimize_functions", "_optimize_final_module", "_get_module_for_linking"
+    if not all(hasattr(library, name) for name in overridden):
+        return {}
+
+    class HelperCode(library):  # type: ignore[misc]
+        def _optimize_functions(self, module: Any) -> None:
+            module.data_layout = str(self.codegen.target_data)
+
+        def _optimize_final_module(self) -> None:
+            self.for_callers = self._final_module.clone()
+            kinds = {self.for_callers: "linkonce_odr", self._final_module: "available_externally"}
+            for module, linkage in kinds.items():
+                for function in module.functions:
+                    if not function.is_declaration and function.linkage.name != "internal":
+                        function.linkage = linkage
+
+        def _get_module_for_linking(self) -> Any:
+            return self.for_callers
+
+    class HelperCompiler(Compiler):  # type: ignore[misc]
+        def __init__(self, typing: Any, target: Any, _: None, *rest: Any) -> None:
+            super().__init__(typing, target, HelperCode(target.codegen(), "helper"), *rest)
+
+    return {"pipeline_class": HelperCompiler}
 
 
 class _Cache:

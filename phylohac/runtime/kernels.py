@@ -15,21 +15,24 @@ import numpy as np
 
 import phylohac
 from phylohac.runtime import kernel_cache
+from phylohac.runtime.at_once import at_once
 
 AnyFunction: TypeAlias = Callable[..., Any]
 Function = TypeVar("Function", bound=AnyFunction)
 
-# Interpreted steps that cost about as much as loading a compiled kernel, and as importing Numba for
-# the first. Compiling costs that again, and more for each byte of the kernel's code.
-STEPS_WORTH_LOADING = 20_000
+# Interpreted steps, of about 0.3 microseconds, that cost as much as importing Numba, as loading a
+# compiled kernel, and as compiling one, which costs more for each byte of its code.
 STEPS_WORTH_IMPORTING = 700_000
-STEPS_WORTH_A_BYTE = 900
+STEPS_WORTH_LOADING = 20_000
+STEPS_WORTH_COMPILING = 200_000
+STEPS_WORTH_A_BYTE = 800
 
 _kernels: set[AnyFunction] = set()
 _compiled: dict[AnyFunction, AnyFunction] = {}
 _steps: Counter[AnyFunction] = Counter()
 _lock = threading.Lock()
 _forced: bool | None = None
+_repeats = 1
 
 
 def kernel(function: Function) -> Function:
@@ -41,6 +44,12 @@ def kernel(function: Function) -> Function:
 def borrowing(function: Function) -> Function:
     """A kernel that makes no array and returns none, so it need not count references."""
     function.__dict__["borrows"] = True
+    return kernel(function)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that others call for every cell or node, where the call would cost as much."""
+    function.__dict__["is_inlined"] = True
     return kernel(function)
 
 
@@ -58,7 +67,7 @@ def compiled(function: Function, steps: float) -> Function | None:
     with _lock:
         if function not in _compiled or _forced is False:
             _steps[function] += int(steps) if _forced is None else 0
-            if not (_repays_its_cost(function) if _forced is None else _forced):
+            if not (_repays_its_cost(function, steps) if _forced is None else _forced):
                 return None
             from phylohac.runtime.compiler import compile_kernel
 
@@ -66,23 +75,25 @@ def compiled(function: Function, steps: float) -> Function | None:
         return cast(Function, _compiled[function])
 
 
-def _repays_its_cost(function: AnyFunction) -> bool:
-    if _steps[function] < STEPS_WORTH_LOADING:
+def _repays_its_cost(function: AnyFunction, steps: float) -> bool:
+    """Until Numba is imported, the kernels must together repay that as well."""
+    if not (gain := _gain(function, _steps[function] + int(steps) * (_repeats - 1))):
         return False
-    if _is_ready(function):
-        others = (
-            steps
-            for each, steps in _steps.items()
-            if steps >= STEPS_WORTH_LOADING and _is_ready(each)
-        )
-        return bool(_compiled) or sum(others) > STEPS_WORTH_IMPORTING
-    return _steps[function] > _cost_of_compiling(function)
+    others = (_gain(each, done) for each, done in _steps.items() if each is not function)
+    return bool(_compiled) or gain + sum(others) > STEPS_WORTH_IMPORTING
+
+
+def _gain(function: AnyFunction, steps: int) -> int:
+    if steps < STEPS_WORTH_LOADING:
+        return 0
+    cost = STEPS_WORTH_LOADING if _is_ready(function) else _cost_of_compiling(function)
+    return max(steps - cost, 0)
 
 
 @cache
 def _cost_of_compiling(function: AnyFunction) -> int:
     size = sum(len(each.__code__.co_code) for each in _reachable(function))
-    return STEPS_WORTH_IMPORTING + STEPS_WORTH_A_BYTE * size
+    return STEPS_WORTH_COMPILING + STEPS_WORTH_A_BYTE * size
 
 
 @cache
@@ -110,7 +121,7 @@ def _remember_steps() -> None:
 def _stamped(function: AnyFunction) -> str:
     """A kernel's name, which changes with any source file or constant that goes into its code."""
     reached = _reachable(function)
-    files = sorted({each.__code__.co_filename for each in reached})
+    files = sorted({each.__code__.co_filename for each in (*reached, at_once)})
     constants = sorted(
         f"{name}={value}"
         for each in reached
@@ -134,6 +145,19 @@ def _reachable(function: AnyFunction) -> set[AnyFunction]:
                 reached.add(callee)
                 pending.append(callee)
     return reached
+
+
+@contextmanager
+def repeating(times: int) -> Iterator[None]:
+    """Say that the work inside is to be done so many times, so that none of it is interpreted
+    only for its kernels to be compiled after all.
+    """
+    global _repeats
+    before, _repeats = _repeats, times
+    try:
+        yield
+    finally:
+        _repeats = before
 
 
 @contextmanager

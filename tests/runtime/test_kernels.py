@@ -60,9 +60,18 @@ def test_small_calls_add_up_to_compiling_which_is_announced_and_kept(program, tm
 
 
 def test_a_middling_job_that_is_repeated_ends_up_compiled(program):
-    runs = [program(1.01 * STEPS_WORTH_IMPORTING) for _ in range(4)]
-    assert [run.stdout for run in runs] == ["2 False\n"] * 2 + ["2 True\n"] * 2
-    assert ["compiling" in run.stderr for run in runs] == [False, False, True, False]
+    runs = [program(1.1 * STEPS_WORTH_IMPORTING) for _ in range(3)]
+    assert [run.stdout for run in runs] == ["2 False\n"] + ["2 True\n"] * 2
+    assert ["compiling" in run.stderr for run in runs] == [False, True, False]
+
+
+def test_work_that_is_foreseen_is_compiled_for_at_once(program, tmp_path):
+    head, loop = PROGRAM.split("for steps")
+    foreseeing = (
+        "from phylohac.runtime.kernels import repeating\n(many := repeating(9)).__enter__()\n"
+    )
+    (tmp_path / "program.py").write_text(f"{head}{foreseeing}for steps{loop}")
+    assert program(STEPS_WORTH_IMPORTING / 4).stdout == "2 True\n"
 
 
 def test_a_small_job_leaves_no_file(program, tmp_path):

@@ -42,7 +42,7 @@ def findings_of(survey: Survey) -> Iterator[Finding]:
     if survey.quartets:
         yield Finding("Tree-like", _tree(survey, survey.quartets))
         yield Finding("Worst fit", _worst(survey, survey.quartets))
-    if ranked := _ranked_fits(survey):
+    if len(ranked := _ranked_fits(survey)) > 1:
         fits = ", ".join(f"{method} {fit:.4f}" for method, fit in ranked)
         yield Finding("Cophenetic fit", f"{fits}{_in_sample(survey)}.")
 

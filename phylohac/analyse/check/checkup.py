@@ -14,6 +14,7 @@ from phylohac.analyse.check.advice import (
     suited_method,
 )
 from phylohac.analyse.check.measurements import Survey, survey
+from phylohac.build.methods import METHODS
 from phylohac.errors import UsageError
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.options import MethodName
@@ -57,11 +58,14 @@ class Checkup(Survey):
         return self.to_text()
 
 
-def check(matrix: DistanceMatrix, *, seed: int = 1) -> Checkup:
-    """The measurements with their verdicts. Samples depend on `seed`, not on the order of rows."""
+def check(matrix: DistanceMatrix, *, seed: int = 1, tries_each_method: bool = True) -> Checkup:
+    """The measurements with their verdicts. Samples depend on `seed`, not on the order of rows.
+
+    The verdicts need only NJ's fit, so a caller that shows its own trees' fits may skip the rest.
+    """
     if seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {seed}.")
-    found = survey(matrix, seed)
+    found = survey(matrix, seed, METHODS if tries_each_method else ["nj"])
     return Checkup(
         **vars(found),
         tree_like=is_tree_like(found),

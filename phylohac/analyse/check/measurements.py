@@ -1,6 +1,7 @@
 """The measurements of a matrix that `check` puts into words."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from phylohac.analyse.check.conditions import Quartets, Triples, examine_quartet
 from phylohac.analyse.check.remote import remote_tips
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.build.merges import NOISE
-from phylohac.build.methods import METHODS, build
+from phylohac.build.methods import build
 from phylohac.errors import muted
 from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
@@ -63,7 +64,7 @@ class Survey:
     """Each method's cophenetic correlation."""
 
 
-def survey(matrix: DistanceMatrix, seed: int) -> Survey:
+def survey(matrix: DistanceMatrix, seed: int, methods: Collection[str]) -> Survey:
     """Every draw is of places in name order, so the order of rows does not matter."""
     rng, n = np.random.default_rng(seed), len(matrix)
     with muted():
@@ -82,7 +83,7 @@ def survey(matrix: DistanceMatrix, seed: int) -> Survey:
             quartets=examine_quartets(rest, rng),
             sample_taxa=len(sample),
             ties=_ties(sample),
-            fits=_fits(sample),
+            fits=_fits(sample, methods),
         )
 
 
@@ -144,10 +145,10 @@ def _ties(matrix: DistanceMatrix) -> Ties:
     return Ties(len(values), int(tied.sum()), len(values) - int(repeats.sum()), int(many.sum()))
 
 
-def _fits(matrix: DistanceMatrix) -> dict[str, float | None]:
+def _fits(matrix: DistanceMatrix, methods: Collection[str]) -> dict[str, float | None]:
     fits = {}
-    with stage("Trying each method", len(METHODS)) as advance:
-        for method in METHODS:
+    with stage("Trying each method", len(methods)) as advance:
+        for method in methods:
             fits[method] = fit_of(matrix, method)
             advance(1)
     return fits

@@ -7,6 +7,7 @@ import numpy as np
 from phylohac.build.linkage.formulas import Linkage, denoised, pair_key, tie_ceiling
 from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, least, plus, where
 from phylohac.runtime.kernels import kernel
 
 LARGEST_INTEGER = 2**63 - 1
@@ -46,7 +47,7 @@ def fetch_row(values: Floats, to_square: bool, i: int, formed_at: Ints, row: Flo
         at += n - j - 2
     row[i] = 0.0
     source, target = values[row_start(n, i) :], row[i + 1 :]
-    for j in range(len(target)):
+    for j in at_once(len(target)):
         target[j] = as_total(source[j], to_square)
 
 
@@ -65,27 +66,26 @@ def fill_keys(
     mass_x, within_x, x_formed_at = mass[x], within[x], formed_at[x]
     skipped = len(mass) - len(totals)
     mass, within, formed_at = mass[skipped:], within[skipped:], formed_at[skipped:]
-    for j in range(len(totals)):
+    for j in at_once(len(totals)):
         total = as_total(totals[j], to_square)
         key = denoised(pair_key(linkage, total, mass_x, mass[j], within_x, within[j]))
-        keys[j] = key if formed_at[j] < x_formed_at else np.inf
+        keys[j] = where(formed_at[j] < x_formed_at, key, np.inf)
 
 
 @kernel
 def nearest_of(linkage: Linkage, keys: Floats, others: Ints) -> tuple[float, int, bool]:
     """The smallest key, the first cluster that has it, and whether another one ties with it."""
     # Non-negative floats order as their bits do, and only a minimum of integers is vectorised.
-    bits, least = keys.view(np.int64), LARGEST_INTEGER
-    for j in range(len(bits)):
-        least = min(least, bits[j])
-    if least == LARGEST_INTEGER:
+    bits, lowest = keys.view(np.int64), LARGEST_INTEGER
+    for j in at_once(len(bits)):
+        lowest = least(lowest, bits[j])
+    if lowest == LARGEST_INTEGER:
         return np.inf, -1, False
-    key = float(np.int64(least).view(np.float64))
+    key = float(np.int64(lowest).view(np.float64))
     if key == np.inf:
         return np.inf, -1, False
     ceiling, nearest, close = tie_ceiling(linkage, key), LARGEST_INTEGER, 0
-    for j in range(len(bits)):
-        other = others[j]
-        nearest = min(nearest, other if bits[j] == least else LARGEST_INTEGER)
-        close += keys[j] <= ceiling
+    for j in at_once(len(bits)):
+        nearest = least(nearest, where(bits[j] == lowest, others[j], LARGEST_INTEGER))
+        close = plus(close, keys[j] <= ceiling)
     return key, nearest, close > 1

@@ -7,6 +7,7 @@ from phylohac.build.linkage.formulas import Linkage, combine, empty_total
 from phylohac.build.linkage.phase import GrowingClusters
 from phylohac.model.condensed import empty_condensed, frozen, row_after
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import stream_tasks
 
@@ -24,8 +25,8 @@ def contract(linkage: Linkage, matrix: ClusterMatrix, clusters: GrowingClusters)
     values = empty_condensed(m)
     spans = [(start, min(start + ROWS_A_TASK, m)) for start in range(0, m, ROWS_A_TASK)]
     shared = (linkage, matrix, clusters, firsts, label, merged, values)
-    add_parts = prepared(_add_later_parts, n * n)
-    parts = stream_tasks(prepared(_fold_rows, n * n), spans, shared=shared)
+    add_parts = prepared(_add_later_parts, steps_at_once(len(spans) * len(merged) / 3, ROWS_A_TASK))
+    parts = stream_tasks(prepared(_fold_rows, 2 * n * m), spans, shared=shared)
     for span, later in zip(spans, parts, strict=True):
         add_parts(linkage, values, m, merged, span[0], later)
     mass, within, node = clusters.mass[firsts], clusters.within[firsts], clusters.node[firsts]
@@ -52,23 +53,23 @@ def _fold_rows(
     for i in range(span[0], span[1]):
         member, start = firsts[i], firsts[i] + 1
         totals, weights, labels = by_member[start:], clusters.weight[start:], label[start:]
-        for j in range(len(totals)):
+        for j in at_once(len(totals)):
             totals[j] = empty_total(linkage)
         while member >= 0:
             source, target = row_after(matrix.values, n, member), by_member[member + 1 :]
             weight = clusters.weight[member]
-            for j in range(len(source)):
+            for j in at_once(len(source)):
                 value = weight * as_total(source[j], matrix.to_square)
                 target[j] = combine(linkage, target[j], value)
             member = clusters.next_member[member]
-        for j in range(m):
+        for j in at_once(m):
             by_cluster[j] = empty_total(linkage)
         for j in range(len(totals)):
             by_cluster[labels[j]] = combine(linkage, by_cluster[labels[j]], weights[j] * totals[j])
         source, target = by_cluster[i + 1 :], row_after(values, m, i)
-        for j in range(len(target)):
+        for j in at_once(len(target)):
             target[j] = source[j]
-        for j in range(earlier):
+        for j in at_once(earlier):
             later[i - span[0], j] = by_cluster[np.uint64(merged[j])]
     return later
 
@@ -81,5 +82,5 @@ def _add_later_parts(
         first = max(start, merged[j] + 1)
         target = row_after(values, m, merged[j])[first - merged[j] - 1 :]
         parts = later[first - start :]
-        for i in range(len(parts)):
+        for i in at_once(len(parts)):
             target[i] = combine(linkage, target[i], parts[i, j])

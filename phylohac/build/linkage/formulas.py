@@ -10,6 +10,7 @@ import math
 from typing import NamedTuple
 
 from phylohac.build.merges import NOISE
+from phylohac.runtime.at_once import where
 from phylohac.runtime.kernels import kernel
 
 SUM, LARGEST, SMALLEST = range(3)
@@ -43,7 +44,7 @@ def share(linkage: Linkage, merged: int) -> float:
 def combine(linkage: Linkage, total: float, more: float) -> float:
     if linkage.total == SUM:
         return total + more
-    return max(total, more) if linkage.total == LARGEST else min(total, more)
+    return where(more > total if linkage.total == LARGEST else more < total, more, total)
 
 
 @kernel
@@ -59,7 +60,7 @@ def pair_key(
     if linkage.centred:
         total = total * weight - (within_a * (mass_b * mass_b) + within_b * (mass_a * mass_a))
         weight *= (mass_a + mass_b) / 2 if linkage.ward else weight
-    return total / weight if total > 0 else 0.0
+    return where(total > 0, total / weight, 0.0)
 
 
 @kernel

@@ -28,6 +28,7 @@ from phylohac.build.linkage.survey import NeighbourLists
 from phylohac.build.merges import Merges
 from phylohac.model.condensed import pair_index, row_start
 from phylohac.runtime.arrays import Bools, Floats, Ints
+from phylohac.runtime.at_once import at_once, greatest, where
 from phylohac.runtime.kernels import kernel
 
 SPARE_ROW = 0
@@ -226,8 +227,8 @@ def _merge_rows(
     """Give the group one row. The lowest free row is taken, so those in use stay close together."""
     totals, cluster_in, row_of = rows
     first, factor, in_use = group[0], share(linkage, len(group)), SPARE_ROW + 1
-    for kept in range(len(cluster_in)):
-        in_use = max(in_use, kept + 1 if cluster_in[kept] >= 0 else 0)
+    for kept in at_once(len(cluster_in)):
+        in_use = greatest(in_use, where(cluster_in[kept] >= 0, kept + 1, 0))
     target = max(row_of[first], SPARE_ROW + 1)
     while cluster_in[target] >= 0 and cluster_in[target] != first:
         target += 1
@@ -242,7 +243,7 @@ def _merge_rows(
                     row[cluster_in[kept]] = totals[kept, x]
         if at:
             scale = factor if at == 1 else 1.0
-            for j in range(len(merged)):
+            for j in at_once(len(merged)):
                 merged[j] = combine(linkage, scale * merged[j], factor * row[j])
     for x in group:
         cluster_in[max(row_of[x], SPARE_ROW)], row_of[x] = -1, -1

@@ -12,6 +12,7 @@ import numpy as np
 from phylohac.build.linkage.cluster_matrix import LARGEST_INTEGER
 from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, least, smaller, steps_at_once, where
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.parallel import map_tasks, stream_tasks
 
@@ -39,18 +40,19 @@ class Edges(NamedTuple):
 
 
 def spanning_forest(pairs: Pairs) -> Edges:
-    n, steps = pairs.n, 2 * len(pairs.bits)
+    n = pairs.n
     widths = n - pairs.first
     component, count = np.arange(n), n
     forest = no_edges()
     while count > max(n // SHRINKAGE_BEFORE_TABLE, 1):
-        least, code = np.full(count, LARGEST_INTEGER), np.zeros(count, np.int64)
+        shortest, code = np.full(count, LARGEST_INTEGER), np.zeros(count, np.int64)
         shared = (pairs, component)
-        for found in stream_tasks(prepared(_nearest_foreign, steps), _spans(widths), shared=shared):
-            prepared(_keep_least, steps)(component, *found, least, code)
-        forest = _extended(forest, least, code, n)
+        search = prepared(_nearest_foreign, steps_at_once(2 * len(widths), widths.mean()))
+        for found in stream_tasks(search, _spans(widths), shared=shared):
+            prepared(_keep_least, 4 * n)(component, *found, shortest, code)
+        forest = _extended(forest, shortest, code, n)
         leader = np.arange(n)
-        kept = prepared(_kruskal, steps)(forest.low, forest.high, leader)
+        kept = prepared(_kruskal, 5 * n)(forest.low, forest.high, leader)
         forest = forest.take(kept)
         count, component = n - len(forest.low), np.unique(leader, return_inverse=True)[1]
     if count == 1:
@@ -58,10 +60,10 @@ def spanning_forest(pairs: Pairs) -> Edges:
     rows = np.argsort(component[: len(widths)], kind="stable")
     row_starts = np.searchsorted(component[rows], np.arange(count + 1))
     spans = _spans(np.bincount(component[rows], widths[rows], minlength=count))
-    least, code = np.empty((2, count, count), np.int64)
-    table = (pairs, component.astype(np.uint32), rows, row_starts, least, code)
-    map_tasks(prepared(_tabulate, steps), spans, shared=table)
-    return _extended(forest, *prepared(_prim, steps)(least, code), n)
+    shortest, code = np.empty((2, count, count), np.int64)
+    table = (pairs, component.astype(np.uint32), rows, row_starts, shortest, code)
+    map_tasks(prepared(_tabulate, len(pairs.bits)), spans, shared=table)
+    return _extended(forest, *prepared(_prim, 3 * count * count)(shortest, code), n)
 
 
 def lightest_forest(edges: Edges, n: int) -> Edges:
@@ -86,8 +88,8 @@ def joined(*parts: Edges) -> Edges:
     return Edges._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 
 
-def _extended(forest: Edges, least: Ints, code: Ints, n: int) -> Edges:
-    return joined(forest, Edges(least.view(np.float64), code // n, code % n))
+def _extended(forest: Edges, shortest: Ints, code: Ints, n: int) -> Edges:
+    return joined(forest, Edges(shortest.view(np.float64), code // n, code % n))
 
 
 def _spans(work: Ints | Floats) -> list[tuple[int, int]]:
@@ -98,36 +100,34 @@ def _spans(work: Ints | Floats) -> list[tuple[int, int]]:
 @kernel
 def _nearest_foreign(pairs: Pairs, component: Ints, span: tuple[int, int]) -> tuple[Ints, Ints]:
     """Each taxon's nearest in another component, as far as these rows show."""
-    least, partner = np.empty(pairs.n, np.int64), np.empty(pairs.n, np.int64)
-    for j in range(pairs.n):
-        least[j], partner[j] = LARGEST_INTEGER, 0
+    shortest, partner = np.empty(pairs.n, np.int64), np.empty(pairs.n, np.int64)
+    for j in at_once(pairs.n):
+        shortest[j], partner[j] = LARGEST_INTEGER, 0
     for i in range(span[0], span[1]):
         first, own, row_least = pairs.first[i], component[i], LARGEST_INTEGER
         row = pairs.bits[pairs.start[i] : pairs.start[i] + pairs.n - first]
-        others, column_least, column_partner = component[first:], least[first:], partner[first:]
-        for j in range(len(row)):
-            bits = row[j]
-            bits = LARGEST_INTEGER if others[j] == own else bits
-            row_least = min(row_least, bits)
-            if bits < column_least[j]:
-                column_least[j], column_partner[j] = bits, i
-        if row_least < least[i]:
+        others, column_least, column_partner = component[first:], shortest[first:], partner[first:]
+        for j in at_once(len(row)):
+            bits = where(others[j] == own, LARGEST_INTEGER, row[j])
+            row_least = least(row_least, bits)
+            column_partner[j] = where(bits < column_least[j], i, column_partner[j])
+            column_least[j] = smaller(column_least[j], bits)
+        if row_least < shortest[i]:
             nearest = LARGEST_INTEGER
-            for j in range(len(row)):
-                nearest = min(
-                    nearest, j if (row[j] == row_least) & (others[j] != own) else LARGEST_INTEGER
-                )
-            least[i], partner[i] = row_least, first + nearest
-    return least, partner
+            for j in at_once(len(row)):
+                is_nearest = (row[j] == row_least) & (others[j] != own)
+                nearest = least(nearest, where(is_nearest, j, LARGEST_INTEGER))
+            shortest[i], partner[i] = row_least, first + nearest
+    return shortest, partner
 
 
 @kernel
-def _keep_least(component: Ints, found: Ints, partner: Ints, least: Ints, code: Ints) -> None:
+def _keep_least(component: Ints, found: Ints, partner: Ints, shortest: Ints, code: Ints) -> None:
     n = len(component)
     for i in range(n):
         own, pair = component[i], min(i, partner[i]) * n + max(i, partner[i])
-        if found[i] != LARGEST_INTEGER and (found[i], pair) < (least[own], code[own]):
-            least[own], code[own] = found[i], pair
+        if found[i] != LARGEST_INTEGER and (found[i], pair) < (shortest[own], code[own]):
+            shortest[own], code[own] = found[i], pair
 
 
 @kernel
@@ -150,13 +150,13 @@ def _tabulate(
     component: Ints,
     rows: Ints,
     row_starts: Ints,
-    least: Ints,
+    shortest: Ints,
     code: Ints,
     span: tuple[int, int],
 ) -> None:
     """The first least pair from each of these components' rows to every component."""
     for own in range(span[0], span[1]):
-        own_least, own_code = least[own], code[own]
+        own_least, own_code = shortest[own], code[own]
         for other in range(len(own_least)):
             own_least[other], own_code[other] = LARGEST_INTEGER, 0
         for i in rows[row_starts[own] : row_starts[own + 1]]:
@@ -168,9 +168,9 @@ def _tabulate(
 
 
 @kernel
-def _prim(least: Ints, code: Ints) -> tuple[Ints, Ints]:
+def _prim(shortest: Ints, code: Ints) -> tuple[Ints, Ints]:
     """Entries [a, b] and [b, a] each cover a part of two components' pairs."""
-    count, newest = len(least), len(least) - 1
+    count, newest = len(shortest), len(shortest) - 1
     outside, best, best_code = np.empty((3, count - 1), np.int64)
     for at in range(count - 1):
         outside[at], best[at], best_code[at] = at, LARGEST_INTEGER, 0
@@ -179,11 +179,11 @@ def _prim(least: Ints, code: Ints) -> tuple[Ints, Ints]:
         for at in range(left):
             other = outside[at]
             for a, b in ((newest, other), (other, newest)):
-                if least[a, b] <= best[at] and (least[a, b], code[a, b]) < (
+                if shortest[a, b] <= best[at] and (shortest[a, b], code[a, b]) < (
                     best[at],
                     best_code[at],
                 ):
-                    best[at], best_code[at] = least[a, b], code[a, b]
+                    best[at], best_code[at] = shortest[a, b], code[a, b]
             if (best[at], best_code[at]) < (best[next_in], best_code[next_in]):
                 next_in = at
         newest = outside[next_in]

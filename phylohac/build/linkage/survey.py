@@ -7,9 +7,10 @@ import numpy as np
 from phylohac.build.linkage.cluster_matrix import ClusterMatrix, as_total, fill_keys, nearest_of
 from phylohac.build.linkage.formulas import Linkage, denoised, pair_key
 from phylohac.build.linkage.tournament import Tournament, new_tournament
-from phylohac.model.condensed import pair_index, row_after, row_spans
+from phylohac.model.condensed import pair_index, row_spans, row_start
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.at_once import at_once, plus, steps_at_once
+from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.parallel import map_tasks
 
 PAIRS_A_CLUSTER = 10
@@ -39,7 +40,7 @@ def close_pairs(
     """About ten pairs a cluster, and the nearest among those; None if they are too much alike."""
     n = len(matrix.mass)
     sample = np.empty(SAMPLED_BELOW_CUTOFF * n // (2 * PAIRS_A_CLUSTER))
-    prepared(_sample_keys, n * n)(linkage, matrix, sample)
+    prepared(_sample_keys, 15 * len(sample))(linkage, matrix, sample)
     cutoff = float(np.partition(sample, SAMPLED_BELOW_CUTOFF)[SAMPLED_BELOW_CUTOFF])
     # A merged pair's centre can be nearer by a quarter of its key, and so can another's.
     if sample.min() * (1 if linkage.reducible else 1.5) >= cutoff:
@@ -50,8 +51,7 @@ def close_pairs(
         return None
     start = np.zeros(n + 1, np.int64)
     np.cumsum(np.bincount(pairs.ravel(), minlength=n), out=start[1:])
-    others = np.empty(pairs.size, np.int64)
-    prepared(_list_pairs, n * n)(pairs, start.copy(), others)
+    others = np.sort(pairs << 32 | pairs[:, ::-1], axis=None) & (2**32 - 1)
     return queue, NeighbourLists(cutoff, start, others)
 
 
@@ -59,13 +59,18 @@ def _survey(
     linkage: Linkage, matrix: ClusterMatrix, cutoff: float, room: int
 ) -> tuple[Tournament, Ints]:
     n = len(matrix.mass)
-    queue = new_tournament(n)
-    shared = (linkage, matrix, cutoff, room, queue)
-    pairs = map_tasks(prepared(_survey_rows, 4 * n * n), row_spans(n), shared=shared)
-    return queue, np.concatenate(pairs)
+    queue, formed_at = new_tournament(n), -np.arange(n)
+    survey_rows = prepared(_survey_rows, steps_at_once(2 * n, 4 * n if room else 0))
+
+    def pairs_in(span: tuple[int, int]) -> Ints:
+        pairs, keys, others = np.empty((room, 2), np.int64), np.empty(n), np.arange(n)
+        found = survey_rows(linkage, matrix, formed_at, cutoff, span, queue, pairs, keys, others)
+        return pairs[:found]
+
+    return queue, np.concatenate(map_tasks(pairs_in, row_spans(n)))
 
 
-@kernel
+@borrowing
 def _sample_keys(linkage: Linkage, matrix: ClusterMatrix, sample: Floats) -> None:
     """Multiples of two irrational numbers spread the pairs evenly, and the same in every run."""
     n, mass, within = len(matrix.mass), matrix.mass, matrix.within
@@ -76,29 +81,30 @@ def _sample_keys(linkage: Linkage, matrix: ClusterMatrix, sample: Floats) -> Non
         sample[k] = denoised(pair_key(linkage, total, mass[i], mass[j], within[i], within[j]))
 
 
-@kernel
+@borrowing
 def _survey_rows(
     linkage: Linkage,
     matrix: ClusterMatrix,
+    formed_at: Ints,
     cutoff: float,
-    room: int,
-    queue: Tournament,
     span: tuple[int, int],
-) -> Ints:
-    n, found = len(matrix.mass), 0
-    pairs, buffer = np.empty((room, 2), np.int64), np.empty(n)
-    others, formed_at = np.empty(n, np.int64), np.empty(n, np.int64)
-    for i in range(n):
-        others[i], formed_at[i] = i, -i
+    queue: Tournament,
+    pairs: Ints,
+    buffer: Floats,
+    others: Ints,
+) -> int:
+    """Queue these rows' nearest and list their close pairs, while there is room; count those."""
+    n, room, found = len(matrix.mass), len(pairs), 0
     for i in range(span[0], span[1]):
-        totals, keys, later = row_after(matrix.values, n, i), buffer[i + 1 :], others[i + 1 :]
+        totals = matrix.values[row_start(n, i) : row_start(n, i + 1)]
+        keys, later = buffer[i + 1 :], others[i + 1 :]
         fill_keys(linkage, totals, matrix.to_square, i, matrix.mass, matrix.within, formed_at, keys)
         count = _keep_close(keys, later, i + 1, cutoff) if room else len(keys)
         queue.key[i], queue.nearest[i], queue.has_tie[i] = nearest_of(linkage, keys[:count], later)
         for at in range(min(count, room - found)):
             pairs[found, 0], pairs[found, 1] = i, later[at]
             found += 1
-    return pairs[:found]
+    return found
 
 
 @kernel
@@ -108,19 +114,11 @@ def _keep_close(keys: Floats, others: Ints, first_other: int, cutoff: float) -> 
     for first in range(0, len(keys), CHUNK):
         close = int(first + CHUNK > len(keys))
         if not close:
-            for j in range(CHUNK):
-                close += keys[np.uint64(first + j)] < cutoff
+            for j in at_once(CHUNK):
+                close = plus(close, keys[np.uint64(first + j)] < cutoff)
         if close:
             for j in range(first, min(first + CHUNK, len(keys))):
                 if keys[j] < cutoff:
                     keys[count], others[count] = keys[j], first_other + j
                     count += 1
     return count
-
-
-@kernel
-def _list_pairs(pairs: Ints, cursor: Ints, others: Ints) -> None:
-    for k in range(len(pairs)):
-        for side in range(2):
-            others[cursor[pairs[k, side]]] = pairs[k, 1 - side]
-            cursor[pairs[k, side]] += 1
