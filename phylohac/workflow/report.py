@@ -162,7 +162,8 @@ def _analysed(data: Data, folder: Path, options: ReportOptions) -> Contents:
         views = views_of(trees, fitted, clades, column, options, loaded, previous)
         first, matrix = originals[0]
         note_remote_tips(first)
-        ordination, checkup = (pcoa(matrix), check(matrix)) if matrix else (None, None)
+        ordination = pcoa(matrix) if matrix else None
+        checkup = check(matrix, tries_each_method=False) if matrix else None
         near = None if loaded.holds_trees else neighbours_in(matrix or loaded.distances)
     provenance = provenance_of(data, folder, loaded, options, views)
     return Contents(views, comparison, clades, matrix, near, ordination, checkup, [], provenance)

@@ -10,7 +10,7 @@ from phylohac.analyse.numerals import figure
 from phylohac.errors import counted, listing
 from phylohac.options import MethodName
 
-# Rules of thumb. docs/checking.md states them.
+# Rules of thumb. docs/choosing.md states them.
 TREE_LIKE_DELTA = 0.2
 NOISY_TREE_DELTA = 0.4
 NOISY_TREE_FIT = 0.92

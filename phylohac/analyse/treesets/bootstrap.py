@@ -19,6 +19,7 @@ from phylohac.model.tree import Tree
 from phylohac.options import BootstrapOptions, BuildOptions
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.calls import only
+from phylohac.runtime.kernels import repeating
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
@@ -106,7 +107,7 @@ def _score_all(plan: Plan, replicates: int, file: TextIO | None) -> tuple[Ints, 
     batches = [range(replicates)[first : first + size] for first in range(0, replicates, size)]
     distances, filled = np.zeros(len(plan.tree.parent), dtype=np.int64), 0
     threads = 1 if steps < STEPS_WORTH_THREADS else None
-    with running(threads), stage("Bootstrapping", replicates) as advance:
+    with running(threads), repeating(len(batches)), stage("Bootstrapping", replicates) as advance:
         scores = stream_tasks(_score, batches, shared=(plan,), remote=True)
         for (more, gaps, text), batch in zip(scores, batches, strict=True):
             distances, filled = distances + more, filled + gaps
