@@ -1,72 +1,63 @@
-"""Rows of distances for the nearest-neighbour chain, computed several at a time on all threads.
+"""Which rows of distances to compute before the nearest-neighbour chain asks for them.
 
-One row costs a whole read of the data, and many cost little more. The chain finishes a clade
-before it moves on, so the rows that it wants next are those of the taxa nearest to its last.
+One row costs a whole read of the data, and each further one much less. The chain finishes a clade
+before it moves on, so the rows that it wants next are those of the taxa near its end.
 """
-
-from math import ceil
 
 import numpy as np
 
-from phylohac.build.linkage.chain import RowReader
-from phylohac.model.distances import Distances
+from phylohac.build.linkage.chain_rows import BLOCK, NONE, Rows
+from phylohac.build.linkage.chain_steps import ChainStatus, Clusters
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.parallel import map_tasks
 
-ROWS_AHEAD = 8
+ROWS_AHEAD = 9
 MOST_WAITING = 256
-COLUMNS_A_TASK = 2**14
+BLOCKS_SEARCHED = 64
+# Among unrelated taxa most guesses are wrong, so guessing pauses at so many rows a taxon reached.
+MOST_ROWS_A_TAXON = 1.6
 
 
-class RowsAhead:
-    """A `RowSource`. Taxa are numbered among those that the chain has kept."""
+class ReadAhead:
+    def __init__(self) -> None:
+        self._waiting, self._computed = np.empty(0, np.int64), 0
 
-    def __init__(self, distances: Distances) -> None:
-        n = len(distances)
-        self._all = self._remaining = distances
-        self._kept, self._is_due = np.arange(n), np.ones(n, np.bool_)
-        self._waiting = np.empty((MOST_WAITING, n))
-        self._taxon_in = np.full(MOST_WAITING, -1)
+    def columns(self, rows: Rows, clusters: Clusters, status: ChainStatus) -> Ints:
+        """The taxon at which the chain stopped for want of a row, if any, and the likely next."""
+        last = clusters.chain[status.length - 1]
+        if rows.slot_of[last] != NONE:
+            return np.empty(0, np.int64)
+        columns, reached = rows.taxa.searchsorted([last]), status.held + status.merged
+        if status.length > 1 and self._computed < MOST_ROWS_A_TAXON * reached + MOST_WAITING:
+            near = _near_without_row(rows, clusters.chain[status.length - 2])
+            near = near[near != columns][:ROWS_AHEAD]
+            self._make_room(rows, clusters, rows.taxa[near])
+            columns = np.concatenate([columns, near])
+        self._computed += len(columns)
+        return columns
 
-    def __call__(self, kept: Ints) -> RowReader:
-        old = np.searchsorted(self._kept, kept)
-        for slot in np.flatnonzero(self._taxon_in >= 0):
-            self._waiting[slot, : len(kept)] = self._waiting[slot].take(old)
-            self._taxon_in[slot] = old.searchsorted(self._taxon_in[slot])
-        self._kept, self._is_due, self._remaining = kept, self._is_due[old], self._all.take(kept)
-        return self._read
+    def _make_room(self, rows: Rows, clusters: Clusters, taxa: Ints) -> None:
+        """The rows that have waited longest give up their slots."""
+        waiting = np.concatenate([self._waiting[clusters.place_of[self._waiting] == NONE], taxa])
+        displaced, self._waiting = waiting[:-MOST_WAITING], waiting[-MOST_WAITING:]
+        rows.owner[rows.slot_of[displaced]] = rows.slot_of[displaced] = NONE
 
-    def _read(self, i: int, row: Floats) -> None:
-        if self._is_due[i]:
-            self._is_due[i] = False
-            self._compute(np.array([i]), row[None], np.zeros(1, np.int64))
-            self._read_near(row)
-        else:
-            slot = (self._taxon_in == i).argmax()
-            row[:], self._taxon_in[slot] = self._waiting[slot, : len(row)], -1
 
-    def _read_near(self, row: Floats) -> None:
-        """The nearest of the taxa that are due take the free slots, or those of the farthest."""
-        if not len(due := np.flatnonzero(self._is_due)):
-            return
-        taxa = due[np.argpartition(row[due], min(ROWS_AHEAD, len(due)) - 1)[:ROWS_AHEAD]]
-        taxa = taxa[np.argsort(row[taxa])]
-        distance = np.where(self._taxon_in < 0, np.inf, row[self._taxon_in])
-        slots = np.argsort(-distance)[: len(taxa)]
-        is_nearer = row[taxa] < distance[slots]
-        taxa, slots = taxa[is_nearer], slots[is_nearer]
-        displaced = self._taxon_in[slots]
-        self._is_due[displaced[displaced >= 0]] = True
-        self._is_due[taxa], self._taxon_in[slots] = False, taxa
-        if len(taxa):
-            self._compute(taxa, self._waiting, slots)
+def _near_without_row(rows: Rows, cluster: int) -> Ints:
+    """Columns, from the nearest on. It is a guess, as the row may lack merges that were put off."""
+    row = rows.table[rows.slot_of[cluster]]
+    bounds = row[len(rows.taxa) :]
+    blocks = _smallest(bounds, BLOCKS_SEARCHED)
+    columns = (BLOCK * np.sort(blocks)[:, None] + np.arange(BLOCK)).ravel()
+    columns = columns[: columns.searchsorted(len(rows.taxa))]
+    if len(blocks) < len(bounds):
+        columns = columns[row[columns] <= bounds[blocks[-1]]]
+    columns = columns[rows.slot_of[rows.taxa[columns]] == NONE]
+    nearest: Ints = columns[_smallest(row[columns], ROWS_AHEAD + 1)]
+    return nearest
 
-    def _compute(self, taxa: Ints, rows: Floats, slots: Ints) -> None:
-        n = len(self._kept)
-        tasks = 2 * ceil(n / (2 * COLUMNS_A_TASK)) if len(taxa) * n > 2 * COLUMNS_A_TASK else 1
 
-        def fill(task: int) -> None:
-            start, stop = n * task // tasks, n * (task + 1) // tasks
-            rows[slots, start:stop] = self._remaining.tile(taxa, range(start, stop))
-
-        map_tasks(fill, range(tasks))
+def _smallest(values: Floats, count: int) -> Ints:
+    """Where the smallest values are, in ascending order. As in the chain, the first wins a tie."""
+    limit = np.partition(values, count)[count] if count < len(values) else np.inf
+    places = np.flatnonzero(values <= limit)
+    return places[np.argsort(values[places], kind="stable")[:count]]

@@ -3,10 +3,9 @@
 import numpy as np
 
 from phylohac.build.linkage.agglomeration import agglomerate
-from phylohac.build.linkage.chain import follow_chains
+from phylohac.build.linkage.chain import computed_rows, follow_chains
 from phylohac.build.linkage.cluster_matrix import matrix_of_taxa
 from phylohac.build.linkage.formulas import SMALLEST, Linkage
-from phylohac.build.linkage.read_ahead import RowsAhead
 from phylohac.build.linkage.single import single_linkage, single_linkage_by_tiles
 from phylohac.build.merges import Merges, linkage_tree, no_merges
 from phylohac.build.tie_note import note_tie
@@ -35,6 +34,6 @@ def _from_tiles(linkage: Linkage, distances: Distances) -> tuple[Merges, bool]:
     n = len(distances)
     if linkage.total == SMALLEST:
         return single_linkage_by_tiles(distances)
-    merges, rows = no_merges(n), RowsAhead(distances)
-    tied = follow_chains(linkage, matrix_of_taxa(np.empty(0), n, linkage), rows, merges)
+    merges, taxa = no_merges(n), matrix_of_taxa(np.empty(0), n, linkage)
+    tied = follow_chains(linkage, taxa, computed_rows(distances), merges)
     return merges, tied
