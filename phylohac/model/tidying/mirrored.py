@@ -32,7 +32,7 @@ class SquareRows:
         self._raw, self._placed, self._added = raw, 0, 0
         self._order = name_order(header) if header else np.arange(raw.n)
         self._rank, self._band = inverse(self._order), np.empty((ROWS_A_BLOCK, raw.n))
-        self._packed = empty_condensed(raw.n)
+        self._packed, self._place_band = empty_condensed(raw.n), prepared(_place_band, raw.n**2)
         raw.is_mirrored = True
 
     def add(self, values: Floats, line: int, *, is_in_place: bool) -> None:
@@ -64,7 +64,7 @@ class SquareRows:
         band = self._band, self._placed, places, np.argsort(places)
         if np.array_equal(corner, corner.T) and all(
             map_tasks(
-                prepared(_place_band, self._band.size),
+                self._place_band,
                 [(start, min(start + ROWS_A_TASK, n)) for start in range(0, n, ROWS_A_TASK)],
                 shared=(self._packed, self._order, *band),
             )
@@ -80,9 +80,10 @@ class SquareRows:
         if placed:
             raw.upper.adopt(take(self._packed, raw.n, self._rank), rows=placed)
         del self._packed
+        fill = prepared(fill_rows, placed * raw.n)
         for first in range(0, placed, ROWS_A_BLOCK):
             rows = np.empty((ROWS_A_BLOCK, raw.n))
-            prepared(fill_rows, rows.size)(frozen(raw.upper.through(placed)), raw.n, first, rows)
+            fill(frozen(raw.upper.through(placed)), raw.n, first, rows)
             for i, row in enumerate(rows, first):
                 raw.lower.put(i, 0, row[:i])
         for i, row in enumerate(self._band[: self._added - placed], placed):
