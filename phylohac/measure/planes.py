@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.runtime.arrays import Bools, Bytes, Ints, Words
+from phylohac.runtime.at_once import at_once, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import map_tasks
@@ -99,7 +100,7 @@ def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
     step = max(1, CELLS_A_TASK // chosen.shape[2] // 8)
     runs = len(chosen) + np.count_nonzero(sites[1:] - sites[:-1] != 1)
     map_tasks(
-        prepared(_select_words, runs * chosen[0].size),
+        prepared(_select_words, steps_at_once(runs, chosen[0].size)),
         [(start, min(start + step, len(chosen))) for start in range(0, len(chosen), step)],
         shared=(planes, sites, chosen),
     )
@@ -112,14 +113,14 @@ def _select_words(planes: Words, sites: Ints, chosen: Words, span: tuple[int, in
     sources, targets = planes.reshape(len(planes), -1), chosen.reshape(len(chosen), -1)
     for word in range(span[0], span[1]):
         at, stop = 64 * word, min(64 * word + 64, len(sites))
-        for j in range(targets.shape[1]):
+        for j in at_once(targets.shape[1]):
             targets[word, j] = 0
         while at < stop:
             site, run = sites[at], 1
             while at + run < stop and sites[at + run] == site + run and (site + run) & 63:
                 run += 1
             old, new, mask = np.uint64(site & 63), np.uint64(at & 63), ALL >> np.uint64(64 - run)
-            for j in range(targets.shape[1]):
+            for j in at_once(targets.shape[1]):
                 targets[word, j] |= (sources[site >> 6, j] >> old & mask) << new
             at += run
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from phylohac.errors import InputError
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import at_once, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import map_tasks
@@ -71,18 +72,19 @@ def fill_rows(values: Floats, n: int, start: int, rows: Floats) -> None:
     whole_lines = start - start % 8
     for first in range(0, whole_lines, 8):
         corner = pair_index(n, first, start)
-        for k in range(stop - start):
+        for k in at_once(stop - start):
             at = corner + k
             for j in range(8):
                 rows[np.uint64(k), np.uint64(first + j)] = values[np.uint64(at)]
                 at += n - first - j - 2
     for i in range(start, stop):
         row = rows[i - start]
-        for j in range(whole_lines, i):
-            row[j] = values[pair_index(n, j, i)]
+        for step in at_once(i - whole_lines):
+            j = whole_lines + step
+            row[j] = values[row_start(n, j) + i - j - 1]
         row[i] = 0.0
         source, target = row_after(values, n, i), row[i + 1 :]
-        for j in range(len(source)):
+        for j in at_once(len(source)):
             target[j] = source[j]
 
 
@@ -111,7 +113,7 @@ def _take_rows(
             at = place[start + k]
             if at >= 0:
                 row, target, columns = rows[k], row_after(taken, len(kept), at), kept[at + 1 :]
-                for j in range(len(target)):
+                for j in at_once(len(target)):
                     target[j] = row[np.uint64(columns[j])]
 
 
@@ -120,7 +122,8 @@ def take(values: Floats, n: int, kept: Ints) -> Floats:
     taken, place = empty_condensed(len(kept)), np.full(n, -1)
     place[kept] = np.arange(len(kept))
     arguments = (frozen(values), n, np.array(kept, dtype=np.int64), place, taken)
-    take_rows, step = prepared(_take_rows, 2 * n * n), 8 * ROWS_A_BLOCK
+    steps = steps_at_once(n * n / 2 / ROWS_A_BLOCK, ROWS_A_BLOCK) + steps_at_once(3 * n, n / 2)
+    take_rows, step = prepared(_take_rows, steps), 8 * ROWS_A_BLOCK
     map_tasks(
         # NumPy's buffers get large pages, which Numba's do not.
         lambda span: take_rows(*arguments, span, np.empty((ROWS_A_BLOCK, n))),
