@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import inlined, kernel
 
 UNSURE = np.inf
 """Stands for the rare number that is left to `float`."""
@@ -10,6 +10,8 @@ UNSURE = np.inf
 _ZERO, _NINE, _POINT, _PLUS, _MINUS, _SMALL_E, _CAPITAL_E = b"09.+-eE"
 _MANTISSA_FULL = 10**17
 _REACH = 60
+# An index masked with this spares compiled code a check for a negative one at every byte.
+_NO_SIGN = 2**63 - 1
 
 
 def _power_in_two_parts(exponent: int) -> tuple[float, float]:
@@ -22,7 +24,7 @@ def _power_in_two_parts(exponent: int) -> tuple[float, float]:
 _POWERS = np.array([_power_in_two_parts(exponent) for exponent in range(-_REACH, _REACH + 1)])
 
 
-@kernel
+@inlined
 def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     """The number at `start` and where it ends, or NaN and `start`. It must not end the data."""
     start = max(start, 0)
@@ -35,26 +37,29 @@ def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     return (-value if data[start] == _MINUS and 0 < value < UNSURE else value), end
 
 
-@kernel
+@inlined
 def _read_unsigned(data: bytes, start: int) -> tuple[float, int]:
-    at = first_digit = max(start, 0)  # Spares a check for a negative index at every byte.
-    mantissa = exponent = 0
-    while _ZERO <= data[at] <= _NINE:
+    at = first_digit = start
+    mantissa, exponent, byte = 0, 0, data[at & _NO_SIGN]
+    while _ZERO <= byte <= _NINE:
         if mantissa < _MANTISSA_FULL:
-            mantissa = 10 * mantissa + data[at] - _ZERO
+            mantissa = 10 * mantissa + byte - _ZERO
         else:
             exponent += 1
         at += 1
-    if data[at] == _POINT:
+        byte = data[at & _NO_SIGN]
+    if byte == _POINT:
         at, first_digit = at + 1, first_digit + 1
-        while _ZERO <= data[at] <= _NINE:
+        byte = data[at & _NO_SIGN]
+        while _ZERO <= byte <= _NINE:
             if mantissa < _MANTISSA_FULL:
-                mantissa = 10 * mantissa + data[at] - _ZERO
+                mantissa = 10 * mantissa + byte - _ZERO
                 exponent -= 1
             at += 1
+            byte = data[at & _NO_SIGN]
     if at == first_digit:
         return np.nan, start
-    if data[at] == _SMALL_E or data[at] == _CAPITAL_E:
+    if byte == _SMALL_E or byte == _CAPITAL_E:
         written, at = _read_exponent(data, at)
         exponent += written
     return _scaled(mantissa, exponent), at
@@ -70,7 +75,7 @@ def _read_exponent(data: bytes, start: int) -> tuple[int, int]:
     return (-exponent if data[start + 1] == _MINUS else exponent), end
 
 
-@kernel
+@inlined
 def _scaled(mantissa: int, exponent: int) -> float:
     """mantissa * 10**exponent, rounded once.
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import borrowing, kernel
+from phylohac.runtime.kernels import borrowing, inlined, kernel
 
 Offsets: TypeAlias = NDArray[np.int32]
 
@@ -55,7 +55,7 @@ def scan_cells(
     return cells, row, line
 
 
-@kernel
+@inlined
 def _plain_cells(
     digits: bytes, roles: bytes, at: int, values: Floats, bounds: Offsets, cells: int
 ) -> tuple[int, int]:
@@ -75,7 +75,7 @@ def _plain_cells(
             return at, cells
 
 
-@kernel
+@inlined
 def _cell_at(text: bytes, roles: bytes, start: int) -> tuple[int, int, int]:
     """Where a cell's contents start and end, and where the byte that ends the cell stands."""
     while roles[text[start]] & PADS:

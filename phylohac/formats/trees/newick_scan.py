@@ -10,7 +10,7 @@ import numpy as np
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Bytes, Floats, Ints
-from phylohac.runtime.kernels import borrowing, kernel, prepared
+from phylohac.runtime.kernels import borrowing, inlined, kernel, prepared
 from phylohac.runtime.memory import require_memory
 
 DONE, UNEXPECTED, UNCLOSED_QUOTE, UNBALANCED, BAD_LENGTH = range(5)
@@ -167,7 +167,7 @@ def _ending(byte: int, depth: int, is_tip: bool) -> int:
     return UNEXPECTED if is_tip or byte not in (_CLOSE, _COMMA) else UNBALANCED
 
 
-@kernel
+@inlined
 def _skip_filler(data: bytes, at: int) -> int:
     """Pass blanks and comments, which may nest. Stops before a comment that never closes."""
     at = max(at, 0)
@@ -182,7 +182,7 @@ def _skip_filler(data: bytes, at: int) -> int:
     return at
 
 
-@kernel
+@inlined
 def _copy_label(data: bytes, at: int, text: Bytes, start: int) -> tuple[int, int]:
     """Where the label ends in the data and in `text`; -1 there if its quote never closes."""
     at, end = max(at, 0), max(start, 0)
