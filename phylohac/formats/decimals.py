@@ -7,7 +7,7 @@ from phylohac.runtime.kernels import inlined, kernel
 UNSURE = np.inf
 """Stands for the rare number that is left to `float`."""
 
-_ZERO, _NINE, _POINT, _PLUS, _MINUS, _SMALL_E, _CAPITAL_E = b"09.+-eE"
+_ZERO, _NINE, _POINT, _PLUS, _MINUS, _SMALL_E, _LOWER_CASE = b"09.+-e "
 _MANTISSA_FULL = 10**17
 _REACH = 60
 # An index masked with this spares compiled code a check for a negative one at every byte.
@@ -27,7 +27,7 @@ _POWERS = np.array([_power_in_two_parts(exponent) for exponent in range(-_REACH,
 @inlined
 def read_decimal(data: bytes, start: int) -> tuple[float, int]:
     """The number at `start` and where it ends, or NaN and `start`. It must not end the data."""
-    start = max(start, 0)
+    start &= _NO_SIGN
     if data[start] > _MINUS:  # With a branch, reading the digits need not wait for the sign.
         return _read_unsigned(data, start)
     first = start + (data[start] == _MINUS or data[start] == _PLUS)
@@ -59,7 +59,7 @@ def _read_unsigned(data: bytes, start: int) -> tuple[float, int]:
             byte = data[at & _NO_SIGN]
     if at == first_digit:
         return np.nan, start
-    if byte == _SMALL_E or byte == _CAPITAL_E:
+    if byte | _LOWER_CASE == _SMALL_E:
         written, at = _read_exponent(data, at)
         exponent += written
     return _scaled(mantissa, exponent), at

@@ -98,7 +98,7 @@ def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
     if not len(sites):
         return chosen
     step = max(1, CELLS_A_TASK // chosen.shape[2] // 8)
-    runs = len(chosen) + np.count_nonzero(sites[1:] - sites[:-1] != 1)
+    runs = len(chosen) + int(np.count_nonzero(sites[1:] - sites[:-1] != 1))
     map_tasks(
         prepared(_select_words, steps_at_once(runs, chosen[0].size)),
         [(start, min(start + step, len(chosen))) for start in range(0, len(chosen), step)],

@@ -133,7 +133,7 @@ class Tree:
     def _adopting(cls, kept: dict[str, Any], new: dict[str, Any]) -> Self:
         for value in new.values():
             if type(value) is np.ndarray:
-                value.setflags(False)  # By keyword, making it read-only takes three times as long.
+                value.setflags(write=False)
         kept.update(new)
         object.__setattr__(tree := object.__new__(cls), "__dict__", kept)
         return tree
