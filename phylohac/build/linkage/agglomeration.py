@@ -84,7 +84,7 @@ def _merge_from_rows(
     require_memory(4 * row_count * n, f"clustering {n:,} taxa")
     phase, ties = new_phase(linkage, matrix, NO_LISTS, row_count), no_groups(n)
     queue = nearest_later(linkage, matrix)
-    merge, fewest = prepared(merge_greedily, 8 * n * n), 1 if n <= FEW_CLUSTERS else n // 2
+    merge, fewest = prepared(merge_greedily, n * (600 + n // 2)), 1 if n <= FEW_CLUSTERS else n // 2
     status = status._replace(reads=0, cutoff=np.inf, finished=False)
     while not status.finished:
         if can_chain and status.reads > READS_A_MERGE_FROM_ROWS * n * n / 2:
