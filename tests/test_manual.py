@@ -155,6 +155,13 @@ def test_links_lead_somewhere(page):
     assert [(file, at) for file, at in links if at and at not in anchors_of(file)] == []
 
 
+def test_the_source_files_that_are_named_exist():
+    folders = ("phylohac", "scripts", "tests")
+    files = [path.as_posix() for folder in folders for path in (PROJECT / folder).rglob("*.py")]
+    named = {name for page in PAGES for name in re.findall(r"[\w/]+\.py\b", text_of(page))}
+    assert [name for name in named if not any(f.endswith(name) for f in files)] == []
+
+
 def test_the_readme_links_every_page():
     linked = {file for file, _ in links_of(PAGES[0])}
     assert [page.name for page in PAGES[1:] if page not in linked] == []
