@@ -128,9 +128,13 @@ def standardized(features: "pd.DataFrame") -> "pd.DataFrame":
             routine=True,
         )
     mean = np.where(constant, values[:, 0], values.mean(axis=1))
-    squares = np.square(values - mean[:, None]).sum(axis=1)
+    # The squares of values such as 1e-200 would be 0. Scaling by a power of two changes no digit.
+    centred = values - mean[:, None]
+    exponent = np.frexp(np.abs(centred).max(axis=1))[1]
+    squares = np.square(np.ldexp(centred, -exponent[:, None])).sum(axis=1)
     spread = np.where(constant, 1, np.sqrt(squares / max(len(features) - 1, 1)))
-    return features.sub(mean).div(spread)
+    scaled: pd.DataFrame = np.ldexp(features.sub(mean), -exponent)
+    return scaled.div(spread)
 
 
 def _centred_to_unit_length(values: Floats, names: list[str]) -> Floats:

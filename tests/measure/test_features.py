@@ -67,6 +67,12 @@ def test_same_bytes_for_any_order_threads_and_form(metric):
     assert second.packed.tobytes() == first.packed.tobytes()
 
 
+@pytest.mark.parametrize("unit", [1e-170, 1e-310])
+def test_tiny_values_are_standardized(unit):
+    table = pd.DataFrame({"e": [unit, 2 * unit, 3 * unit]}, [*"abc"])
+    assert measured(table, standardize=True).to_condensed() == pytest.approx([1, 2, 1])
+
+
 def test_large_offsets_and_copies_lose_nothing():
     table = pd.DataFrame([[1e9, 1e9 + 1, 5], [1e9 + 3, 1e9 + 5, 5], [1e9, 1e9 + 1, 5]], [*"abc"])
     assert measured(table).to_condensed().tolist() == [5, 0, 5]
