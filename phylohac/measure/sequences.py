@@ -59,12 +59,13 @@ class Sequences(Computed):
         return self.sites.layers
 
     def take(self, kept: Ints) -> Self:
+        sites, is_shared = self.sites.take(kept), self.sites.varying is self.planes
         return replace(
             self,
             names=self.names_at(kept),
             order=np.arange(len(kept)),
-            planes=self.planes.take(kept, axis=2),
-            sites=self.sites.take(kept),
+            planes=sites.varying if is_shared else self.planes.take(kept, axis=2),
+            sites=sites,
         )
 
     def under(self, site_model: SiteModel) -> Self:
@@ -172,7 +173,10 @@ def sites_to_count(
     varying = none if model.needs_base_pairs else sites.compress(found.varying[sites])
     bases = base_planes(select(planes, sites)) if model.needs_base_pairs else patchy[:0]
     gapless = bool(found.complete[varying].all())
-    return Sites(select(planes, varying), gapless, patchy, complete, bases, frequencies, overlap)
+    # Among many sequences every site varies, and then their planes need no copy.
+    if not np.array_equal(varying, np.arange(len(found.seen))):
+        planes = select(planes, varying)
+    return Sites(planes, gapless, patchy, complete, bases, frequencies, overlap)
 
 
 def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
