@@ -194,7 +194,7 @@ def text_table(table: Any, option: str) -> tuple[str, Records]:
         from phylohac.formats.tables.record_file import read_records
 
         with open_source(table) as source:
-            return source.name, read_records(source, "text")
+            return source.name, read_records(source, "text", is_map=option == "--map")
     import pandas as pd
 
     frame = pd.Series(table) if isinstance(table, Mapping) else table

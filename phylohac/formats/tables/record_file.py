@@ -29,7 +29,12 @@ MOST_FOOTNOTES = 1_000
 
 
 def read_records(
-    file: Origin, content: Content, name_column: str | None = None, *, spelt: bool = False
+    file: Origin,
+    content: Content,
+    name_column: str | None = None,
+    *,
+    spelt: bool = False,
+    is_map: bool = False,
 ) -> Records:
     """Every row and column of a table. Under `spelt`, numbers keep their spelling too."""
     with open_source(file) as source, open_sheet(source) as sheet:
@@ -38,6 +43,8 @@ def read_records(
             dialect = dialect._replace(decimal_comma=False)
         if not (rows := list(sheet.sample(dialect).rows())):
             raise InputError("the file holds no table.")
+        if is_map and dialect.merged:
+            _require_two_names(sheet.rows(dialect))
         header = find_header(rows, content, name_column)
         width, size = _extent(rows, header, content)
         headings = header.headings or []
@@ -81,6 +88,18 @@ def _has_only_decimal_commas(sheet: Sheet) -> bool:
     block = sheet.sample(BLANKS)
     spaced = bool((block.filled - block.firsts > 1).all())
     return spaced and not re.search(rb"(?<![0-9]),|,(?![0-9])|,[0-9]+[,.]", block.text)
+
+
+def _require_two_names(rows: Iterable[Row]) -> None:
+    """Between blanks, a third word may be a further column or the rest of a name."""
+    for row in rows:
+        if row.width > 2 and not row.is_marked and f'"{row.cell(1)}"' not in row.as_written:
+            raise InputError(
+                f"blanks separate the columns of this map, so it is unclear where each name ends "
+                f"in {row.as_written.strip()[:60]!r}.\nSeparate the columns with tabs or commas, "
+                "or put the names in quotes. Start a title with #.",
+                line=row.line,
+            )
 
 
 def _extent(rows: list[Row], header: Header, content: Content) -> tuple[int, int]:
