@@ -76,3 +76,10 @@ def test_long_runs_of_one_character_do_not_hang(start):
     for fragment in ["(", "[", "'", " ", "\n", "1", ",", '"', "a", "!", "1/", "{"]:
         with pytest.raises(ph.InputError):
             ph.read_trees(io.StringIO(start + fragment * 50_000))
+
+
+def test_stockholm_that_is_cut_off_anywhere_is_refused():
+    lines = SPELLINGS["stockholm"].splitlines(keepends=True)
+    for kept in range(1, len(lines)):
+        with pytest.raises(ph.InputError, match="ends in a line with //"):
+            ph.read_alignment(io.StringIO("".join(lines[:kept])))

@@ -7,7 +7,7 @@ Bio.AlignIO refuses tabs and joins two sequences of one name; Bio.Align reads on
 
 from collections.abc import Iterator
 
-from phylohac.errors import note
+from phylohac.errors import InputError, note
 from phylohac.formats.alignments.interleaved import Piece, alignment_of, numbered_lines
 from phylohac.formats.source import Source
 from phylohac.model.alignment import Alignment
@@ -27,5 +27,10 @@ def _pieces(source: Source) -> Iterator[Piece]:
             break
         if not name.startswith("#"):
             yield Piece(name, "".join(words).replace(".", "-").replace("_", "-"), number)
+    else:
+        raise InputError(
+            "a Stockholm alignment ends in a line with //, but this has none.\n"
+            "Check that the file is whole."
+        )
     if next(lines, None):
         note("first-of-several", f"{source.name} holds several alignments; the first is used.")
