@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import InputError, UsageError, counted, located, note
 from phylohac.formats.registry import KINDS, Kind
-from phylohac.formats.trees.inner_labels import with_support_value
+from phylohac.formats.trees.inner_labels import with_support_values
 from phylohac.formats.variants.bed import read_regions
 from phylohac.inputs.collection import pooled
 from phylohac.inputs.content import Brought, Content, bring
@@ -273,7 +273,7 @@ def _by_model(
 def with_chosen_support(trees: list[Tree], options: InputOptions) -> list[Tree]:
     if (position := options.get("support_value")) is None:
         return trees
-    return [with_support_value(tree, position) for tree in trees]
+    return with_support_values(trees, position)
 
 
 def _edited(trees: list[Tree], excluded: set[str], options: InputOptions) -> list[Tree]:

@@ -7,7 +7,7 @@ import pytest
 
 import phylohac as ph
 from phylohac.errors import InputError, Note, UsageError, muted
-from phylohac.formats.trees.inner_labels import with_support_value
+from phylohac.formats.trees.inner_labels import with_support_values
 from phylohac.model.editing import collapse, evidence_in, prune
 from tests.analyse.trees import below
 from tests.formats.phylo import facts, tree, written
@@ -19,6 +19,10 @@ THREE = "((A:1,B:1)100/35.2/33.9:1,(C:1,(D:1,E:1)70/90.1/NA:2)98/60/45.5:1,F:1);
 def support(found):
     values = [] if found.support is None else zip(below(found), found.support, strict=True)
     return {"".join(sorted(members)): value for members, value in values if not np.isnan(value)}
+
+
+def with_support_value(found, position):
+    return with_support_values([found], position)[0]
 
 
 def names(found):
@@ -135,3 +139,9 @@ def test_weights_are_read_and_survive_writing(format):
 def test_a_weight_must_be_a_number(weight):
     with pytest.raises(InputError, match="line 2: a tree's weight"):
         tree(f"(a,b,c);\n[&W {weight}] (a,b,c);")
+
+
+def test_one_file_has_one_scale_for_a_chosen_value():
+    trees = [tree(THREE), tree("((A,B)1/0/1,C,(D,E)0/1/1);")]
+    assert support(with_support_values(trees, 1)[1]) == {"AB": 1, "DE": 0}
+    assert support(with_support_values(trees[1:], 1)[0]) == {"AB": 100, "DE": 0}

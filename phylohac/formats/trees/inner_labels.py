@@ -5,7 +5,7 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from math import isnan, nan
 from typing import NamedTuple
@@ -77,8 +77,47 @@ def interpret(
     return InnerNodes(_by_node(support, tips, percent), first, names)
 
 
-def with_support_value(tree: Tree, position: int) -> Tree:
-    """The tree whose support is the value in this place, counted from 1, of labels like 80.5/95."""
+def in_percent(trees: Sequence[Tree], marked: Container[int] = ()) -> list[Tree]:
+    """A file's trees, with any support that it gives as proportions multiplied by 100.
+
+    The trees in the places `marked` are known to have percentages.
+    """
+    scaled = list(trees)
+    for field in "support", "first_support":
+        given = {
+            at: values
+            for at, tree in enumerate(trees)
+            if at not in marked and (values := getattr(tree, field)) is not None
+        }
+        for at in _with_proportions(given):
+            scaled[at] = scaled[at].changed(**{field: np.round(100 * given[at], 12)})
+    return scaled
+
+
+def _with_proportions(support: dict[int, Floats]) -> list[int]:
+    """Those that never pass 1. Beside percentages, 0 and 1 alone are percentages too."""
+    low = [at for at, values in support.items() if not (values > 1).any()]
+    if len(low) == len(support):
+        return low
+    fractional = next((at for at in low if (support[at] % 1 > 0).any()), None)
+    if fractional is None:
+        return []
+    note(
+        "support-scales",
+        f"some trees have support above 1, but that of {counted(len(low), 'other')}, such as tree "
+        f"{fractional + 1}, is read as proportions.\n"
+        "If it is in percent, write [&support=percent] before each such tree.",
+    )
+    return low
+
+
+def with_support_values(trees: Sequence[Tree], position: int) -> list[Tree]:
+    """The trees whose support is the value in this place, from 1, of labels like 80.5/95."""
+    scaled = {at for at, tree in enumerate(trees) if not tree.support_labels}
+    return in_percent([_with_support_value(tree, position) for tree in trees], scaled)
+
+
+def _with_support_value(tree: Tree, position: int) -> Tree:
     if position < 1:
         raise UsageError(f"--support-value is counted from 1, so it cannot be {position}.")
     several = {node: values_and_name(label) for node, label in tree.support_labels.items()}
@@ -104,7 +143,7 @@ def with_support_value(tree: Tree, position: int) -> Tree:
             )
         support = np.full(len(tree.parent), nan)
         support[list(whole)] = [values[position - 1] for values in whole.values()]
-        support = _by_node(support[len(tree) :], len(tree), percent=False)
+        support = _by_node(support[len(tree) :], len(tree), percent=True)
         labels |= {node: name for node, (_, name) in several.items()}
     if support is not None and (support > 100).any():
         raise InputError(

@@ -18,7 +18,7 @@ from phylohac.errors import InputError
 from phylohac.formats.numbers import format_number
 from phylohac.formats.source import Source
 from phylohac.formats.trees.ete import collector_paused, ete3
-from phylohac.formats.trees.inner_labels import support_by_node
+from phylohac.formats.trees.inner_labels import in_percent, support_by_node
 from phylohac.formats.trees.marks import weight_of
 from phylohac.formats.trees.nodes import Listed, tree_of
 from phylohac.model.names import MAX_NAMES
@@ -61,7 +61,7 @@ def read(source: Source) -> list[Tree]:
         raise InputError(error.message, line=skipped + parser.CurrentLineNumber) from None
     if not reader.trees:
         raise InputError("there is no tree: a PhyloXML file holds a phylogeny with a clade in it.")
-    return reader.trees
+    return in_percent(reader.trees, reader.marked)
 
 
 def _refuse_entity(name: str, *_: object) -> None:
@@ -82,6 +82,7 @@ class _Element:
 class _Reader:
     def __init__(self) -> None:
         self.trees: list[Tree] = []
+        self.marked: set[int] = set()
         self.text: list[str] = []
         self.tags = ["", ""]
         self.attributes: dict[str, str] = {}
@@ -91,7 +92,7 @@ class _Reader:
     def _begin_tree(self, attributes: dict[str, str]) -> None:
         self.nodes: list[Listed] = []
         self.nameless: dict[int, list[str]] = {}
-        self.percent, self.weight = False, 1.0
+        self.weight = 1.0
         stated = attributes.get("rooted", "").strip().lower()
         self.rooted = stated in ("true", "1") if stated else None
 
@@ -127,7 +128,8 @@ class _Reader:
             kind = self.attributes.get("type", "")
             if isnan(self.pending[-1].support) or kind == "bootstrap":
                 self.pending[-1].support = _number(self._token())
-            self.percent |= kind == _PERCENT
+            if kind == _PERCENT:
+                self.marked.add(len(self.trees))
         elif (within, tag, self.attributes.get("type")) == ("phylogeny", "confidence", "weight"):
             self.weight = weight_of(self._token())
         elif self.tags[-2] == "clade" and (within, tag) in _OTHER_NAMES:
@@ -148,9 +150,7 @@ class _Reader:
         if self.nameless:
             _name_tips(self.nodes, self.nameless)
         if self.nodes:
-            tree = tree_of(
-                self.nodes, self.rooted, phylogeny.name, all_names=True, percent=self.percent
-            )
+            tree = tree_of(self.nodes, self.rooted, phylogeny.name, all_names=True, percent=True)
             self.trees.append(tree.changed(weight=self.weight))
 
 
