@@ -6,7 +6,7 @@ from phylohac.analyse.clusters.lasting import require_a_cut
 from phylohac.analyse.clusters.thresholds import checked_request
 from phylohac.errors import UsageError
 from phylohac.inputs.trees import check_request
-from phylohac.keywords import flag_for
+from phylohac.keywords import flag_for, options_in
 from phylohac.model.editing import check_support
 from phylohac.model.names import as_names
 from phylohac.options import FigureOptions, PlotOptions
@@ -14,6 +14,7 @@ from phylohac.runtime.calls import only
 from phylohac.workflow.figures import KINDS
 
 LEAST_INCHES, MOST_INCHES = 1, 50
+_FOR_BUILDING = "method", "unsquared", "ties"
 _NOT_BY_ETE = {"size", "italic", "collapse_by", "bracket_by", "axis"}
 
 
@@ -31,6 +32,8 @@ def check_figure_request(options: PlotOptions) -> None:
     require_a_cut(options)
     if kind == "pcoa" and "metadata" in given and given & {"k", "at"}:
         raise UsageError("a PCoA is coloured by its clusters or by --metadata, not by both.")
+    if kind == "gap" and (building := [x for x in _FOR_BUILDING if x in options]):
+        raise UsageError(f"{flag_for(building[0])} does nothing for --kind gap, which has no tree.")
     if kind == "mst" and set(methods) - {"single"}:
         raise UsageError("a minimum spanning tree is single linkage, so leave out -m.")
     if kind == "mst" and "cluster" in given and "at" not in given:
@@ -39,6 +42,10 @@ def check_figure_request(options: PlotOptions) -> None:
         from phylohac.analyse.treesets.bootstrap import check_bootstrap
 
         check_bootstrap(replicates, options)
+    else:
+        for name in "support", "seed":
+            if options.get(name) != options_in(PlotOptions)[name].option.default:
+                raise UsageError(f"{flag_for(name)} needs --bootstrap N.")
     check_support(options.get("min_support") or 0, "--min-support")
     _check_drawing(options)
 
