@@ -33,7 +33,7 @@ def read_samples(file: Origin, options: TableOptions, as_text: bool) -> "pd.Data
 
 def named_table(thing: Source | Data, options: TableOptions) -> Records:
     """The table as it lies, with names for its rows."""
-    from phylohac.formats.tables.mlst import with_loci_apart
+    from phylohac.formats.tables.mlst import with_loci_apart, with_mlst_headings
     from phylohac.formats.tables.name_column import named
 
     content: Content = "alleles" if options.get("metric") == "alleles" else "numbers"
@@ -42,7 +42,7 @@ def named_table(thing: Source | Data, options: TableOptions) -> Records:
     frame, name_column = _as_frame(thing), options.get("name_column")
     if frame.empty:
         raise InputError("the table needs at least one sample and one feature.")
-    table = with_loci_apart(records_of(frame, content))
+    table = with_loci_apart(with_mlst_headings(records_of(frame, content)))
     if name_column is None and not has_default_index(frame):
         return table
     if name_column is not None and name_column == frame.index.name:
@@ -111,6 +111,7 @@ def checked_features(table: Records, options: TableOptions) -> "pd.DataFrame":
         str(options["metric"]),
         columns=as_names(options.get("columns")),
         transpose=options.get("transpose", False),
+        standardize=options.get("standardize", False),
         exclude=as_names(options.get("exclude")),
         min_coverage=options.get("min_coverage"),
         min_site_coverage=options.get("min_site_coverage"),

@@ -8,6 +8,7 @@ from phylohac.errors import InputError, counted, listing, note
 from phylohac.formats.tables.headings import is_id
 from phylohac.formats.tables.records import Records
 from phylohac.model.tidying.tidy import LARGEST_DISTANCE
+from phylohac.model.tolerances import SMALLEST_SCALE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 LARGEST = LARGEST_DISTANCE / 1e10
 
 
-def quantities(records: Records, *, all_needed: bool) -> "pd.DataFrame":
+def quantities(records: Records, *, all_needed: bool, transpose: bool) -> "pd.DataFrame":
     """The table as finite floats. Columns of text or of IDs are left out, unless all are needed."""
     import pandas as pd
 
@@ -38,6 +39,9 @@ def quantities(records: Records, *, all_needed: bool) -> "pd.DataFrame":
         raise InputError(
             "the table has no column of numbers.\nFor profiles of labels, use --metric alleles."
         )
+    (
+        records.columns(np.flatnonzero(kept)).transposed() if transpose else records
+    ).require_one_scale()
     headings = pd.Index(records.headings)
     if not kept.all():
         left_out = list(headings[~kept])
@@ -63,3 +67,16 @@ def _require_finite(features: "pd.DataFrame") -> None:
                 f"{features.index[int(row)]} is {fault}{others}.\n"
                 "Fill in the table, or use --exclude or --columns to leave the gaps out."
             )
+
+
+def require_room_for_squares(features: "pd.DataFrame", standardize: bool) -> None:
+    """The widest feature sets the scale, unless each is to have its own."""
+    spans = np.ptp(features.to_numpy(), axis=0)
+    is_tiny = (spans > 0) & (spans < SMALLEST_SCALE)
+    if is_tiny.any() and (standardize or spans.max() < SMALLEST_SCALE):
+        at = int(is_tiny.argmax())
+        raise InputError(
+            f"a feature that varies must span at least {SMALLEST_SCALE:g}, but "
+            f"{features.columns[at]} spans {spans[at]:g}.\n"
+            "Give it in smaller units or as logarithms, or choose other --columns."
+        )

@@ -9,7 +9,7 @@ import numpy as np
 
 from phylohac.errors import InputError, UsageError, choose, note
 from phylohac.formats.tables.records import Records
-from phylohac.measure.cells import quantities
+from phylohac.measure.cells import quantities, require_room_for_squares
 from phylohac.measure.coverage import check_min_coverage, covered, covered_sites
 from phylohac.measure.metrics import METRICS
 from phylohac.measure.profiles import alleles
@@ -27,6 +27,7 @@ def features_of(
     columns: Sequence[str] = (),
     transpose: bool = False,
     *,
+    standardize: bool = False,
     exclude: Sequence[str] = (),
     min_coverage: float | None = None,
     min_site_coverage: float | None = None,
@@ -68,11 +69,14 @@ def features_of(
     if not numeric:
         table = table.transposed() if transpose else table
         return _profiles(table, all_needed, min_coverage, min_site_coverage)
-    features = _without_total(quantities(table, all_needed=all_needed), "row", not transpose)
+    features = quantities(table, all_needed=all_needed, transpose=transpose)
+    features = _without_total(features, "row", not transpose)
     if not all_needed:
         features = _without_total(features.T, "column", transpose).T
     features = features.T if transpose else features
     _require_distinct(list(features.index))
+    if standardize or metric == "euclidean":
+        require_room_for_squares(features, standardize)
     return features
 
 

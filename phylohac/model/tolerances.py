@@ -1,4 +1,7 @@
-"""When a distance counts as within a threshold."""
+"""When a distance counts as within a threshold, and when it is too small to work with."""
+
+SMALLEST_SCALE = 1e-100
+"""The squares of numbers that are much smaller round to zero."""
 
 THRESHOLD_TOLERANCE = 1e-7
 """One part in ten million: more than the rounding of single precision, which holds 0.1 as

@@ -363,3 +363,59 @@ def test_a_column_has_the_percent_sign_throughout():
     assert measured("name,x,y\na,50%,7\nb,0,9")[0]["a", "b"] == 2.5
     with pytest.raises(ph.InputError, match="x has percentages, but that of b is 7"):
         measured("name,x\na,5%\nb,7\nc,9")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a Homo sapiens\nb Pan paniscus\nc Gorilla gorilla",
+        "a Homo sapiens\nb Pan\nc Gorilla",
+        "a Homo\nb Pan\nc Gorilla gorilla",
+        "old new\na Homo sapiens\nb Pan paniscus",
+        '"a" Homo sapiens\n"b" Pan paniscus',
+        "a\tHomo sapiens\nb Pan\nc Gorilla",
+    ],
+)
+def test_blanks_never_cut_a_new_name(text):
+    with pytest.raises(ph.InputError, match="unclear where each name ends"):
+        read_map(StringIO(text))
+
+
+@pytest.mark.parametrize("row", ['a "Homo sapiens"', "a\tHomo sapiens", '"a" "Homo sapiens" 7'])
+def test_a_new_name_may_hold_blanks(row):
+    assert read_map(StringIO(f"# the new names\n{row}\n")) == {"a": "Homo sapiens"}
+
+
+GENOMES = "genome,x\n562.1,1\n562.10,4\n1280.5,9"
+
+
+def test_names_that_look_like_fractions_are_never_measured_in_silence():
+    beside_text = "genome,title,x\n562.1,a,1\n562.2,b,4"
+    for table in GENOMES, beside_text, pd.read_csv(StringIO(beside_text)):
+        with pytest.raises(ph.InputError, match='Give name_column="genome", or'):
+            measured(table)
+    assert measured(GENOMES, name_column="genome")[0]["562.1", "562.10"] == 3
+    assert measured(beside_text, name_column="title")[0]["a", "b"] == pytest.approx(3.1)
+    with recorded(passed_on=False) as notes:
+        ph.distances(StringIO(GENOMES.replace("genome", "thing")), metric="manhattan")
+    assert [(said.code, said.routine) for said in notes] == [("numbered-rows", False)]
+
+
+MLST = "a.fa,sa,5,arcC(1),aroE(4)\nb.fa,sa,8,arcC(3),aroE(4)\nc.fa,sa,9,arcC(3),aroE(2)"
+
+
+def test_the_st_of_mlst_is_no_locus_in_a_frame_without_a_header():
+    frame = pd.read_csv(StringIO(MLST), header=None)
+    for table in MLST, frame, frame.set_index(0), frame.iloc[:, 2:], frame.to_numpy():
+        assert measured(table, "alleles")[0].to_condensed().tolist() == [1, 2, 1]
+    assert measured(frame, "alleles")[0].names == ("a.fa", "b.fa", "c.fa")
+    with pytest.raises(ph.InputError, match="header=None"):
+        measured(pd.read_csv(StringIO(MLST)), "alleles")
+
+
+def test_percentages_are_judged_by_feature():
+    with pytest.raises(ph.InputError, match=r"x has percentages, but that of b is 0\.7"):
+        measured("name,x\na,5%\nb,0.7\nc,1.2%")
+    assert measured("name,a,b\nx,50%,0%\ny,7,9", transpose=True)[0]["a", "b"] == 2.5
+    with pytest.raises(ph.InputError, match="x has percentages, but that of b is 7"):
+        measured("name,a,b\nx,5%,7\ny,0,9", transpose=True)

@@ -17,6 +17,11 @@ _IDENTIFIER = re.compile(
 _MAYBE_NAMES = re.compile(
     r"(.*[ _.])?(names|ids|samples|species|taxon|taxa|gene|otu|site)", re.IGNORECASE
 )
+_NAMES_OR_FEATURE = re.compile(
+    r"(genome|assembly|organism|specimen|individual|subject|patient|animal|voucher|clone|contig"
+    r"|bin|mag|plot|station|label|key|code)s?([ _.-]?(id|no\.?|number))?",
+    re.IGNORECASE,
+)
 _TYPE = re.compile(
     r"((cg|wg|r|mlst[ _]?)?st|hc[0-9]+|cc|clonal[ _]complex|scheme)( ?\(.*\))?", re.IGNORECASE
 )
@@ -46,6 +51,11 @@ def surely_heads_names(heading: str) -> bool:
     """True of `sample` and `Sample ID`, but not of `Control sample` or `mass of sample`."""
     is_phrase = " " in heading and not heading.lower().endswith(("id", "name"))
     return is_unheaded(heading) or (may_head_names(heading) and not is_phrase)
+
+
+def may_head_numbers_as_names(heading: str) -> bool:
+    """True of `genome`, under which 562.11 may be a name or a size."""
+    return surely_heads_names(heading) or bool(_NAMES_OR_FEATURE.fullmatch(heading))
 
 
 def is_type_or_name(heading: str) -> bool:

@@ -16,6 +16,8 @@ from phylohac.formats.tables.cells import Row
 from phylohac.formats.tables.records import Records, Vocabulary
 from phylohac.formats.tables.spellings import is_missing_text
 
+_ABOUT = ["FILE", "scheme", "ST"]
+
 
 def mlst_headings(rows: Sequence[Row]) -> list[str] | None:
     """The header that the default output lacks, if these are its first rows."""
@@ -23,8 +25,31 @@ def mlst_headings(rows: Sequence[Row]) -> list[str] | None:
         if re.fullmatch(r"[0-9]+|-", row.cell(2)) and MLST_CELL.fullmatch(row.cell(3)):
             loci = [cell[1] for cell in map(MLST_CELL.fullmatch, row.texts(3)) if cell]
             if len(loci) == row.width - 3:
-                return ["FILE", "scheme", "ST", *loci]
+                return [*_ABOUT, *loci]
     return None
+
+
+def with_mlst_headings(records: Records) -> Records:
+    """The default output in a DataFrame or an array, whose columns are only numbered.
+
+    Any other table is unchanged.
+    """
+    headings = list(records.headings)
+    if MLST_CELL.fullmatch(headings[-1]) and any(map(MLST_CELL.fullmatch, records.texts(-1))):
+        raise InputError(
+            f"mlst writes no header, but this table has a sample's {headings[-1]} as a heading.\n"
+            "Read it with header=None, or give the file itself."
+        )
+    if not all(map(str.isdecimal, headings)):
+        return records
+    typed = (row for row, cell in enumerate(records.texts(-1)) if MLST_CELL.fullmatch(cell))
+    if (row := next(typed, None)) is None:
+        return records
+    cells = map(MLST_CELL.fullmatch, records.vocabulary.texts(records.codes[row]))
+    loci = [cell[1] for cell in cells if cell]
+    # The first of these may have become the index.
+    about = _ABOUT[max(0, 3 + len(loci) - len(headings)) :]
+    return replace(records, headings=[*headings[: -len(about + loci)], *about, *loci])
 
 
 def with_loci_apart(records: Records) -> Records:

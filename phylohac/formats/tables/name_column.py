@@ -14,6 +14,7 @@ from phylohac.formats.tables.headings import (
     is_type_or_name,
     is_unheaded,
     may_head_names,
+    may_head_numbers_as_names,
     surely_heads_names,
 )
 from phylohac.formats.tables.records import Content, Records
@@ -58,8 +59,7 @@ def named(
         at = int(find_names(name_column, records.headings, "--name-column")[0])
     if at is None:
         if not is_frame:
-            message = "no column holds distinct names, so the rows are numbered from 1."
-            note("numbered-rows", message, routine=True)
+            _note_numbered_rows(records, content, features)
         return records
     left_out = [0, at] if records.has_row_numbers else [at]
     if 0 not in left_out and not features and _counts_rows(records):
@@ -83,8 +83,8 @@ def _by_rule(
     if at is not None:
         return 0 if at in given else at
     at = _later_column(records, content, [at for at in range(1, count) if at not in given])
-    if at is None and 0 not in given and not is_frame:
-        _require_no_numbers_as_names(records, content)
+    if 0 not in given and (at is None or not (features or _counts_rows(records))):
+        _require_no_numbers_as_names(records, content, at, is_frame)
     return at
 
 
@@ -130,13 +130,32 @@ def _later_column(records: Records, content: Content, candidates: list[int]) -> 
     return next((at for at, look in looks.items() if look.is_identified and not look.is_text), None)
 
 
-def _require_no_numbers_as_names(records: Records, content: Content) -> None:
+def _require_no_numbers_as_names(
+    records: Records, content: Content, later: int | None, is_frame: bool
+) -> None:
+    """`later` is another column that could name the rows."""
     first, heading = _look(records, 0, content), records.headings[0]
-    if first.is_whole and first.is_distinct:
-        raise InputError(
-            f"the first column, {heading}, holds distinct whole numbers, which could be names or a "
-            f"feature.\nGive --name-column {heading}, or --name-column none to number the rows."
+    is_only_hope = first.is_whole and later is None and not is_frame
+    if first.is_distinct and (is_only_hope or may_head_numbers_as_names(heading)):
+        other = (
+            "none to number the rows"
+            if later is None
+            else f"{records.headings[later]} to measure it"
         )
+        raise InputError(
+            f"the first column, {heading}, holds distinct {'whole ' * first.is_whole}numbers, "
+            "which could be names or a feature.\n"
+            f"Give --name-column {heading}, or --name-column {other}."
+        )
+
+
+def _note_numbered_rows(records: Records, content: Content, features: Sequence[str]) -> None:
+    """Under any heading, a first column without repeats could be names such as 562.11."""
+    message = "no column holds distinct names, so the rows are numbered from 1."
+    if is_doubt := not features and _look(records, 0, content).is_distinct:
+        first = records.headings[0]
+        message += f"\n{first} is measured. If it holds the names, give --name-column {first}."
+    note("numbered-rows", message, routine=not is_doubt)
 
 
 def _counts_rows(records: Records) -> bool:

@@ -16,6 +16,7 @@ from phylohac.formats.numbers import format_numbers
 from phylohac.formats.tables.cells import Block, Dialect, Row
 from phylohac.formats.tables.delimited import format_cell
 from phylohac.formats.tables.pair_columns import PairColumns
+from phylohac.formats.tables.percentages import OneScale
 from phylohac.formats.tables.remarks import Remarks, is_remark
 from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
@@ -41,6 +42,7 @@ class _Pairs(NamedTuple):
     values: Floats
     last_line: int
     other_rows: Iterator[Row]
+    value_cells: tuple[Block, Ints]
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,9 @@ class ListLayout:
             note("value-column", message, routine=True)
         taxa: dict[str, int] = {}
         parts: list[tuple[Any, Floats]] = []
-        count = 0
+        count, scale = 0, OneScale()
         for pairs in stream_tasks(self._pairs_of, sheet.blocks(self.dialect)):
+            scale.add(*pairs.value_cells)
             numbers = [taxa.setdefault(name, len(taxa)) for name in pairs.names]
             if not sparse:
                 _require_room_for_matrix(len(taxa))
@@ -144,7 +147,8 @@ class ListLayout:
             rows, values = np.delete(rows, texts), np.delete(values, texts)
         codes, labels = block.labels((firsts[rows, None] + names).ravel())
         others = map(block.row, (np.flatnonzero(~fits[start:]) + start).tolist())
-        return _Pairs(codes, labels, values, block.line_of(rows[-1]) if len(rows) else 0, others)
+        last_line = block.line_of(rows[-1]) if len(rows) else 0
+        return _Pairs(codes, labels, values, last_line, others, (block, firsts[rows] + value))
 
     def pass_over(self, row: Row, taxa: Collection[str], remarks: Remarks) -> None:
         """Let a comment, a footnote or a second file's header go by, and raise for all else."""

@@ -23,6 +23,7 @@ from phylohac.formats.phylip_names import NAME_WIDTH, NameSplitter, at_gap, at_w
 from phylohac.formats.signatures import is_phylip_alignment
 from phylohac.formats.source import Source
 from phylohac.formats.tables.cells import Block, Dialect, Row
+from phylohac.formats.tables.percentages import OneScale
 from phylohac.formats.tables.remarks import Remarks
 from phylohac.formats.tables.shapes import SHAPES, Shape, looks_diagonal
 from phylohac.formats.tables.sheet import Sheet, open_sheet
@@ -129,6 +130,7 @@ class _Lines:
     def __init__(self, sheet: Sheet, dialect: Dialect) -> None:
         self._blocks = sheet.blocks(dialect)
         self._block, self._next = next(self._blocks), 0
+        self.scale = OneScale()
 
     def _current(self) -> Block | None:
         while self._next == len(self._block):
@@ -153,6 +155,7 @@ class _Lines:
             more, texts = block.numbers(cells)
             if len(texts):
                 break
+            self.scale.add(block, cells)
             if len(more) > counts[lines - 1]:
                 more = more[block.bounds[cells, 0] < block.bounds[cells, 1]]
             values = np.concatenate([values, more])
@@ -174,6 +177,8 @@ def _read_as(lines: _Lines, naming: Naming, shape: Shape) -> RawDistances:
             (name, values), wanted = naming(row), shape.length(i, n)
             if row.is_marked and len(values) < wanted and row.is_text.all():
                 continue
+            if len(values) <= wanted:
+                lines.scale.add_row(row, max(1, row.width - len(values)), row.width)
             values = lines.continued(values, wanted)
             if len(values) != wanted or not name:
                 raise _wrong_length(row, name, shape, n, wanted, len(values))

@@ -144,18 +144,17 @@ class Records:
     def numbers(self) -> tuple[Floats, Bools]:
         """Each cell's number or NaN, and which cells are text."""
         self.require_unambiguous(self.vocabulary.is_text)
-        numbers = self.look_up(self.vocabulary.numbers)
-        self._require_one_scale(numbers)
-        return numbers, self.look_up(self.vocabulary.is_text)
+        return self.look_up(self.vocabulary.numbers), self.look_up(self.vocabulary.is_text)
 
-    def _require_one_scale(self, numbers: Floats) -> None:
+    def require_one_scale(self) -> None:
         """5% is 0.05, so a 7 below it is more likely 7% than 700%."""
         marks = [text.endswith("%") for text in self.vocabulary.spellings]
         if not any(marks):
             return
         is_percent = self.look_up(np.append(np.zeros(len(self.vocabulary.plain), np.bool_), marks))
+        numbers = self.look_up(self.vocabulary.numbers)
         is_percent &= ~np.isnan(numbers)
-        if len(cells := np.argwhere((np.abs(numbers) > 1) & ~is_percent & is_percent.any(axis=0))):
+        if len(cells := np.argwhere((np.abs(numbers) > 0) & ~is_percent & is_percent.any(axis=0))):
             row, column = cells[0].tolist()
             raise InputError(
                 f"{self.headings[column]} has percentages, but that of {self.names[row]} is "
@@ -181,6 +180,7 @@ class Records:
             cells = np.array(self.vocabulary.texts(self.codes.ravel()), dtype=object)
             frame = pd.DataFrame(cells.reshape(self.codes.shape), dtype=object)
         else:
+            self.require_one_scale()
             numbers, is_text = self.numbers()
             frame = pd.DataFrame(numbers)
             for at in np.flatnonzero(is_text.any(axis=0)).tolist():

@@ -50,6 +50,12 @@ def numbers_of(words: Sequence[str], missing: str, line: int) -> Floats:
     if missing not in words:
         with suppress(ValueError):
             return np.array(words, dtype=np.float64)
+    if signed := next((word for word in words if "%" in word and word != missing), None):
+        raise InputError(
+            f"this format has no percent sign, but a distance is {signed[:40]!r}.\n"
+            "Write all distances as plain numbers, on one scale.",
+            line=line,
+        )
     comma = any("," in word[:-1] for word in words)
     values = [
         math.nan if word.lower() == missing.lower() else number_of(word.rstrip(","), comma)
