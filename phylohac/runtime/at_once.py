@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-Number = TypeVar("Number", int, float)
+Number = TypeVar("Number", int, float, np.int64)
 
 # What NumPy takes for a loop's body, in the steps of an interpreted kernel.
 STEPS_A_LOOP, TURNS_A_STEP = 40, 30
@@ -40,11 +40,11 @@ def smaller(one: Number, other: Number) -> Number:
 
 
 def least(so_far: Number, more: Any) -> Number:
-    return min(so_far, more.min())  # type: ignore[no-any-return]
+    return min(so_far, more.min())
 
 
 def greatest(so_far: Number, more: Any) -> Number:
-    return max(so_far, more.max())  # type: ignore[no-any-return]
+    return max(so_far, more.max())
 
 
 def plus(so_far: Number, more: Any) -> Number:
