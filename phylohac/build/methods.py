@@ -11,6 +11,7 @@ from phylohac.build.joining import neighbour_joining
 from phylohac.build.linkage.formulas import LARGEST, NO_DIGITS, SMALLEST, Linkage
 from phylohac.build.linkage.trees import agglomerative_tree
 from phylohac.build.minimum_evolution.trees import minimum_evolution
+from phylohac.build.scale import require_workable_scale
 from phylohac.errors import UsageError, choose, counted, note
 from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
@@ -104,6 +105,7 @@ def build(distances: Distances, method: str, options: BuildOptions | None = None
             f"--unsquared changes nothing for {chosen.name}, which never squares.",
             routine=True,
         )
+    require_workable_scale(distances, chosen.name, options)
     if isinstance(chosen.algorithm, Linkage):
         tree = agglomerative_tree(linkage_with(chosen.algorithm, options), distances)
     else:
