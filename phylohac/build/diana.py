@@ -81,7 +81,7 @@ def diana(distances: Distances) -> Tree:
 
 def _split(values: Floats, n: int, cluster: Cluster, last_wins: bool) -> Division:
     size = len(cluster.members)
-    move_some = prepared(_move_some, size * size)
+    move_some = prepared(_move_some, 3 * size * size)
     moved, to_splinter = np.zeros(size, dtype=bool), np.zeros(size)
     noise, widest, tied, finished = NOISE * cluster.scale / size, 0.0, False, False
     while not finished:

@@ -1,8 +1,9 @@
 """The table of tree-building methods, and the one way to run any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +17,11 @@ from phylohac.errors import UsageError, choose, counted, note
 from phylohac.model.distances import Distances
 from phylohac.model.tree import Tree
 from phylohac.options import BuildOptions
+from phylohac.runtime.kernels import repeating
 
 MOST_DIGITS = 15
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,15 @@ def build(distances: Distances, method: str, options: BuildOptions | None = None
         tree = chosen.algorithm(distances)
     length = _settled_lengths(tree, chosen, options)
     return tree.changed(length=length, name=chosen.name, method=chosen.name, units=distances.units)
+
+
+def by_each(methods: Collection[str], job: Callable[[str], Result]) -> Iterator[Result]:
+    """What the job gives for each method. The linkages share kernels, which may repay compiling."""
+    linkages = sum(method_named(method).is_linkage for method in methods)
+    for method in methods:
+        with repeating(linkages if method_named(method).is_linkage else 1):
+            result = job(method)
+        yield result
 
 
 def _settled_lengths(tree: Tree, method: Method, options: BuildOptions) -> np.ndarray:

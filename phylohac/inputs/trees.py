@@ -1,12 +1,14 @@
 """The trees of the inputs: those that were given, and those that the methods build."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from phylohac.build.methods import (
     DEFAULT_METHOD,
     DEFAULT_METHODS,
     build,
+    by_each,
     check_build_options,
     method_named,
 )
@@ -20,7 +22,6 @@ from phylohac.model.names import as_names, distinct_names
 from phylohac.model.rooting import root
 from phylohac.model.tree import Tree
 from phylohac.options import BuildOptions, RootOptions, TreeOptions
-from phylohac.runtime.kernels import repeating
 
 Fitted: TypeAlias = tuple[Tree, DistanceMatrix | None]
 """A tree, and the distances that it was built from if they are stored."""
@@ -74,20 +75,14 @@ def trees_from(
         for model, distances in (loaded.by_model or {"": loaded.distances}).items():
             one = Input(loaded.name, distances)
             with located(loaded.name, in_notes=len(inputs) > 1):
-                trees = list(_each_tree(one, methods or DEFAULT_METHODS, options))
+                trees = list(
+                    by_each(methods or DEFAULT_METHODS, partial(tree_from, one, options=options))
+                )
             fitted += [(tree, stored_matrix(one)) for tree in trees]
             prefix = "".join(f"{part}_" for part in (stem if to_build > 1 else "", model) if part)
             names += [prefix + tree.name for tree in trees]
     pairs = zip(fitted, distinct_names(names), strict=True)
     return [(tree.changed(name=name), matrix) for (tree, matrix), name in pairs]
-
-
-def _each_tree(loaded: Input, methods: Sequence[str], options: BuildOptions) -> Iterator[Tree]:
-    linkages = sum(method_named(method).is_linkage for method in methods)
-    for method in methods:
-        with repeating(linkages if method_named(method).is_linkage else 1):
-            tree = tree_from(loaded, method, options)
-        yield tree
 
 
 def _tree_names(trees: Sequence[Tree], stem: str, alone: bool) -> list[str]:

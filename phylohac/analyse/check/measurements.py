@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from phylohac.analyse.check.conditions import Quartets, Triples, examine_quartet
 from phylohac.analyse.check.remote import remote_tips
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.build.merges import NOISE
-from phylohac.build.methods import build
+from phylohac.build.methods import build, by_each
 from phylohac.errors import muted
 from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
@@ -148,7 +149,7 @@ def _ties(matrix: DistanceMatrix) -> Ties:
 def _fits(matrix: DistanceMatrix, methods: Collection[str]) -> dict[str, float | None]:
     fits = {}
     with stage("Trying each method", len(methods)) as advance:
-        for method in methods:
-            fits[method] = fit_of(matrix, method)
+        for method, fit in zip(methods, by_each(methods, partial(fit_of, matrix)), strict=True):
+            fits[method] = fit
             advance(1)
     return fits

@@ -26,7 +26,7 @@ def contract(linkage: Linkage, matrix: ClusterMatrix, clusters: GrowingClusters)
     spans = [(start, min(start + ROWS_A_TASK, m)) for start in range(0, m, ROWS_A_TASK)]
     shared = (linkage, matrix, clusters, firsts, label, merged, values)
     add_parts = prepared(_add_later_parts, steps_at_once(len(spans) * len(merged) / 3, ROWS_A_TASK))
-    parts = stream_tasks(prepared(_fold_rows, 2 * n * m), spans, shared=shared)
+    parts = stream_tasks(prepared(_fold_rows, n * m), spans, shared=shared)
     for span, later in zip(spans, parts, strict=True):
         add_parts(linkage, values, m, merged, span[0], later)
     mass, within, node = clusters.mass[firsts], clusters.within[firsts], clusters.node[firsts]

@@ -63,7 +63,7 @@ def spanning_forest(pairs: Pairs) -> Edges:
     shortest, code = np.empty((2, count, count), np.int64)
     table = (pairs, component.astype(np.uint32), rows, row_starts, shortest, code)
     map_tasks(prepared(_tabulate, len(pairs.bits)), spans, shared=table)
-    return _extended(forest, *prepared(_prim, 3 * count * count)(shortest, code), n)
+    return _extended(forest, *prepared(_prim, count * count)(shortest, code), n)
 
 
 def lightest_forest(edges: Edges, n: int) -> Edges:

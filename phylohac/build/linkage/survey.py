@@ -40,7 +40,7 @@ def close_pairs(
     """About ten pairs a cluster, and the nearest among those; None if they are too much alike."""
     n = len(matrix.mass)
     sample = np.empty(SAMPLED_BELOW_CUTOFF * n // (2 * PAIRS_A_CLUSTER))
-    prepared(_sample_keys, 15 * len(sample))(linkage, matrix, sample)
+    prepared(_sample_keys, 6 * len(sample))(linkage, matrix, sample)
     cutoff = float(np.partition(sample, SAMPLED_BELOW_CUTOFF)[SAMPLED_BELOW_CUTOFF])
     # A merged pair's centre can be nearer by a quarter of its key, and so can another's.
     if sample.min() * (1 if linkage.reducible else 1.5) >= cutoff:
