@@ -120,7 +120,7 @@ def test_at_zero_a_cluster_of_unlike_complete_profiles_has_a_bridge(seed):
         if square[np.ix_(complete, complete)].any():
             assert cluster in clusters[named]
     for at in named:
-        better = [b for b in range(10) if (known[b], b) > (known[at], at)]
+        better = [b for b in range(10) if (known[b], b) > (known[at], at) and b not in named]
         parts = connected_components(square[np.ix_(better, better)] == 0)[1]
         assert len(set(parts[square[at, better] == 0])) > 1
 
@@ -129,3 +129,11 @@ def test_a_large_cluster_is_searched_for_its_unusually_poor_samples(monkeypatch)
     monkeypatch.setattr("phylohac.analyse.clusters.bridges.LARGE_CLUSTER", 2)
     sequences = {"a": "AAANAAAA", "b": "CCCANAAA", "x": "NNNAAAAA"}
     assert "through x (62.5% known)" in bridges_in(sequences, 0, model="snps")
+
+
+def test_a_sample_that_could_take_the_place_of_a_bridge_is_named_too():
+    starts = {"a": "AAAA", "b": "CCCA", "b2": "CCCA", "x": "NNNA", "y": "NNNN"}
+    text = bridges_in({name: x + "A" * 96 for name, x in starts.items()}, 0, model="snps")
+    assert "x (97% known)" in text
+    assert "y (96% known)" in text
+    assert "The median sample is 100% known" in text

@@ -3,7 +3,8 @@
 Counts of differences pass over unknown sites, so a sample that lacks the sites at which two groups
 differ is close to both. The poorest samples are taken out, and put back from the best covered down.
 One is a bridge if it then joins two parts whose members nearest to it are farther from each other
-than their two distances to it add up to, which complete data never allows.
+than their two distances to it add up to, which complete data never allows. A bridge stays out, so
+that each sample that could take its place is found too.
 """
 
 from collections import defaultdict
@@ -80,18 +81,28 @@ def _put_back(
     """The cut, place and span of each bridge. The first samples have their parts, for each cut."""
     count = len(settled[0])
     parts = [np.append(part, -np.arange(1, len(among) - count + 1)) for part in settled]
+    is_in, found = np.ones((len(cuts), len(among)), np.bool_), []
     for at in range(max(count, 1), len(among)):
         row = among.tile(np.array([at]), range(at))[0]
         for level, (part, cut) in enumerate(zip(parts, cuts, strict=True)):
-            close = np.flatnonzero(row <= cut.line)
+            close = np.flatnonzero((row <= cut.line) & is_in[level, :at])
             close = close[np.argsort(row[close], kind="stable")]
             joined, firsts = np.unique(part[close], return_index=True)
-            part[np.isin(part, joined)] = part[at]
             if len(joined) > 1:
                 ends = close[np.sort(firsts)[:MOST_PARTS_COMPARED]]
                 direct = among.take(ends).tile(np.arange(len(ends)), range(len(ends)))
                 if (is_short := row[ends, None] + row[ends] < direct).any():
-                    yield level, at, float(direct[is_short].max())
+                    found.append((level, at, ends[np.argwhere(is_short)].T, direct[is_short]))
+                    is_in[level, at] = False
+                    continue
+            part[np.isin(part, joined)] = part[at]
+    for level, at, (ones, others), spans in found:
+        if (is_apart := parts[level][ones] != parts[level][others]).any():
+            yield level, at, float(spans[is_apart].max())
+
+
+def _percent(share: float) -> str:
+    return f"{int(1000 * share) / 10:g}%"
 
 
 def note_bridges(distances: Distances, cuts: Sequence[Cut]) -> None:
@@ -106,14 +117,17 @@ def note_bridges(distances: Distances, cuts: Sequence[Cut]) -> None:
     ]
     for (level, number), own in list(clusters.items())[:MOST_CLUSTERS_IN_A_NOTE]:
         size, across = (cuts[level].labels == number).sum(), max(each.across for each in own)
-        named = listing(
-            [f"{each.name} ({int(1000 * each.coverage) / 10:g}% known)" for each in own]
-        )
+        named = listing([f"{each.name} ({_percent(each.coverage)} known)" for each in own])
         lines.append(
             f"At {cuts[level].line:g}, the {size:,} samples of cluster "
             f"{cuts[level].titles[number - 1]}, through {named}, between samples {across:,g} apart."
         )
-    lines.append("Leave such samples out with --min-coverage or --exclude.")
+    known = known_sites(distances)
+    assert known is not None
+    lines.append(
+        f"The median sample is {_percent(float(np.median(known.counts)) / known.total)} known. "
+        "Leave such samples out with --min-coverage or --exclude."
+    )
     # Across more than twice the threshold, no filling of the gaps could keep both links.
     is_false = any(bridge.across > 2 * cuts[bridge.cut].line for bridge in bridges)
     note("bridged-clusters", "\n".join(lines), routine=not is_false)
