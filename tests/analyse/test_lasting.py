@@ -193,3 +193,12 @@ def test_a_series_knows_its_threshold():
 def test_bad_requests_are_refused_before_reading(options):
     with pytest.raises(UsageError):
         ph.write_clusters("absent.tsv", io.StringIO(), at=1, **options)
+
+
+@pytest.mark.parametrize("own", ["Outbreak 2011", "Ward 2", "Outbreak"])
+@pytest.mark.parametrize("last", [True, False])
+def test_a_name_of_the_user_s_own_changes_neither_the_prefix_nor_the_numbering(own, last):
+    previous = pd.DataFrame({"name": [*"abc"], "cluster": [own, "C2", "C3"]})
+    previous = previous.assign(last_number=3) if last else previous
+    places = pd.DataFrame({"x": [0, 10, 20, 30]}, [*"abcd"])
+    assert ph.cut(places, at=1, previous=previous, **LINE).tolist() == [own, "C2", "C3", "C4"]

@@ -75,14 +75,15 @@ def _with_lasting_names(
     prefix: str | None,
     by_chains: bool,
 ) -> list[Cut]:
-    """Without a prefix, new names take the one that all the old numbered names have."""
+    """Without a prefix, new names take the one that the old numbered names have."""
     columns = previous.at([cut.threshold for cut in cuts], every=False)
     rows = _rows_in(previous, taxa)
     parts = {title: _parts(title) for title in set().union(*previous.clusters.values()) - {""}}
-    last = max([previous.last_number, *(number for _, number in parts.values())])
+    series = _series([part for part in parts.values() if part[1]], previous.last_number)
     if prefix is None:
-        prefixes = {text for text, number in parts.values() if number}
-        prefix = prefixes.pop() if len(prefixes) == 1 else ""
+        prefix = min(series) if len(series) == 1 else ""
+    used = (number for text, number in parts.values() if text in series or text == prefix)
+    last = max([previous.last_number, *used])
     named, highest = [], last
     for cut, column in zip(cuts, columns, strict=True):
         titles = _inherited(cut, column, rows, parts, by_chains)
@@ -95,6 +96,12 @@ def _with_lasting_names(
         cut._replace(names=names, last_number=highest)
         for cut, names in zip(cuts, as_numbers(named), strict=True)
     ]
+
+
+def _series(parts: Sequence[tuple[str, int]], last_number: int) -> set[str]:
+    """The prefixes of names that a cut gave. A user's own, such as `Ward 3`, stands alone."""
+    uses = Counter(text for text, number in parts if not 0 < last_number < number)
+    return {text for text, count in uses.items() if count > 1} or set(uses)
 
 
 def as_numbers(named: list[list[str]]) -> Sequence[Sequence[str | int]]:
