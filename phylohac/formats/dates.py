@@ -17,9 +17,10 @@ from phylohac.errors import InputError
 from phylohac.formats.tables.spellings import MISSING
 
 FIRST_SHORT_YEAR = 1969
-# INSDC's words for a date that was not given, and the blanks of a template.
+# INSDC's words for a date that was not given, and a template whose year has blanks.
 _UNKNOWN = re.compile(
-    r"missing(:.*)?|unknown|not (applicable|collected|provided)|restricted access|[x?]+([-/][x?]+)*"
+    r"missing(:.*)?|unknown|not (applicable|collected|provided)|restricted access"
+    r"|([12][0-9]{0,2})?[x?]+([-/][x?]+)*|[0-9x?]{3}[x?]([-/][0-9x?]{2}){1,2}"
 )
 _MONTHS = (
     "january", "february", "march", "april", "may", "june",

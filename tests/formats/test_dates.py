@@ -65,3 +65,8 @@ def test_a_year_of_two_digits_that_could_be_first_is_refused():
         parse_dates(["21-03-25", "21-11-05"], "date")
     found = parse_dates(["25-03-21", "05-11-22"], "date")
     assert list(map(str, found)) == ["2021-03-25", "2022-11-05"]
+
+
+def test_a_date_whose_year_has_blanks_is_no_date():
+    cells = ["20XX-XX-XX", "201X", "XXXX-03-12", "2012-03-XX"]
+    assert parse_dates(cells, "date") == [None, None, None, (2012, 3, 0)]
