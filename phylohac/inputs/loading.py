@@ -149,6 +149,7 @@ def load_all(
         check_sequence_options(options | {"model": model})
     options, rules = before_reading([*things, reference], options, rules)
     standard = None if reference is None else bring_reference(reference)
+    rules.sparing |= standard is not None
     brought = [bring(thing, options, kinds, checksum) for thing in things]
     refuse_idle_options(brought, options, standard is not None)
     inputs = []

@@ -32,7 +32,7 @@ class TaxaRules:
         self, options: TaxaOptions, *, merging: bool = False, sparing: bool = False
     ) -> None:
         self.specimens: dict[str, str] = {}
-        self._merging, self._sparing = merging, sparing
+        self._merging, self.sparing = merging, sparing
         self._patterned: dict[str, str] = {}
         self._unmatched_title = ""
         self._left_out: list[str] = []
@@ -88,9 +88,14 @@ class TaxaRules:
 
     def for_reference(self, reference: Sequence[str], names: Sequence[str]) -> Sequence[str]:
         """The reference's names, with the renaming applied to those that match none of `names`."""
-        if not (self._map or self._patterned):
+        if not (self._map or self._pattern):
             return reference
         own = list(dict.fromkeys(reference))
+        if self._pattern:
+            found = {name: x[1] for name in own if (x := self._pattern.search(name)) and x[1]}
+            parts = list(dict.fromkeys(found.values()))
+            place = dict(zip(parts, match_names(parts, names).tolist(), strict=True))
+            self._patterned = {x: y for x, y in found.items() if place[y] >= 0} | self._patterned
         new = self._by_map(own) if self._map else _looked_up(own, self._patterned)
         matched, taken = (match_names(own, names) >= 0).tolist(), set(own)
         renames = {
@@ -138,7 +143,7 @@ class TaxaRules:
         new = [found[1] if (found := self._pattern.search(title)) else None for title in titles]
         if not any(new):
             self._unmatched_title = titles[0]
-            if self._sparing:
+            if self.sparing:
                 return old
             raise self._idle_pattern()
         pairs = list(zip(old, new, strict=True))

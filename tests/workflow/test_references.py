@@ -202,3 +202,10 @@ def test_a_tree_is_built_on_the_specimens():
     result = ph.compare(matrix, reference, method="nj", map={pair[1]: pair[0]})
     assert (result.shared_taxa, result.rf) == (7, 0)
     assert result.cophenetic_r == pytest.approx(1)
+
+
+@pytest.mark.notes("pattern-missed")
+@pytest.mark.parametrize("pattern", ["^([a-z]+)", "^(.+)_spc"])
+def test_a_pattern_renames_the_reference_too(pattern):
+    reference = "((a_spc,b_spc),(c_spc,d_spc),e_spc);"
+    assert ph.compare("((a,b),(c,d),e);", reference, name_pattern=pattern).rf == 0
