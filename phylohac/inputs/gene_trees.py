@@ -95,7 +95,9 @@ def _built(alignment: Alignment, method: str, options: InputOptions) -> Tree:
     if not known.any():
         raise InputError("no sequence has a known site.")
     if not known.all():
-        note("empty-sequences", "a sequence with no known site counts as absent.", routine=True)
+        empty = listing(sorted(alignment.names[at] for at in np.flatnonzero(known == 0).tolist()))
+        message = f"a sequence with no known site counts as absent: {empty}."
+        note("empty-sequences", message, routine=True)
         alignment, known = alignment[np.flatnonzero(known)], known[known > 0]
     with running(progress=False), muted("negative-branches"):
         sequences = fitted(prepare(alignment, options | {"exclude": ()}))

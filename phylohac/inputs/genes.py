@@ -9,7 +9,7 @@ import numpy as np
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.inputs.taxa import TaxaRules
 from phylohac.measure.options import packed_in_its_alphabet
-from phylohac.measure.planes import Alphabet
+from phylohac.measure.planes import Alphabet, known_counts
 from phylohac.model.alignment import Alignment
 from phylohac.model.editing import prune, with_names
 from phylohac.model.pooling import GeneTaxa, pool_of
@@ -83,13 +83,18 @@ def concatenated(genes: Genes, options: InputOptions) -> Alignment:
             f"frame, but {genes.title(at)} has {counted(int(widths[at]), 'site')}.\n"
             "Trim it, or pad it with N, to a multiple of 3."
         )
-    is_protein = _is_protein(genes, alignments, options)
+    kinds, times = [], np.zeros(len(pool.names), np.int64)
+    for alignment, rows in zip(alignments, pool.places, strict=True):
+        alphabet, planes = packed(alignment, options)
+        kinds.append(alphabet.title)
+        times[rows] += known_counts(planes) > 0
+    is_protein = _is_protein(genes, kinds)
     n, ends = len(pool.names), np.cumsum(widths)
     require_memory(2 * n * int(ends[-1]), f"concatenating {counted(len(alignments), 'gene')}")
     letters = np.full((n, ends[-1]), UNKNOWN, np.uint8)
     for alignment, rows, end in zip(alignments, pool.places, ends.tolist(), strict=True):
         letters[rows, end - alignment.n_sites : end] = alignment.letters
-    lacking = np.count_nonzero(np.bincount(np.concatenate(pool.places)) < len(alignments))
+    lacking = np.count_nonzero(times < len(alignments))
     note(
         "concatenated",
         f"joined {counted(len(alignments), 'gene')} into {counted(int(ends[-1]), 'site')} of "
@@ -116,10 +121,10 @@ def _require_shared_taxa(genes: Genes, pool: GeneTaxa) -> None:
         )
 
 
-def _is_protein(genes: Genes, alignments: Sequence[Alignment], options: InputOptions) -> bool:
+def _is_protein(genes: Genes, kinds: Sequence[str]) -> bool:
     titles: dict[str, list[str]] = {"DNA": [], "protein": []}
-    for at, alignment in enumerate(alignments):
-        titles[packed(alignment, options)[0].title].append(genes.title(at))
+    for at, kind in enumerate(kinds):
+        titles[kind].append(genes.title(at))
     if all(titles.values()):
         raise InputError(
             "--concatenate needs genes of one kind, but there is DNA in "

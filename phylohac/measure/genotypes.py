@@ -3,6 +3,7 @@
 Their distance is the share of two samples' alleles that are not identical by state.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -87,5 +88,10 @@ def _dosage_gap(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
 
 
 def has_heterozygote(planes: Words) -> bool:
+    return any(heterozygotes_by_piece(planes))
+
+
+def heterozygotes_by_piece(planes: Words) -> Iterator[int]:
     """Only such a call is in an odd number of planes: the known, and two bases."""
-    return any(np.bitwise_xor.reduce(planes[words], axis=1).any() for words in _pieces(planes))
+    for words in _pieces(planes):
+        yield int(np.bitwise_count(np.bitwise_xor.reduce(planes[words], axis=1)).sum())

@@ -1,8 +1,8 @@
 """How an alignment is packed for its model, and which models suit the variants of a VCF."""
 
-from phylohac.errors import InputError, UsageError, note
+from phylohac.errors import InputError, UsageError, counted, note
 from phylohac.keywords import flag_for
-from phylohac.measure.genotypes import GENOTYPES, has_heterozygote
+from phylohac.measure.genotypes import GENOTYPES, has_heterozygote, heterozygotes_by_piece
 from phylohac.measure.options import packed_in_its_alphabet
 from phylohac.measure.planes import DNA, Alphabet, pack
 from phylohac.model.alignment import Alignment
@@ -31,8 +31,9 @@ def packed_for_its_model(
             planes = pack(letters, rows, GENOTYPES.sets)
             if model or has_heterozygote(planes):
                 return GENOTYPES, planes
-        elif has_heterozygote(pack(letters, rows, GENOTYPES.sets)):
-            message = "to --model snps a heterozygous call is unknown; --model ibs counts them."
+        elif count := sum(heterozygotes_by_piece(pack(letters, rows, GENOTYPES.sets))):
+            calls = counted(count, "heterozygous call is", "heterozygous calls are")
+            message = f"to --model snps {calls} unknown; --model ibs counts them."
             note("heterozygotes", message, routine=True)
     named = options.get("alphabet") or alignment.alphabet
     alphabet, planes = packed_in_its_alphabet(letters, rows, named)

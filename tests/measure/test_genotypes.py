@@ -195,3 +195,12 @@ def test_commands_take_a_vcf(command, run):
     word, *rest = command.split()
     ended = run(word, CALLS, *rest)
     assert ended.exit_code == 0, ended.output
+
+
+def test_the_note_counts_the_calls_that_snps_takes_for_unknown(tmp_path):
+    head = "##fileformat=VCFv4.2\n#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b\n"
+    calls = ["0/1 1/1", "0/1 0/1", "0/0 1/1", "0/0 ./.", "1/1 0/0", "1/1 1/1"]
+    rows = "".join(f"c {at} . A G . . . GT {each}\n" for at, each in enumerate(calls, 1))
+    (path := tmp_path / "calls.vcf").write_text((head + rows).replace(" ", "\t"))
+    with pytest.warns(ph.Note, match="3 heterozygous calls are unknown"):
+        assert ph.distances(path, model="snps")["a", "b"] == 2

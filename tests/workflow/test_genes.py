@@ -216,3 +216,8 @@ def test_species_tree_checks_its_files_first_and_takes_any_list_of_outgroups(tmp
         ph.species_tree(genes, table=tmp_path / "t.tsv", save_genes=tmp_path / "g.png")
     assert list(tmp_path.iterdir()) == []
     assert ph.to_newick(ph.species_tree(genes, outgroup=np.array(["a", "b"]))).count("(a,b)") == 1
+
+
+def test_a_sequence_of_gaps_lacks_its_gene():
+    with pytest.warns(ph.Note, match="of which 1 lacks a gene"):
+        ph.read_alignment([FIRST, FIRST | {"c": "---NNN"}], concatenate=True)
