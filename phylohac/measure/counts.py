@@ -8,7 +8,7 @@ import numpy as np
 from phylohac.measure.coverage import Overlap
 from phylohac.measure.planes import KETO, KNOWN, PYRIMIDINE
 from phylohac.measure.sums import Term, pair_sums
-from phylohac.runtime.arrays import Floats, Ints, Words
+from phylohac.runtime.arrays import Floats, Ints, Words, take_aligned
 from phylohac.runtime.kernels import kernel
 
 _ONE, _TWO, _FOUR, _TOP_BYTE = (np.uint64(shift) for shift in (1, 2, 4, 56))
@@ -54,7 +54,7 @@ class Sites(NamedTuple):
 
     def take(self, kept: Ints) -> Self:
         varying, patchy, bases = (
-            planes.take(kept, axis=2) for planes in (self.varying, self.patchy, self.bases)
+            take_aligned(planes, kept) for planes in (self.varying, self.patchy, self.bases)
         )
         overlap = self.overlap and self.overlap.take(kept)
         solver = self.solver and self.solver.take(kept)
