@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
+def spans_of(stop: int, size: int, start: int = 0) -> list[tuple[int, int]]:
+    """The starts and stops that cut a range into tasks of this size, and a last that is shorter."""
+    return [(at, min(at + size, stop)) for at in range(start, stop, size)]
+
+
 def stream_tasks(
     function: Callable[..., Result],
     items: Iterable[Any],

@@ -9,6 +9,7 @@ import numpy as np
 
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.parallel import spans_of
 from phylohac.runtime.progress import stage
 
 ROWS_A_STEP = 16
@@ -34,8 +35,7 @@ def cheapest_assignment(cost: Floats) -> Ints:
     columns = _ColumnState(free, np.zeros(width), np.empty(width), free.copy(), np.arange(width))
     assign = prepared(_assign, 12 * rows * width)
     with stage("Pairing splits", rows) as advance:
-        for start in range(0, rows, ROWS_A_STEP):
-            stop = min(start + ROWS_A_STEP, rows)
+        for start, stop in spans_of(rows, ROWS_A_STEP):
             assign(cost, start, stop, column_of, columns)
             advance(stop - start)
     return column_of

@@ -8,7 +8,7 @@ from phylohac.model.editing import unroot
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of
 
 PAIRS_A_TASK = 4_000_000
 
@@ -18,8 +18,8 @@ def path_difference(one: Tree, other: Tree) -> float:
 
     The trees have the same tips under the same numbers.
     """
-    n, step = len(one), max(1, PAIRS_A_TASK // len(one))
-    spans = [(start, min(start + step, n)) for start in range(0, n, step)]
+    n = len(one)
+    spans = spans_of(n, max(1, PAIRS_A_TASK // n))
     shared = unroot(one).parent, unroot(other).parent
     sums = map_tasks(prepared(_squares, 3 * n * n), spans, shared=shared, label="Path difference")
     return sqrt(sum(map(int, sums)))

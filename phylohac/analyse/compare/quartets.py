@@ -17,7 +17,7 @@ from phylohac.model.walk import Walk
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of
 
 NODE_PAIRS_A_TASK = 1_000_000
 
@@ -62,7 +62,7 @@ def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
     cells = (_degree(one) + 1) * (nodes + _degree(other))
     require_memory(8 * cells, f"counting quartets at polytomies of {_degree(one):,} branches")
     step = max(1, NODE_PAIRS_A_TASK // nodes)
-    spans = [(at, min(at + step, one.root + 1)) for at in range(n, one.root + 1, step)]
+    spans = spans_of(one.root + 1, step, start=n)
     wide_cells = _polytomy_branches(one) * nodes + _polytomy_branches(other) * len(one.parent)
     claim = prepared(_claims, 2 * n * n + 25 * int(one.walk.size.sum()) + 8 * wide_cells)
     shared = claim, one, other, n + outside
