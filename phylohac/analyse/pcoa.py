@@ -12,14 +12,14 @@ from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import labels_of
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_TAXA_FOR_ALL_AXES = 500
-USUAL_PASSES = 30
+USUAL_PASSES = 15
 LANES = 256
 
 
@@ -82,54 +82,59 @@ def _all_axes(matrix: DistanceMatrix) -> tuple[Floats, Floats, float]:
 
 
 def _leading_axes(matrix: DistanceMatrix, axes: int) -> tuple[Floats, Floats, float]:
-    """The same for the largest eigenvalues only, by Lanczos's method: it needs just products."""
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    """The same for the largest eigenvalues only, from products with the stored distances."""
+    from phylohac.analyse.eigen import leading_eigenpairs
 
     n, spans = len(matrix), row_spans(len(matrix))
-    multiply = prepared(_multiply_squares, USUAL_PASSES * len(matrix.packed))
+    multiply = prepared(_multiply_squares, USUAL_PASSES * axes * len(matrix.packed))
 
-    def part_of_product(vector: Floats, span: tuple[int, int]) -> Floats:
-        product = np.zeros(n)
-        multiply(matrix.packed, vector, span, product, np.zeros(LANES))
-        return product
+    def part_of_products(vectors: Floats, span: tuple[int, int]) -> Floats:
+        products = np.zeros(vectors.shape)
+        multiply(matrix.packed, vectors, span, products, np.zeros(LANES))
+        return products
 
-    def times_squares(vector: Floats) -> Floats:
-        return sum(map_tasks(part_of_product, spans, shared=(vector,)), np.zeros(n))
+    def times_squares(columns: Floats) -> Floats:
+        parts = stream_tasks(part_of_products, spans, shared=(columns.T.copy(),))
+        return sum(parts, np.zeros(columns.T.shape)).T
 
-    trace = float(times_squares(np.ones(n)).sum() / (2 * n))
+    trace = float(times_squares(np.ones((n, 1))).sum() / (2 * n))
     if trace == 0:
         return np.zeros(axes), np.zeros((n, axes)), 0.0
     with stage("Principal coordinates", USUAL_PASSES) as advance:
 
-        def times_centred(vector: Floats) -> Floats:
+        def times_centred(columns: Floats) -> Floats:
             advance(1)
-            product = times_squares(vector.ravel() - vector.mean())
-            return (float(product.mean()) - product) / (2 * trace)
+            products = times_squares(columns - columns.mean(axis=0))
+            centred: Floats = (products.mean(axis=0) - products) / (2 * trace)
+            return centred
 
-        operator = LinearOperator((n, n), times_centred, dtype=np.float64)
-        start = np.random.default_rng(1).standard_normal(n)
-        values, vectors = eigsh(operator, axes, which="LA", v0=start, tol=1e-10)
-    values *= trace
-    return values[::-1], vectors[:, ::-1], max(trace, float(values.sum()))
+        shares, vectors = leading_eigenpairs(times_centred, n, axes)
+    return trace * shares, vectors, trace * max(1.0, float(shares.sum()))
 
 
 @kernel
 def _multiply_squares(
-    packed: Floats, vector: Floats, span: tuple[int, int], product: Floats, lanes: Floats
+    packed: Floats, vectors: Floats, span: tuple[int, int], products: Floats, lanes: Floats
 ) -> None:
-    """Add these rows' pairs to the product of the squared distances and `vector`."""
-    n = len(vector)
+    """Add these rows' pairs to the products of the squared distances and each vector."""
     for i in range(span[0], span[1]):
-        whole, own = row_after(packed, n, i), vector[i]
-        # A single running total could not use vector instructions.
-        for at in range(0, len(whole), LANES):
-            row, later, target = whole[at : at + LANES], vector[i + 1 + at :], product[i + 1 + at :]
-            for j in range(len(row)):
-                square = row[j] * row[j]
-                lanes[j] += square * later[j]
-                target[j] += square * own
-        total = 0.0
-        for j in range(min(LANES, len(whole))):
-            total += lanes[j]
-            lanes[j] = 0.0
-        product[i] += total
+        row = row_after(packed, vectors.shape[1], i)
+        for k in range(len(vectors)):
+            _multiply_row(row, vectors[k, i:], products[k, i:], lanes)
+
+
+@kernel
+def _multiply_row(whole: Floats, vector: Floats, product: Floats, lanes: Floats) -> None:
+    """The vector and the product start at the row's own taxon."""
+    own, total = vector[0], 0.0
+    # A single running total could not use vector instructions.
+    for at in range(0, len(whole), LANES):
+        row, later, target = whole[at : at + LANES], vector[1 + at :], product[1 + at :]
+        for j in range(len(row)):
+            square = row[j] * row[j]
+            lanes[j] += square * later[j]
+            target[j] += square * own
+    for j in range(min(LANES, len(whole))):
+        total += lanes[j]
+        lanes[j] = 0.0
+    product[0] += total

@@ -60,3 +60,13 @@ def test_an_axis_without_variance_is_zero(places, each_solver):
     assert np.abs(found.points[:, 0]) == pytest.approx(np.abs(line - line.mean()))
     assert not found.points[:, 1].any()
     assert found.share == pytest.approx([float(line.any()), 0])
+
+
+@pytest.mark.parametrize("axes", [2, 10, 40])
+def test_every_copy_of_a_repeated_eigenvalue_is_found(axes):
+    """A balanced tree has one value for each level, as many times as the level has clades."""
+    tips = np.arange(1024)
+    square = sum(1.0 * (tips[:, None] >> level != tips >> level) for level in range(8))
+    centring = np.eye(len(tips)) - 1 / len(tips)
+    wanted = np.linalg.eigvalsh(-centring @ square**2 @ centring / 2)[::-1][:axes]
+    assert ph.pcoa(ph.DistanceMatrix(square), axes).eigenvalues == pytest.approx(wanted, rel=1e-9)
