@@ -68,7 +68,14 @@ def follow(linkage: Linkage, clusters: Clusters, rows: Rows, status: ChainStatus
             chain[length], length = nearest, length + 1
             continue
         x, y = min(last, nearest), max(last, nearest)
-        tied = tied or _settles_a_tie(linkage, clusters, rows, put_off, held, x, y, key)
+        # The chain runs ahead of the order of heights, so a cluster that is as near as the chosen
+        # one is only marked. It was a rival if it, or a union of such, is still there at that key.
+        lost_x, lost_y = clusters.lost_at[x], clusters.lost_at[y]
+        tied = tied or bool(min(lost_x, lost_y) <= key)
+        if key > 0 and not tied:
+            _nearest(linkage, clusters, rows, put_off, held, x, key)
+            _nearest(linkage, clusters, rows, put_off, held, y, key)
+        clusters.lost_at[x] = np.inf if linkage.ward else max(lost_x, lost_y)
         clusters.pairs[merged, 0], clusters.pairs[merged, 1], clusters.keys[merged, 0] = x, y, key
         clusters.keys[merged, 1] = _merge_clusters(linkage, clusters, rows, held, x, y)
         _merge_rows(linkage, rows, put_off, x, y)
@@ -178,30 +185,6 @@ def _nearer(
     if key == rival:
         clusters.lost_at[other] = min(clusters.lost_at[other], key)
     return (key, other) if key < best[0] or other < best[1] else best
-
-
-@kernel
-def _settles_a_tie(
-    linkage: Linkage,
-    clusters: Clusters,
-    rows: Rows,
-    put_off: int,
-    held: int,
-    x: int,
-    y: int,
-    key: float,
-) -> bool:
-    """Whether x or y lost an earlier merge by name alone.
-
-    The chain runs ahead of the order of heights, so a cluster that is as near as the chosen
-    one is only marked. It was a rival if it, or a union of such, is still there at that key.
-    """
-    lost_x, lost_y = clusters.lost_at[x], clusters.lost_at[y]
-    if key > 0:
-        for cluster in (x, y):
-            _nearest(linkage, clusters, rows, put_off, held, cluster, key)
-    clusters.lost_at[x] = np.inf if linkage.ward else max(lost_x, lost_y)
-    return bool(min(lost_x, lost_y) <= key)
 
 
 @kernel
