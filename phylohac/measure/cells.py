@@ -69,14 +69,11 @@ def _require_finite(features: "pd.DataFrame") -> None:
             )
 
 
-def require_room_for_squares(features: "pd.DataFrame", standardize: bool) -> None:
-    """The widest feature sets the scale, unless each is to have its own."""
+def require_room_for_squares(features: "pd.DataFrame") -> None:
     spans = np.ptp(features.to_numpy(), axis=0)
-    is_tiny = (spans > 0) & (spans < SMALLEST_SCALE)
-    if is_tiny.any() and (standardize or spans.max() < SMALLEST_SCALE):
-        at = int(is_tiny.argmax())
+    if 0 < spans[at := int(spans.argmax())] < SMALLEST_SCALE:
         raise InputError(
-            f"a feature that varies must span at least {SMALLEST_SCALE:g}, but "
+            f"the widest feature must span at least {SMALLEST_SCALE:g}, but "
             f"{features.columns[at]} spans {spans[at]:g}.\n"
-            "Give it in smaller units or as logarithms, or choose other --columns."
+            "Give the features in smaller units or as logarithms, or use --standardize."
         )

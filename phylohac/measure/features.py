@@ -75,8 +75,8 @@ def features_of(
         features = _without_total(features.T, "column", transpose).T
     features = features.T if transpose else features
     _require_distinct(list(features.index))
-    if standardize or metric == "euclidean":
-        require_room_for_squares(features, standardize)
+    if metric == "euclidean" and not standardize:
+        require_room_for_squares(features)
     return features
 
 

@@ -54,6 +54,5 @@ def test_squares_must_not_round_to_zero(method):
 def test_features_too_small_to_square_are_refused_where_they_matter():
     points = np.array([[1.0, 1e-170], [2, 5e-170], [4, 2e-170]])
     assert ph.distances(points, metric="euclidean").to_condensed().tolist() == [1, 3, 2]
-    for table, standardize in (points, True), (points[:, 1:], False):
-        with pytest.raises(ph.InputError, match="must span at least 1e-100"):
-            ph.distances(table, metric="euclidean", standardize=standardize)
+    with pytest.raises(ph.InputError, match="must span at least 1e-100"):
+        ph.distances(points[:, 1:], metric="euclidean")
