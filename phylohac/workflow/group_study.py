@@ -13,7 +13,14 @@ from phylohac.build.methods import build
 from phylohac.errors import InputError, UsageError, listing, located, muted, note
 from phylohac.formats.tables.columns import Columns
 from phylohac.inputs.grouping import Grouping
-from phylohac.inputs.loading import Input, files_among, load, load_all, require_one_standard_input
+from phylohac.inputs.loading import (
+    Input,
+    files_among,
+    load,
+    load_all,
+    require_one_standard_input,
+    without_negative,
+)
 from phylohac.inputs.trees import check_request, rerooted, tree_from
 from phylohac.model.distances import Distances, is_large_data, is_matrix_free
 from phylohac.model.editing import prune
@@ -46,6 +53,8 @@ def study_with_table(
         elif given is None:
             with_outgroup = "outgroup" in options and study.ungrouped
             given = _built(loaded.distances if with_outgroup else study.gaps.distances, options)
+        # A negative branch is no more evidence of a clade than one of no length.
+        (given,) = without_negative([given], {"no_negative": True})
         tree = rerooted(given, options)  # Before pruning, since an outgroup need have no group.
         standings = monophyly(prune(tree, _tips_of(study.gaps.specimens, tree)), study.gaps.labels)
         columns = study.group_columns(standings)

@@ -250,3 +250,43 @@ def test_the_figure_names_the_groups_and_the_mislabelled():
         "Species_B (7)",
     ]
     assert any("mislabelled: sim_10" in text.get_text() for text in figure.findobj(Text))
+
+
+def test_a_negative_branch_is_no_evidence_of_a_clade():
+    tree = "((a1:1,a2:1):-0.01,(b1:1,b2:1):1,(c1:1,c2:1):1);"
+    table = ph.groups(tree, group_pattern="(.)")
+    assert table["monophyletic"].to_dict() == {"a": "unresolved", "b": "yes", "c": "yes"}
+
+
+@given(SEEDS, st.sampled_from(["nj", "bme", "centroid"]), st.booleans())
+def test_monophyly_is_that_of_the_tree_without_negative_lengths(seed, method, midpoint):
+    square, species = specimens(np.random.default_rng(seed))
+    options = {"method": method, "midpoint": midpoint and len(square) > 2}
+    assert ph.groups(square, species, **options).equals(
+        ph.groups(square, species, no_negative=True, **options)
+    )
+
+
+def test_a_group_of_two_lineages_is_named_though_no_member_is_a_stray(notes):
+    places = pd.DataFrame({"x": [0, 0, 0, 90, 90, 91, 150, 150, 150]})
+    rows = ph.group_specimens(places, pd.Series([*"aaaaabbbb"]), metric="manhattan")
+    assert rows["lies_with"].isna().all()
+    assert list(rows.index[:3]) == [3, 4, 5]
+    ph.groups(places, pd.Series([*"aaaaabbbb"]), metric="manhattan")
+    assert text_of(notes, "groups-summary").splitlines()[1:3] == [
+        "No gap in a: 3 is up to 90 from its own, and 1 from b.",
+        "No gap in b: 5 is up to 59 from its own, and 1 from a.",
+    ]
+
+
+def test_lone_groups_and_specimens_come_narrowest_first():
+    places = pd.DataFrame({"x": [50, 20, 21.5, 0, 1, 3.5]}, ["a1", "b1", "b2", "c1", "c2", "d1"])
+    options = {"metric": "manhattan", "group_pattern": "(.)"}
+    assert list(ph.groups(places, **options).index) == ["c", "b", "d", "a"]
+    assert list(ph.group_specimens(places, **options).index) == ["c2", "c1", "b1", "b2", "d1", "a1"]
+
+
+def test_the_advised_range_is_rounded_inwards(notes):
+    places = pd.DataFrame({"x": [0, 0.00800017, 0.02572917]}, ["a1", "a2", "b1"])
+    ph.groups(places, metric="manhattan", group_pattern="(.)")
+    assert "from 0.008001 up to 0.01772," in text_of(notes, "groups-summary")

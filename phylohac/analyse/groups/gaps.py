@@ -57,6 +57,12 @@ class Gaps:
     def gap(self) -> Floats:
         return self.min_between - self.max_within
 
+    @property
+    def narrowest_first(self) -> Ints:
+        """The groups by their gaps, and then the lone specimens by their nearest outsiders."""
+        is_lone = self.size == 1
+        return np.lexsort([np.where(is_lone, self.min_between, self.gap), is_lone])
+
     @cached_property
     def medoid(self) -> Ints:
         """The member with the least sum of distances to the others.

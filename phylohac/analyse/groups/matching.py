@@ -1,11 +1,13 @@
 """How the clusters of single linkage at a threshold match the named groups."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import floor, log10
 from typing import NamedTuple
 
 import numpy as np
 
 from phylohac.analyse.groups.monophyly import clade_of_each
+from phylohac.analyse.numerals import figure
 from phylohac.model.tolerances import largest_within
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
@@ -19,6 +21,18 @@ class BestThresholds(NamedTuple):
     low: float
     high: float
     """The range runs up to this, but not to it."""
+
+    @property
+    def bounds(self) -> tuple[str, str]:
+        """To four digits or more, rounded inwards so that the first works as a threshold."""
+        if self.low == int(self.low) and self.high == int(self.high):
+            return figure(self.low), figure(self.high)
+        for digits in range(4, 13):
+            low = Context(digits, ROUND_CEILING).create_decimal(f"{self.low:.12g}")
+            high = Context(digits, ROUND_FLOOR).create_decimal(f"{self.high:.12g}")
+            if low < high:
+                break
+        return f"{float(low):,.12g}", f"{float(high):,.12g}"
 
     @property
     def suggested(self) -> float:

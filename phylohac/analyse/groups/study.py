@@ -19,6 +19,7 @@ from phylohac.model.names import inverse, labels_of
 from phylohac.model.tree import Tree
 
 MOST_STRAYS_IN_A_NOTE = 10
+MOST_OVERLAPS_IN_A_NOTE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Study:
         return matches(self.gaps.labels, clusters[self.gaps.distances.order])
 
     def group_columns(self, standings: list[Standing]) -> Columns:
-        """A row for each group, from the smallest gap up. Lone specimens come last."""
+        """A row for each group, from the smallest gap up, and then the lone specimens."""
         gaps = self.gaps
         columns: Columns = {
             "group": gaps.groups,
@@ -62,7 +63,7 @@ class Study:
         }
         if self.threshold is not None:
             columns["clusters"], columns["match"] = self._matches
-        order = np.argsort(gaps.gap, kind="stable").tolist()
+        order = gaps.narrowest_first.tolist()
         return {heading: [cells[at] for at in order] for heading, cells in columns.items()}
 
     def _intruders(self, standing: Standing) -> str | None:
@@ -71,7 +72,7 @@ class Study:
         return f"{named} and {more:,} more" if more else named or None
 
     def specimen_columns(self) -> Columns:
-        """A row for each specimen: the strays, then those with no group, then the rest by name."""
+        """A row for each specimen: the strays, those with no group, and the rest by their gaps."""
         gaps, found = self.gaps, self.gaps.found
         given = labels_of(gaps.distances.names)
         names = [given[at] for at in gaps.distances.order.tolist()]
@@ -87,7 +88,9 @@ class Study:
             "nearest_group": list(map([*groups, None].__getitem__, outsiders)),
             "min_between": np.where(np.isfinite(found.gap), found.gap, np.nan).tolist(),
         }
-        rest = [at for at in range(len(names)) if at not in lies_with]
+        own_gaps = np.where(gaps.size[gaps.labels] > 1, found.gap - found.farthest, np.inf)
+        by_gap = np.lexsort([found.gap, own_gaps]).tolist()
+        rest = [at for at in by_gap if at not in lies_with]
         return {
             heading: [
                 *(cells[at] for at in lies_with),
@@ -125,6 +128,7 @@ class Study:
                 + f", {verdicts['unresolved']:,} unresolved" * ("unresolved" in verdicts)
                 + "."
             )
+        lines += self._on_overlaps()
         if self.threshold is not None:
             kinds = Counter(self._matches[1])
             counts = listing([f"{kinds[kind]:,} {kind}" for kind in MATCHES if kind in kinds])
@@ -132,6 +136,22 @@ class Study:
         if best := self.best:
             lines.append(
                 f"The most groups match a cluster, {best.matched:,}, at thresholds from "
-                f"{figure(best.low)} up to {figure(best.high)}, such as --at {best.suggested:g}."
+                f"{' up to '.join(best.bounds)}, such as --at {best.suggested:.12g}."
             )
         note("groups-summary", "\n".join(lines), routine=True)
+
+    def _on_overlaps(self) -> list[str]:
+        """The deepest that no stray explains, as when a group holds two lineages."""
+        gaps, found, lines = self.gaps, self.gaps.found, []
+        explained = {at for one in self.strays for at in (one.group, gaps.labels[one.specimen])}
+        deepest = [at for at in gaps.narrowest_first if gaps.gap[at] < 0 and at not in explained]
+        for group in deepest[:MOST_OVERLAPS_IN_A_NOTE]:
+            members = np.flatnonzero(gaps.labels == group)
+            worst = members[np.argmin((found.gap - found.farthest)[members])]
+            other = gaps.groups[gaps.labels[found.outsider[worst]]]
+            lines.append(
+                f"No gap in {gaps.groups[group]}: {gaps.specimens[worst]} is up to "
+                f"{figure(found.farthest[worst])} from its own, "
+                f"and {figure(found.gap[worst])} from {other}."
+            )
+        return lines

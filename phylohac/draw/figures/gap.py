@@ -27,7 +27,7 @@ def gap_figure(study: Study, ax: Axes | None) -> Figure:
     if len(gaps.groups) == 1:
         raise InputError(f"a gap lies between groups, but every specimen is in {gaps.groups[0]}.")
     within, between = gaps.found.farthest[gaps.size[gaps.labels] > 1], gaps.found.gap
-    rows = np.argsort(gaps.gap, kind="stable")[:MOST_ROWS]
+    rows = gaps.narrowest_first[:MOST_ROWS]
     edges = _bin_edges(np.append(within, between))
     height = HISTOGRAM_HEIGHT + len(rows) + 2
 
@@ -101,9 +101,10 @@ def _caption(study: Study) -> list[str]:
     if closed := int((gaps.gap <= 0).sum()):
         caption.append(f"A thick line marks no gap: {counted(closed, 'group')}.")
     if len(gaps.groups) > MOST_ROWS:
-        caption.append(
-            f"The {MOST_ROWS} smallest gaps among {len(gaps.groups):,} groups are shown."
-        )
+        which = "those with the smallest gaps"
+        if np.count_nonzero(gaps.size > 1) < MOST_ROWS:
+            which = "all with several specimens, and the lone ones nearest to another group"
+        caption.append(f"Of {len(gaps.groups):,} groups, {MOST_ROWS} are shown: {which}.")
     if study.threshold is not None:
         caption.append(f"The dashed line is at {study.threshold:g}.")
     return caption
