@@ -11,6 +11,9 @@ from phylohac.keywords import as_keywords
 
 Entry = TypeVar("Entry")
 
+# Notes that may be routine to whoever chose the input, but not to a reader who never saw it.
+ON_MISSING_DATA = {"bridged-clusters", "heterozygotes", "variants", "sites-dropped"}
+
 
 class InputError(ValueError):
     """Bad data. The message gives the rule, the offender and the remedy.
@@ -136,8 +139,9 @@ def _relaying(relay: Callable[[Note], Note | None]) -> Iterator[None]:
 
 
 def doubts_among(notes: Sequence[Note]) -> list[str]:
-    """The notes that are not routine, each as one line."""
-    return [said.message.replace("\n", " ") for said in notes if not said.routine]
+    """What the reader of a report must know, each note as one line."""
+    told = (said for said in notes if not said.routine or said.code in ON_MISSING_DATA)
+    return [said.message.replace("\n", " ") for said in told]
 
 
 @contextmanager

@@ -78,8 +78,8 @@ class View:
 class Provenance:
     title: str
     source: str
-    checksum: str
-    checksum_of: str
+    checksums: list[tuple[str, str]]
+    """What each SHA-256 is of, and its digits."""
     command: str
     version: str
     paragraph: str

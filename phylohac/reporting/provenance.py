@@ -12,6 +12,7 @@ from phylohac.build.linkage.formulas import Linkage
 from phylohac.build.methods import METHODS
 from phylohac.errors import counted, listing
 from phylohac.formats.numbers import format_number
+from phylohac.inputs.content import as_list
 from phylohac.inputs.loading import Input
 from phylohac.measure.sequences import Sequences
 from phylohac.model.names import as_names
@@ -19,6 +20,8 @@ from phylohac.options import ReportOptions, RootOptions
 from phylohac.reporting.command import as_word, file_name, flags_of, path_of
 from phylohac.reporting.contents import Provenance, View
 from phylohac.runtime.calls import only
+
+UNNAMED = {"-": "standard input", None: "data from Python"}
 
 
 def provenance_of(
@@ -40,22 +43,37 @@ def provenance_of(
         f"The analyses were done with phylohac {phylohac.__version__}.",
     ]
     kind = "Trees" if loaded.holds_trees else "Distance trees"
-    unnamed = {"-": "standard input", None: "data from Python"}.get(path_of(data))
-    names = (kind, unnamed) if unnamed else (source, source)
-    checksum = _checksum(loaded, views)
-    return Provenance(*names, *checksum, command, phylohac.__version__, " ".join(sentences))
-
-
-def _checksum(loaded: Input, views: Sequence[View]) -> tuple[str, str]:
+    added = as_list(options.get("add", []))
+    sources = [_source_name(each) for each in (data, *added)]
+    title = kind if path_of(data) in UNNAMED else listing(sources, 3)
     if loaded.checksum:
-        return loaded.checksum, "the file"
+        checksums = [(sources[0] if added else "the file", loaded.checksum), *_of_files(added)]
+    else:
+        checksums = [_of_content(loaded, views)]
+    inputs, paragraph = listing(sources, len(sources)), " ".join(sentences)
+    return Provenance(title, inputs, checksums, command, phylohac.__version__, paragraph)
+
+
+def _source_name(thing: Any) -> str:
+    return UNNAMED.get(path_of(thing)) or file_name(thing, "input")
+
+
+def _of_files(things: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    """A pipe cannot be read again, so it has none."""
+    for path in map(path_of, things):
+        if path and path not in UNNAMED and Path(path).is_file():
+            with Path(path).open("rb") as file:
+                yield Path(path).name, hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _of_content(loaded: Input, views: Sequence[View]) -> tuple[str, str]:
     if loaded.holds_trees:
         newick = "".join(view.newick for view in views)
-        return hashlib.sha256(newick.encode()).hexdigest(), "the Newick"
+        return "the Newick", hashlib.sha256(newick.encode()).hexdigest()
     held = loaded.distances
     digest = hashlib.sha256("\n".join(held.names).encode())
     digest.update(held.planes.tobytes() if isinstance(held, Sequences) else held.matrix.packed.data)
-    return digest.hexdigest(), "the data"
+    return "the data", digest.hexdigest()
 
 
 def _on_distances(loaded: Input, options: ReportOptions, sizes: list[int]) -> Iterator[str]:
@@ -69,6 +87,8 @@ def _on_distances(loaded: Input, options: ReportOptions, sizes: list[int]) -> It
         yield f"We converted the similarities s among {taxa} to distances as {distance}."
     else:
         yield f"We analysed {units.method or 'pairwise distances'} among {taxa}."
+    if isinstance(loaded.content, Sequences) and loaded.content.model.name == "snps":
+        yield "Gaps and missing, ambiguous or heterozygous calls were treated as unknown."
     if "concatenate" in options:
         yield "The alignments of the genes were concatenated."
     if "mask" in options:

@@ -1,5 +1,6 @@
 """The files that `report` and `demo` write, and those that they must leave alone."""
 
+import gzip
 import hashlib
 import html
 import json
@@ -7,11 +8,13 @@ import re
 import shlex
 import shutil
 import warnings
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 
 import phylohac as ph
+from tests.formats.vcfs import vcf
 from tests.support import DATASETS
 
 pytestmark = pytest.mark.notes("written")
@@ -207,3 +210,26 @@ def test_a_failure_at_the_last_step_leaves_the_old_report(tmp_path, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         ph.report(PRIMATES, tmp_path)
     assert files_in(tmp_path) == before
+
+
+@pytest.mark.notes("variants", "heterozygotes", "bridged-clusters", "tie")
+def test_the_page_accounts_for_missing_data_and_for_added_files(tmp_path):
+    same = [f"{at} A C" for at in range(3, 9)]
+    first, added = tmp_path / "one.vcf", tmp_path / "two.vcf"
+    first.write_text(
+        vcf("1 A C 0 1", "2 A C 0 1", *(f"{x} 0 0" for x in same), "9 A AT 0 1", samples="a b")
+    )
+    added.write_text(vcf("1 A C 0/1", "2 A C 0", *(f"{x} 0" for x in same), samples="x"))
+    with pytest.warns(ph.Note) as caught:
+        page = ph.report(first, tmp_path, add=added, model="snps", method="single", at=1).page
+    (bridged,) = [each.message for each in caught if each.message.code == "bridged-clusters"]
+    assert bridged.routine
+    text = page.read_text("utf-8")
+    data = gzip.decompress(b64decode(text_of(page, "data"))).decode()
+    assert "together only through samples with missing data" in data
+    for fact in "1 indel", "1 heterozygous call":
+        assert fact in text_of(page, "notes")
+    assert "heterozygous" in text_of(page, "paragraph")
+    assert "<title>one.vcf and two.vcf" in text
+    assert text_of(page, "checksum2") == hashlib.sha256(added.read_bytes()).hexdigest()
+    assert str(tmp_path) not in text
