@@ -63,6 +63,7 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("k", [1, 8, 11, 32])
+@pytest.mark.notes("unequal-lengths")
 def test_small_sequences_get_the_exact_formula(k, each_form):
     sequences = relatives(5, 400)
     sequences["g1"] = sequences["g1"][:90].lower() + "NRN" + sequences["g1"][90:330]
@@ -103,7 +104,7 @@ def test_strand_and_starting_point_hardly_count():
     assert matrix["a", "rotated"] < 1 / 15_000
 
 
-@pytest.mark.notes("low-coverage")
+@pytest.mark.notes("low-coverage", "unequal-lengths")
 def test_sketches_of_different_levels_are_compared_at_the_higher(monkeypatch):
     monkeypatch.setattr(sketching, "MOST_KEPT_WHOLE", 16_000)
     monkeypatch.setattr(sketching, "FEWEST_SAMPLED", 4_000)
@@ -117,7 +118,7 @@ def test_sketches_of_different_levels_are_compared_at_the_higher(monkeypatch):
     assert pairs(held.matrix) == pytest.approx(by_definition(sequences.values(), 13), rel=0.06)
 
 
-@pytest.mark.notes("low-coverage", "far-kmers")
+@pytest.mark.notes("low-coverage", "far-kmers", "unequal-lengths")
 def test_k_follows_the_largest_genome_wherever_it_comes():
     short, middle, long = relatives(3, 6_000).values()
     sequences = {"a": short[:4_000], "b": middle[:4_500], "c": long}
@@ -203,3 +204,12 @@ def test_commands_take_a_folder(command, folder, run):
     word, *rest = command.split()
     ended = run(word, folder, "--model", "kmer", *rest)
     assert ended.exit_code == 0, ended.output
+
+
+def test_a_fragment_is_noted_with_the_distance_that_its_length_makes():
+    whole = "".join(random.Random(1).choices("ACGT", k=630))
+    with recorded(passed_on=False) as notes:
+        matrix = ph.distances({"part": whole[:480], "whole": whole}, model="kmer")
+    (said,) = [each.message for each in notes if each.code == "unequal-lengths"]
+    assert "part has 480 bases and whole 630" in said
+    assert f"about {matrix['part', 'whole']:.2g} apart" in said

@@ -27,6 +27,7 @@ from phylohac.runtime.progress import stage
 K_UP_TO = {5_000: 11, 100_000: 13, 1_000_000: 15}
 K_OF_LARGE_GENOMES = 21
 FARTHEST_TRUSTED = 0.2
+LEAST_SHARE_OF_LONGEST = 0.8
 BYTES_A_HASH = 24
 HASHES_A_CHECK = 2**22
 
@@ -112,6 +113,7 @@ def sketched(genomes: Genomes, options: SequenceOptions) -> Sketches:
     least, most = options.get("min_coverage"), int(bases.max())
     kept = np.flatnonzero(covered(names, bases, most, least, "bases", counts=False))
     rows, hashes = rows[kept], [sketches[at].hashes for at in kept.tolist()]
+    _note_unequal([names[at] for at in kept.tolist()], bases[kept], k)
     levels = np.array([level_for(count) for count in bases[kept].tolist()])
     limits = np.array([highest_hash(level) for level in range(levels.max() + 1)])
     sizes = np.array([np.searchsorted(own, limits, side="right") for own in hashes])
@@ -130,6 +132,19 @@ def sketched(genomes: Genomes, options: SequenceOptions) -> Sketches:
         levels,
         sizes,
     )
+
+
+def _note_unequal(names: Sequence[str], bases: Ints, k: int) -> None:
+    """The k-mers that a fragment lacks count as if they differed."""
+    least, most = int(bases.min()), int(bases.max())
+    if least < LEAST_SHARE_OF_LONGEST * most:
+        note(
+            "unequal-lengths",
+            f"unequal lengths add to k-mer distances: {names[bases.argmin()]} has {least:,} bases "
+            f"and {names[bases.argmax()]} {most:,}, which alone puts them about "
+            f"{np.log((least + most) / (2 * least)) / k:.2g} apart.\n"
+            "Align fragments of a gene, or leave short sequences out with --min-coverage.",
+        )
 
 
 def _at_one_k(genomes: Sequence[Genome], asked: int | None) -> tuple[int, list[Sketch]]:
