@@ -1,5 +1,6 @@
 """Every value of `groups`, against its definition."""
 
+import csv
 import re
 from itertools import combinations, product
 
@@ -290,3 +291,10 @@ def test_the_advised_range_is_rounded_inwards(notes):
     places = pd.DataFrame({"x": [0, 0.00800017, 0.02572917]}, ["a1", "a2", "b1"])
     ph.groups(places, metric="manhattan", group_pattern="(.)")
     assert "from 0.008001 up to 0.01772," in text_of(notes, "groups-summary")
+
+
+def test_a_cell_of_names_can_be_split_though_they_hold_commas():
+    species = {"a1": "a", "a2": "a", "x,1": "b", 'y"2': "b", "z": "b"}
+    tree = ph.as_tree("(a1:1,(('x,1':1,'y\"2':1):1,(z:1,a2:1):1):1);").changed(rooted=True)
+    cell = ph.groups(tree, species).loc["a", "intruders"]
+    assert next(csv.reader([cell], skipinitialspace=True)) == ["x,1", 'y"2', "z"]

@@ -8,7 +8,7 @@ from phylohac.analyse.clusters.separation import grouped
 from phylohac.analyse.numerals import share
 from phylohac.errors import UsageError, counted, listing, located, note
 from phylohac.formats.dates import Date, parse_dates
-from phylohac.formats.tables.columns import Columns
+from phylohac.formats.tables.columns import Columns, in_one_cell
 from phylohac.inputs.cluster_table import is_reserved
 from phylohac.inputs.metadata import Metadata, for_a_table
 from phylohac.model.names import name_order
@@ -71,7 +71,7 @@ class SampleFacts:
             for at, heading in enumerate(["first_date", "last_date", "days"]):
                 columns = columns | {heading: [span[at] for span in spans]}
         columns = columns | {
-            "members": [", ".join([self.names[at] for at in own]) for own in members]
+            "members": [in_one_cell([self.names[at] for at in own]) for own in members]
         }
         table: Columns = {
             heading: [_commonest([cells[at] for at in own]) for own in members]

@@ -14,6 +14,7 @@ from phylohac.analyse.compare.display import notebook_html
 from phylohac.analyse.compare.recovery import Judging, Recovery
 from phylohac.analyse.compare.result import INFORMATION_MEASURES, MEASURES, Comparison
 from phylohac.errors import counted
+from phylohac.formats.tables.columns import in_one_cell
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import current, running
 
@@ -111,7 +112,7 @@ def _row(comparison: Comparison, rank: int) -> list[Any]:
         *(getattr(comparison, measure) for measure in MEASURES),
         *(comparison.quartets or [None] * 3)[:3],
         *map(comparison.side.count, range(len(STATUSES))),
-        ", ".join(comparison.rogue_taxa),
+        in_one_cell(comparison.rogue_taxa),
         comparison.verdict,
         *(getattr(comparison, measure) for measure in INFORMATION_MEASURES),
     ]

@@ -10,7 +10,7 @@ from phylohac.analyse.compare.conflicts import RECOVERED, STATUSES, Side, sides_
 from phylohac.analyse.compare.result import Comparison
 from phylohac.analyse.compare.taxa import pruned_reference
 from phylohac.analyse.treesets.concordance import Concordance, is_decided
-from phylohac.formats.tables.columns import Columns
+from phylohac.formats.tables.columns import Columns, in_one_cell
 from phylohac.model.sides import sum_below
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
@@ -92,7 +92,7 @@ def branch_table(found: Concordance) -> Columns:
         "decisive": decisive,
         "concordant": concordant,
         "support": list(map(_factor, concordant, decisive)),
-        "taxa": [", ".join(_listed(clade) or ()) or None for clade in clades],
+        "taxa": [in_one_cell(_listed(clade) or ()) or None for clade in clades],
     }
 
 

@@ -14,7 +14,7 @@ from phylohac.analyse.groups.strays import Stray, find_strays
 from phylohac.analyse.numerals import figure
 from phylohac.build.methods import build
 from phylohac.errors import counted, listing, muted, note
-from phylohac.formats.tables.columns import Columns
+from phylohac.formats.tables.columns import Columns, in_one_cell
 from phylohac.model.names import inverse, labels_of
 from phylohac.model.tree import Tree
 
@@ -67,7 +67,7 @@ class Study:
         return {heading: [cells[at] for at in order] for heading, cells in columns.items()}
 
     def _intruders(self, standing: Standing) -> str | None:
-        named = ", ".join(self.gaps.specimens[at] for at in standing.intruders)
+        named = in_one_cell(self.gaps.specimens[at] for at in standing.intruders)
         more = standing.total - len(standing.intruders)
         return f"{named} and {more:,} more" if more else named or None
 

@@ -1,6 +1,6 @@
 """A table of results, which a command writes without pandas and Python gets as a DataFrame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from phylohac.formats.extensions import separator_for
@@ -26,6 +26,14 @@ def write_columns(
     with writing(destination) as file:
         write_rows(file, [columns], separator)
         file.writelines(separator.join(row) + "\n" for row in zip(*texts, strict=True))
+
+
+def in_one_cell(names: Iterable[str]) -> str:
+    """Joined by commas. One that holds a comma or a quotation mark is quoted, as in CSV."""
+    return ", ".join(
+        '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
+        for name in names
+    )
 
 
 def as_frame(columns: Columns) -> "pd.DataFrame":
