@@ -11,6 +11,7 @@ from phylohac.model.names import loose_spelling, name_order
 from phylohac.options import Data
 
 MOST_UNGROUPED_IN_A_NOTE = 20
+NOT_FOUND = "--group-pattern finds no group for"
 
 
 class Grouping:
@@ -31,15 +32,11 @@ class Grouping:
     def of(self, loaded: Input, names: Sequence[str]) -> list[str]:
         """The group of each of these specimens of the input, or "" if it has none."""
         if self._metadata:
-            groups, texts = self._metadata.of(names).column(self.title), names
+            groups = self._metadata.of(names).column(self.title)
             fault = f"{self._metadata.source} gives no {self.title} for"
+            _require_any(groups, fault, names[0])
         else:
-            headers = dict(zip(*loaded.headers, strict=False))
-            texts = [headers.get(name, name) for name in names]
-            groups = list(map(self._found_in, texts, names))
-            fault = "--group-pattern finds no group for"
-        if not any(groups):
-            raise InputError(f"{fault} any specimen, such as {texts[0]!r}.")
+            groups, fault = self.by_pattern(loaded, names), NOT_FOUND
         if lacking := [name for name, group in zip(names, groups, strict=True) if not group]:
             shown = listing([lacking[at] for at in name_order(lacking)], MOST_UNGROUPED_IN_A_NOTE)
             more = "\n--specimens FILE lists them all." * (len(lacking) > MOST_UNGROUPED_IN_A_NOTE)
@@ -49,9 +46,21 @@ class Grouping:
         _note_alike(groups)
         return groups
 
+    def by_pattern(self, loaded: Input, names: Sequence[str]) -> list[str]:
+        headers = dict(zip(*loaded.headers, strict=False))
+        texts = [headers.get(name, name) for name in names]
+        groups = list(map(self._found_in, texts, names))
+        _require_any(groups, NOT_FOUND, texts[0])
+        return groups
+
     def _found_in(self, header: str, name: str) -> str:
         found = self._pattern and (self._pattern.search(header) or self._pattern.search(name))
         return (found[1] or "").strip() if found else ""
+
+
+def _require_any(groups: Sequence[str], fault: str, example: str) -> None:
+    if not any(groups):
+        raise InputError(f"{fault} any specimen, such as {example!r}.")
 
 
 def _note_alike(groups: Sequence[str]) -> None:

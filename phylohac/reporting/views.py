@@ -23,7 +23,13 @@ from phylohac.analyse.treesets.bootstrap import bootstrapped, resamplable
 from phylohac.build.methods import METHODS
 from phylohac.draw.groups import Groups, value_groups
 from phylohac.draw.layout import layout
-from phylohac.draw.presenting import MIDPOINT_CAPTION, title_of, with_a_root
+from phylohac.draw.presenting import (
+    MIDPOINT_CAPTION,
+    note_undrawn_support,
+    on_undrawn_lengths,
+    title_of,
+    with_a_root,
+)
 from phylohac.draw.untangle import tangle_of
 from phylohac.errors import InputError, doubts_among, muted, recorded
 from phylohac.formats.extensions import TREE_FORMATS
@@ -118,6 +124,7 @@ def views_of(
             # An unrooted tree is cut from its midpoint in any case.
             is_moved = "outgroup" in options or ("midpoint" in options and original.rooted)
             caption = REROOTED_CAPTION if is_moved and cutting and not by_height else ""
+            note_undrawn_support(tree)
             view = View(
                 tree=tree,
                 title=title,
@@ -129,7 +136,9 @@ def views_of(
                 newick=TREE_FORMATS["newick"].text([tree]),
                 phyloxml=TREE_FORMATS["phyloxml"].text([tree]),
                 placed=layout(shown, "dendrogram" if by_height else None),
-                caption=caption if shown is tree else MIDPOINT_CAPTION,
+                caption=(caption or on_undrawn_lengths(tree))
+                if shown is tree
+                else MIDPOINT_CAPTION,
                 cutting=cutting,
                 groups=groups,
                 fit=_fit(tree, matrix, comparison),

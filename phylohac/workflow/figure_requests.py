@@ -30,8 +30,11 @@ def check_figure_request(options: PlotOptions) -> None:
     if len(checked_request(options.get("k"), options.get("at"))) > 1:
         raise UsageError("a figure shows one cut, so --at takes one threshold.")
     require_a_cut(options)
-    if kind == "pcoa" and "metadata" in given and given & {"k", "at"}:
-        raise UsageError("a PCoA is coloured by its clusters or by --metadata, not by both.")
+    if len(tables := sorted(given & {"metadata", "group_pattern"})) > 1:
+        raise UsageError("--group-pattern stands in for --metadata.\nGive just one of them.")
+    if kind == "pcoa" and tables and given & {"k", "at"}:
+        flag = flag_for(tables[0])
+        raise UsageError(f"a PCoA is coloured by its clusters or by {flag}, not by both.")
     if kind == "gap" and (building := [x for x in _FOR_BUILDING if x in options]):
         raise UsageError(f"{flag_for(building[0])} does nothing for --kind gap, which has no tree.")
     if kind == "mst" and set(methods) - {"single"}:

@@ -152,7 +152,7 @@ class Kind(NamedTuple):
 
 _CUT = {"k", "at", "previous"}
 _ROOT = {"outgroup", "midpoint"}
-_COLOUR = {"metadata", "color_by"}
+_COLOUR = {"metadata", "group_pattern", "color_by"}
 _NAMES = {"label_by", "italic"}
 _SUPPORT = {"bootstrap", "min_support"}
 _TREE = _CUT | _ROOT | _COLOUR | _NAMES | {"cluster", "style", "axis", "ladderize", "bracket_by"}

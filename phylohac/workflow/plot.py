@@ -8,7 +8,8 @@ from phylohac.draw import ete
 from phylohac.errors import UsageError, located
 from phylohac.formats.output import replacing, require_writable
 from phylohac.inputs.cluster_table import previous_in
-from phylohac.inputs.loading import files_among, load_all, require_one_standard_input
+from phylohac.inputs.grouping import Grouping
+from phylohac.inputs.loading import Input, files_among, load_all, require_one_standard_input
 from phylohac.options import Data, FilePath, PlotOptions
 from phylohac.runtime.calls import public
 from phylohac.workflow.figure_columns import FigureColumns
@@ -41,6 +42,7 @@ def plot(
 
     A PCoA and profiles are coloured by the recommended k, unless a cut is given. `metadata` may
     be a file, a DataFrame indexed by name, or a Series or a mapping, which needs no `color_by`.
+    In its place, `group_pattern` makes the one column "group" from the names.
 
     Parameters
     ----------
@@ -73,13 +75,17 @@ def plot(
             raise UsageError("--engine ete draws only --kind tree, and only into a file.")
         ete.require_qt()
     require_one_standard_input(files_among([data], options))
-    columns = FigureColumns({} if kind == "gap" else options)
+    pattern = None if kind == "gap" else options.get("group_pattern")
+    grouping = None if pattern is None else Grouping(None, None, pattern)
+    columns = FigureColumns({} if kind == "gap" or grouping else options)
     previous = previous_in(options, checked_request(None, options.get("at")), every=False)
     if kind == "mst":
         options["method"] = "single"
     (loaded,), reference = load_all([data], options, options.get("reference"))
-    subject = Subject(loaded, options, reference, columns, previous)
     with located(loaded.name):
+        if grouping:
+            columns = FigureColumns(options | {"metadata": _as_column(grouping, loaded)})
+        subject = Subject(loaded, options, reference, columns, previous)
         if by_ete and output is not None:
             with replacing(output) as draft:
                 ete.render(subject.placed, subject.marks, options.get("orientation") or "", draft)
@@ -87,6 +93,12 @@ def plot(
         figure = KINDS[kind].draw(subject, _page(inches) if inches else ax)
     _finish(figure, output)
     return figure
+
+
+def _as_column(grouping: Grouping, loaded: Input) -> Data:
+    import pandas as pd
+
+    return pd.Series(grouping.by_pattern(loaded, loaded.names), loaded.names, name=grouping.title)
 
 
 def _page(inches: tuple[float, float]) -> "Axes":

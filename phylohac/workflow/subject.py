@@ -15,7 +15,13 @@ from phylohac.draw.groups import Groups, cluster_groups, named_groups
 from phylohac.draw.italics import Italics
 from phylohac.draw.layout import Layout, layout, on_log_axis, without_support_below
 from phylohac.draw.marks import Marks
-from phylohac.draw.presenting import MIDPOINT_CAPTION, title_of, with_a_root
+from phylohac.draw.presenting import (
+    MIDPOINT_CAPTION,
+    note_undrawn_support,
+    on_undrawn_lengths,
+    title_of,
+    with_a_root,
+)
 from phylohac.errors import InputError, UsageError, counted, listing, note
 from phylohac.inputs.cluster_table import ClusterTable
 from phylohac.inputs.loading import Input
@@ -127,6 +133,7 @@ class Subject:
     def with_chosen_support(self, tree: Tree) -> Tree:
         if "min_support" in self.options:
             require_chosen_support(tree)
+        note_undrawn_support(tree)
         return without_support_below(tree, self.options.get("min_support"))
 
     @property
@@ -199,6 +206,8 @@ class Subject:
         is_hung = self.tree.has_lengths and not self.tree.rooted
         if is_hung and self.options.get("orientation") != "unrooted":
             caption.append(MIDPOINT_CAPTION)
+        if undrawn := on_undrawn_lengths(self.tree):
+            caption.append(undrawn)
         if self.is_cut and not self._chosen:
             clusters = self.clusters(self.placed.tips)
             clusters = clusters.in_greys(self.placed.tips) if marks.columns else clusters

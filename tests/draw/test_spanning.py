@@ -1,6 +1,7 @@
 """The minimum spanning tree: what it shows, and that nothing in it touches anything else."""
 
 import io
+import re
 from collections import Counter
 
 import numpy as np
@@ -111,3 +112,20 @@ def test_too_many_nodes_are_refused(monkeypatch):
     monkeypatch.setattr(spanning, "MOST_NODES", 5)
     with pytest.raises(ph.InputError, match="up to 5 different samples, not 6"):
         plot()
+
+
+def test_a_line_of_0_is_explained():
+    sequences = {"a": "AAAAAAAA", "b": "CAAAAAAA", "x": "NAAAAAAA"}
+    seen = words(ph.plot(sequences, kind="mst", model="snps"))
+    assert "0" in seen
+    assert "linked by missing data" in " ".join(seen).replace("\n", " ")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_shaded_cluster_is_numbered_or_counted_as_lacking_room(seed):
+    table = simulated_outbreak(120, seed)
+    sizes = Counter(ph.cut(table, method="single", metric="manhattan", at=2).to_numpy().ravel())
+    seen = words(plot(table, at=2))
+    lacking = re.search(r"(\d+) of their numbers", " ".join(seen).replace("\n", " "))
+    named = sum(bool(re.fullmatch(r"(#|Cluster )\d+", word)) for word in seen)
+    assert named + int(lacking[1] if lacking else 0) == sum(size > 1 for size in sizes.values())

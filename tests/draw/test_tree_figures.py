@@ -343,3 +343,32 @@ def test_a_name_in_a_caption_stays_text():
     odd = FACTS.replace("Aus cus", "Aus\x01cus")
     figure = ph.plot(TREE, metadata=odd, bracket_by="species")
     assert "Aus\\x01cus is not a clade" in " ".join(words(figure))
+
+
+def test_a_figure_says_what_it_leaves_undrawn():
+    with pytest.warns(ph.Note, match="no support is drawn"):
+        figure = ph.plot("((a,b)100/35/33:1,(c,d)90/30/31:2,e);")
+    assert "lengths are not drawn" in " ".join(words(figure)).replace("\n", " ")
+
+
+def test_a_number_never_lies_along_a_descendant_s_branch():
+    tree = read("((w:9,x:9):9,(y:9,((a:9,(b:9,c:9)89:0.01)100:0.01,z:9):0.01):0.01);")
+    numbers, dots = support_shown(ph.plot(tree).axes[0])
+    assert numbers == Counter([89])
+    assert dots["#222222"] == 1
+
+
+def test_the_key_lists_no_dot_weaker_than_those_drawn(mammals):
+    seen = words(ph.plot(mammals, orientation="circular", min_support=70))
+    assert "70 to 94" in seen
+    assert "below 70" not in seen
+
+
+def test_a_pattern_gives_the_column_group():
+    tree = read("((a1:1,a2:1):1,(b1:1,b2:1):1);")
+    table = pd.Series([*"aabb"], tree.names, name="group")
+    for options in {}, {"collapse_by": "group"}:
+        by_pattern = words(ph.plot(tree, group_pattern="(.)", **options))
+        assert by_pattern == words(ph.plot(tree, metadata=table, **options)) != words(ph.plot(tree))
+    with pytest.raises(ph.InputError, match="just one"):
+        ph.plot("absent.nwk", group_pattern="(.)", metadata=table)

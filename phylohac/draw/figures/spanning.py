@@ -1,6 +1,7 @@
 """The minimum spanning tree: discs by the number of samples, distances on the lines, clusters."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -75,9 +76,13 @@ def spanning_figure(
             caption.append(f"{lacking:,} of them had no room.")
         if counts.max() > 1:
             caption.append(f"A disc's area counts its identical samples, up to {counts.max():,}.")
+        if not network.distance[1:].all():
+            caption.append("Discs joined by 0 hold samples that differ, linked by missing data.")
         if marks.clusters:
-            _draw_clusters(room, network, sketch, marks.clusters, point, bool(marks.columns))
+            in_grey = bool(marks.columns)
             caption.append("Clusters are shaded and numbered, and lines between them dashed.")
+            if lacking := _draw_clusters(room, network, sketch, marks.clusters, point, in_grey):
+                caption.append(f"{lacking:,} of their numbers had no room.")
         if is_named and (lacking := _draw_names(room, network, sketch, names, marks, point)):
             caption.append(f"{lacking:,} of the names had no room.")
         draw_discs(area, *sketch, network.node_of, marks.columns[0] if marks.columns else None)
@@ -167,8 +172,11 @@ def _draw_clusters(
     clusters: Groups,
     point: float,
     in_grey: bool,
-) -> None:
-    """A cluster is numbered beside a node that is far from other clusters, the largest first."""
+) -> int:
+    """A cluster is numbered beside a node that is far from other clusters, the largest first.
+
+    Returns how many numbers had no room.
+    """
     cluster, centres = _of_nodes(network, clusters), sketch.centres
     above = np.where(cluster == cluster[network.parent], network.parent, -1)
     above = np.where(above < 0, np.arange(len(above)), above)
@@ -182,18 +190,23 @@ def _draw_clusters(
             discs = centres[own[bands[own] == band]]
             shade(room.ax, discs, discs + 1e-3, colour, band)
     on_page, count = room.on_page(centres), np.count_nonzero(clusters.sizes > 1)
-    word = "Cluster " if count <= len(COLOURS) else "#"
+    prefixes, lacking = ["Cluster ", "#"] if count <= len(COLOURS) else ["#"], 0
     for at in np.argsort(-clusters.sizes, kind="stable")[:count]:
-        nodes, label = np.flatnonzero(cluster == at), [Span(word + clusters.labels[at], bold=True)]
+        nodes = np.flatnonzero(cluster == at)
         outward, others = on_page[nodes] - on_page[nodes].mean(axis=0), on_page[cluster != at]
         apart = np.linalg.norm(on_page[nodes, None] - others, axis=2).min(
             axis=1, initial=LABEL_REACH
         )
-        for node in np.lexsort((np.hypot(*outward.T), -apart)).tolist():
+        order = np.lexsort((np.hypot(*outward.T), -apart)).tolist()
+        for prefix, node in product(prefixes, order):
+            label = [Span(prefix + clusters.labels[at], bold=True)]
             place, heading = on_page[nodes[node]], np.arctan2(*outward[node, ::-1])
             reach = [bands[nodes[node]] / 2]
             if write_beside(room, label, place, heading, reach, font_points(-1.5)):
                 break
+        else:
+            lacking += 1
+    return lacking
 
 
 def _draw_names(

@@ -16,6 +16,8 @@ from phylohac.runtime.arrays import Floats, Ints
 # The least support of each kind of dot, its name and its fill.
 DOTS = ((95, "95 to 100", INK), (70, "70 to 94", "#A6A6A6"), (0, "below 70", "white"))
 CLEAR_POINTS = 1.5
+# What a number within a fork keeps free, if the clade holds other clades.
+FORK_ROWS = 1.3
 # A clade whose tips span fewer points cannot be made out, and a mark would only hide it.
 LEAST_CLADE_POINTS = 8
 
@@ -54,9 +56,13 @@ def draw_support(
     for node in nodes.tolist():
         text, heading = support_text(tree.support[node]), forks.headings[node]
         width, height = text_widths([text], points)[0], DIGIT_EMS * points
-        for start in places[node] + _starts(forks, node, width, height, dot / 2):
+        starts = places[node] + _starts(forks, node, width, height, dot / 2)
+        clear = np.full(len(starts), height + 1)
+        if tree.walk.size[node] > 2:  # Next to a descendant's line, it would seem to be its.
+            clear[-1] = np.clip(FORK_ROWS * forks.pitch, height + 1, 4 * height)
+        for start, across in zip(starts, clear, strict=True):
             if room.claim(
-                box(start + width / 2 * direction(heading), width + 1.6, height + 1, heading)
+                box(start + width / 2 * direction(heading), width + 1.6, across, heading)
             ):
                 write(ax, [Span(text)], room.in_axes(start).tolist(), heading, points, color=MUTED)
                 break
@@ -65,7 +71,9 @@ def draw_support(
     caption = [f"{'Numbers and dots' if dotted else 'Numbers'} are support (%)"]
     caption[0] += f", for clades of {least:,} or more tips." if len(nodes) < len(known) else "."
     _draw_dots(ax, forks.places[list(dotted)], np.array([*dotted.values()]), dot)
-    entries = [Entry([Span(name)], fill, "o", 0.55) for _, name, fill in DOTS]
+    weakest = min(dotted.values(), default=0)
+    kinds = DOTS[: 1 + sum(kind[0] > weakest for kind in DOTS)]
+    entries = [Entry([Span(name)], fill, "o", 0.55) for _, name, fill in kinds]
     return caption, [Legend("Support (%)", entries)] * bool(dotted)
 
 

@@ -40,7 +40,7 @@ def tanglegram_figure(tangle: Tangle, marks: Marks, ax: Axes | None) -> Figure:
             caption += support
             keys += legends
         _draw_links(area, tangle, share + left, 1 - share - right)
-        add_legends(area, keys[:1], below=True)
+        add_legends(area, sorted(keys, key=lambda key: -len(key.entries))[:1], below=True)
         return [*caption, *marks.support_caption]
 
     height = max(inches_for_rows(n), 0.8)
