@@ -21,9 +21,10 @@ AnyFunction: TypeAlias = Callable[..., Any]
 Function = TypeVar("Function", bound=AnyFunction)
 
 # Interpreted steps, of about 0.3 microseconds, that cost as much as importing Numba, as loading a
-# compiled kernel, and as compiling one, which costs more for each byte of its code.
-STEPS_WORTH_IMPORTING = 700_000
+# compiled kernel, as starting the compiler, and as compiling, which costs more for each byte.
+STEPS_WORTH_IMPORTING = 250_000
 STEPS_WORTH_LOADING = 20_000
+STEPS_WORTH_STARTING = 1_200_000
 STEPS_WORTH_COMPILING = 200_000
 STEPS_WORTH_A_BYTE = 800
 
@@ -80,7 +81,8 @@ def _repays_its_cost(function: AnyFunction, steps: float) -> bool:
     if not (gain := _gain(function, _steps[function] + int(steps) * (_repeats - 1))):
         return False
     others = (_gain(each, done) for each, done in _steps.items() if each is not function)
-    return bool(_compiled) or gain + sum(others) > STEPS_WORTH_IMPORTING
+    overhead = STEPS_WORTH_IMPORTING if _is_ready(function) else STEPS_WORTH_STARTING
+    return bool(_compiled) or gain + sum(others) > overhead
 
 
 def _gain(function: AnyFunction, steps: int) -> int:
@@ -106,14 +108,14 @@ def _is_ready(function: AnyFunction) -> bool:
 
 @atexit.register
 def _remember_steps() -> None:
-    """Only of a job that would have gained from loading compiled kernels."""
+    """Only of a job that would have gained much from loading compiled kernels."""
     slow = {each: steps for each, steps in _steps.items() if steps >= STEPS_WORTH_LOADING}
     unready = {
         _stamped(each): steps
         for each, steps in slow.items()
         if each not in _compiled and not _is_ready(each)
     }
-    if unready and sum(slow.values()) > STEPS_WORTH_IMPORTING:
+    if unready and sum(slow.values()) > 2 * STEPS_WORTH_IMPORTING:
         kernel_cache.add_interpreted(unready)
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from phylohac.runtime import kernel_cache
-from phylohac.runtime.kernels import STEPS_WORTH_IMPORTING
+from phylohac.runtime.kernels import STEPS_WORTH_IMPORTING, STEPS_WORTH_STARTING
 
 HELPER = """
 from phylohac.runtime.kernels import kernel
@@ -50,7 +50,7 @@ def program(tmp_path):
 
 
 def test_small_calls_add_up_to_compiling_which_is_announced_and_kept(program, tmp_path):
-    first = program(0.9 * STEPS_WORTH_IMPORTING, 0.9 * STEPS_WORTH_IMPORTING)
+    first = program(0.9 * STEPS_WORTH_STARTING, 0.9 * STEPS_WORTH_STARTING)
     assert first.stdout.splitlines() == ["2 False", "2 True"]
     assert "compiling" in first.stderr
     again = program(0.6 * STEPS_WORTH_IMPORTING, 0.6 * STEPS_WORTH_IMPORTING)
@@ -60,7 +60,7 @@ def test_small_calls_add_up_to_compiling_which_is_announced_and_kept(program, tm
 
 
 def test_a_middling_job_that_is_repeated_ends_up_compiled(program):
-    runs = [program(1.1 * STEPS_WORTH_IMPORTING) for _ in range(3)]
+    runs = [program(3 * STEPS_WORTH_IMPORTING) for _ in range(3)]
     assert [run.stdout for run in runs] == ["2 False\n"] + ["2 True\n"] * 2
     assert ["compiling" in run.stderr for run in runs] == [False, True, False]
 
@@ -71,7 +71,7 @@ def test_work_that_is_foreseen_is_compiled_for_at_once(program, tmp_path):
         "from phylohac.runtime.kernels import repeating\n(many := repeating(9)).__enter__()\n"
     )
     (tmp_path / "program.py").write_text(f"{head}{foreseeing}for steps{loop}")
-    assert program(STEPS_WORTH_IMPORTING / 4).stdout == "2 True\n"
+    assert program(STEPS_WORTH_STARTING / 4).stdout == "2 True\n"
 
 
 def test_a_small_job_leaves_no_file(program, tmp_path):

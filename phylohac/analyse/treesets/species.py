@@ -60,7 +60,7 @@ def mean_branch_counts(genes: Sequence[Tree], pool: GeneTaxa) -> DistanceMatrix:
     n = len(pool.names)
     require_memory(12 * n * n, f"counting the branches between {n:,} taxa")
     tally = np.zeros((n, n), np.int64)
-    add = prepared(_add_paths, sum(len(gene) ** 2 for gene in genes))
+    add = prepared(_add_paths, 2 * sum(len(gene) ** 2 for gene in genes))
     with stage("Counting branches", len(genes)) as advance:
         for gene, places in zip(genes, pool.places, strict=True):
             add(places[gene.walk.tip_order], *_twice_the_depths(gene), tally)
