@@ -9,7 +9,7 @@ from phylohac.analyse.treesets.concordance import concordance
 from phylohac.errors import InputError, UsageError, located, recorded
 from phylohac.inputs.content import bring
 from phylohac.inputs.gene_trees import supporting_trees
-from phylohac.inputs.loading import check_inputs, load_all, one_tree, widened
+from phylohac.inputs.loading import check_inputs, load_all, one_tree, widened, without_negative
 from phylohac.inputs.renaming import renamed, taxa_of
 from phylohac.inputs.tables import read_map
 from phylohac.inputs.taxa import TaxaRules, require_distinct
@@ -266,7 +266,7 @@ def convert(trees: Data, **options: Unpack[ConvertOptions]) -> list[Tree]:
     check_inputs([trees], reading := widened(options))
     rules, genes = TaxaRules(options, sparing="support_from" in options), []
     if "support_from" in options:
-        genes = supporting_trees(options["support_from"], rules)
+        genes = without_negative(supporting_trees(options["support_from"], rules), reading)
         genes = editing.evidence_in(genes, None, options.get("keep_zero", False))
     (loaded,), _ = load_all([trees], reading, kinds=["trees"], first=before_pruning, rules=rules)
     edited = loaded.trees

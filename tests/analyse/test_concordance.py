@@ -180,3 +180,14 @@ def test_only_taxa_in_no_tree_are_said_to_be_left_out():
         "the comparison leaves out 1 taxon that no tree has: f.",
         "the trees differ in their taxa, so each is compared on its own 4.",
     ]
+
+
+@pytest.mark.notes("zero-branches")
+@pytest.mark.parametrize(("flags", "support"), [([], 100), (["--no-negative"], 0)])
+def test_a_negative_branch_gives_support_unless_it_is_set_to_zero(run, tmp_path, flags, support):
+    (tmp_path / "tree.nwk").write_text("((a,b),(c,d),(e,f));")
+    (tmp_path / "genes.nwk").write_text("((a:1,b:1):-0.1,(c:1,d:1):1,(e:1,f:1):1);")
+    assert (
+        f"(a,b){support},"
+        in run("convert", "tree.nwk", "--support-from", "genes.nwk", *flags).stdout
+    )
