@@ -36,6 +36,8 @@ class FigureColumns:
         asked[CLUSTER] = (CLUSTER,) * (CLUSTER in options and not is_cut)
         self.headings: dict[str, list[str]] = {option: [] for option in asked}
         self._metadata = Metadata(options["metadata"]) if "metadata" in options else None
+        if self._metadata and "group_pattern" in options:
+            self._metadata.source = "--group-pattern"  # The table was made from it.
         self._facts: Facts | None = None
         for option, names in asked.items():
             if self._metadata:

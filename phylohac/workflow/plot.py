@@ -98,7 +98,8 @@ def plot(
 def _as_column(grouping: Grouping, loaded: Input) -> Data:
     import pandas as pd
 
-    return pd.Series(grouping.by_pattern(loaded, loaded.names), loaded.names, name=grouping.title)
+    names = list(loaded.names)
+    return pd.Series(grouping.by_pattern(loaded, names), names, name=grouping.title)
 
 
 def _page(inches: tuple[float, float]) -> "Axes":

@@ -370,5 +370,7 @@ def test_a_pattern_gives_the_column_group():
     for options in {}, {"collapse_by": "group"}:
         by_pattern = words(ph.plot(tree, group_pattern="(.)", **options))
         assert by_pattern == words(ph.plot(tree, metadata=table, **options)) != words(ph.plot(tree))
+    with pytest.warns(ph.Note, match="group_pattern.* gives no group for 2 taxa"):
+        ph.plot(tree, group_pattern="(a)")
     with pytest.raises(ph.InputError, match="just one"):
         ph.plot("absent.nwk", group_pattern="(.)", metadata=table)

@@ -138,10 +138,11 @@ def _note_unequal(names: Sequence[str], bases: Ints, k: int) -> None:
     """The k-mers that a fragment lacks count as if they differed."""
     least, most = int(bases.min()), int(bases.max())
     if least < LEAST_SHARE_OF_LONGEST * most:
+        short, long = names[int(bases.argmin())], names[int(bases.argmax())]
         note(
             "unequal-lengths",
-            f"unequal lengths add to k-mer distances: {names[bases.argmin()]} has {least:,} bases "
-            f"and {names[bases.argmax()]} {most:,}, which alone puts them about "
+            f"unequal lengths add to k-mer distances: {short} has {least:,} bases "
+            f"and {long} {most:,}, which alone puts them about "
             f"{np.log((least + most) / (2 * least)) / k:.2g} apart.\n"
             "Align fragments of a gene, or leave short sequences out with --min-coverage.",
         )
