@@ -15,6 +15,7 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, listing
 from phylohac.formats.tables.cells import Dialect, Row
+from phylohac.formats.tables.percentages import OneScale, ScaleOfHalves
 from phylohac.formats.tables.remarks import Remarks, is_remark
 from phylohac.formats.tables.shapes import LOWER, SQUARE, UPPER, Shape
 from phylohac.formats.tables.sheet import Sheet
@@ -104,7 +105,7 @@ class MatrixLayout:
 
     def taxa(self, rows: Iterable[Row], remarks: Remarks, faults: Faults) -> Iterator[TaxonRow]:
         """Each row is the next taxon's, or a remark, or an error."""
-        i = self.first_row
+        i, scale, halves = self.first_row, OneScale(), ScaleOfHalves(faults)
         for row in rows:
             if self._is_aside(i, row):
                 remarks.add(row)
@@ -124,6 +125,10 @@ class MatrixLayout:
                     "\nLook for a lost value or separator, or give --metric for a feature table.",
                     line=row.line,
                 )
+            if self.shape is SQUARE:
+                halves.add_row(row, self.first, self.first + i)
+            else:
+                scale.add_row(row, self.first, row.width)
             yield TaxonRow(name, values, row.line)
             i += 1
 

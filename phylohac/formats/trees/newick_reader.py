@@ -8,7 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.formats.trees.inner_labels import InnerNodes, interpret, support_in_comments
+from phylohac.formats.trees.inner_labels import (
+    InnerNodes,
+    in_percent,
+    interpret,
+    support_in_comments,
+)
 from phylohac.formats.trees.label_index import LabelIndex, find_all, index_of
 from phylohac.formats.trees.marks import TreeTags, marks_in
 from phylohac.formats.trees.newick_scan import (
@@ -73,14 +78,18 @@ class _Linked(NamedTuple):
 def trees_in(text: bytes, translation: Mapping[str, str]) -> list[Tree]:
     """All the trees of UTF-8 text, with the tip labels in `translation` replaced."""
     trees: list[Tree] = []
+    marked: set[int] = set()
     with stage("Reading trees", len(text)) as advance:
         for batch in _batches(text, translation):
             # The trees to come are taken to be like these.
             each_byte = batch.tree_bytes / (batch.span[1] - batch.span[0] or 1)
             require_memory(each_byte * (len(text) - batch.span[0]), "reading these trees", _FEWER)
-            trees.extend(batch.trees())
+            for tree, marks in batch.trees():
+                if marks.percent:
+                    marked.add(len(trees))
+                trees.append(tree)
             advance(batch.span[1] - batch.span[0])
-    return trees
+    return in_percent(trees, marked)
 
 
 def _batches(text: bytes, translation: Mapping[str, str]) -> Iterator["_Batch"]:
@@ -159,7 +168,7 @@ class _Batch:
         unshared = np.diff(self.scan.marks[:, TIPS])[~self.linked.has_first_tips].sum()
         return 1000 * len(self.rows) + 30 * self.rows[-1][NODES] + 70 * int(unshared)
 
-    def trees(self) -> Iterator[Tree]:
+    def trees(self) -> Iterator[tuple[Tree, TreeTags]]:
         parent, length, place, has_first_tips, seems_rooted = self.linked
         facts = zip(has_first_tips.tolist(), seems_rooted.tolist(), strict=True)
         for (before, row), (is_shared, rooted) in zip(pairwise(self.rows), facts, strict=True):
@@ -168,7 +177,7 @@ class _Batch:
             heading = self.data[before[END] : row[START]].decode().lstrip("; \t")
             marks = self._marks(heading, row)
             support, first_support, labels = self._inner(before, row, marks)
-            yield Tree.unchecked(
+            tree = Tree.unchecked(
                 names=names,
                 parent=parent[nodes],
                 length=length[nodes],
@@ -180,6 +189,7 @@ class _Batch:
                 name=heading.partition("[")[0].strip(" \t=;"),
                 weight=marks.weight,
             )
+            yield tree, marks
 
     def _marks(self, heading: str, row: list[int]) -> TreeTags:
         comments = heading
@@ -218,7 +228,7 @@ class _Batch:
                     labels[node] = written  # FigTree moves a label into a comment.
                 elif 0 < len(values := values_and_name(written)[0]) < 3:
                     stated[node] = values[-1]
-        return interpret(labels, stated, tips, marks.all_names, marks.percent)
+        return interpret(labels, stated, tips, marks.all_names, percent=True)
 
     def _syntax_error(self, status: int, at: int) -> InputError:
         if self.data[at] == ord("["):
