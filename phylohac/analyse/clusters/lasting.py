@@ -10,7 +10,7 @@ import numpy as np
 from phylohac.analyse.clusters.bridges import note_bridges
 from phylohac.analyse.clusters.cut import Cut
 from phylohac.errors import InputError, UsageError, counted, listing, note
-from phylohac.formats.tables.columns import Columns
+from phylohac.formats.tables.columns import Columns, in_one_cell
 from phylohac.inputs.cluster_table import ClusterTable
 from phylohac.model.distances import Distances
 from phylohac.model.names import match_names, name_order
@@ -212,6 +212,6 @@ def _changes(
 def change_columns(changes: Sequence[Change]) -> Columns:
     columns = dict(zip(Change._fields, map(list, zip(*changes, strict=True)), strict=True))
     return columns | {
-        heading: [", ".join(cell) or None for cell in columns[heading]]
+        heading: [in_one_cell(cell) or None for cell in columns[heading]]
         for heading in ("formerly", "added")
     }
