@@ -302,7 +302,7 @@ def _reference(
     file, content = standard
     with located(file):
         given = (
-            Input(file, with_chosen_support(content, options)).tree
+            Input(file, without_negative(with_chosen_support(content, options), options)).tree
             if isinstance(content, list)
             else content
         )

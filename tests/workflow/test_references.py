@@ -209,3 +209,9 @@ def test_a_tree_is_built_on_the_specimens():
 def test_a_pattern_renames_the_reference_too(pattern):
     reference = "((a_spc,b_spc),(c_spc,d_spc),e_spc);"
     assert ph.compare("((a,b),(c,d),e);", reference, name_pattern=pattern).rf == 0
+
+
+@pytest.mark.notes("zero-branches")
+def test_no_negative_applies_to_the_reference_too():
+    tree = "((a:1,b:1):-0.1,(c:1,d:1):1,(e:1,f:1):1);"
+    assert ph.compare(tree, tree, no_negative=True).rf == 0
