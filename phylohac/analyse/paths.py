@@ -15,7 +15,7 @@ from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, plus, steps_at_once, where
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of
 
 
 class _Paths(NamedTuple):
@@ -151,7 +151,7 @@ def _paths_of(tree: Tree, rank: Ints) -> _Paths:
 
 def _spans(n: int) -> list[tuple[int, int]]:
     step = max(1, 2 * PAIRS_A_TASK // n)
-    return [(start, min(start + step, n)) for start in range(0, n, step)]
+    return spans_of(n, step)
 
 
 def _typical_path(paths: _Paths) -> float:

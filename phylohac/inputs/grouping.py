@@ -7,7 +7,7 @@ from phylohac.errors import InputError, UsageError, counted, listing, note
 from phylohac.inputs.loading import Input
 from phylohac.inputs.metadata import Metadata
 from phylohac.inputs.taxa import compiled_pattern
-from phylohac.model.names import loose_spelling, name_order
+from phylohac.model.names import in_name_order, loose_spelling
 from phylohac.options import Data
 
 MOST_UNGROUPED_IN_A_NOTE = 20
@@ -38,7 +38,7 @@ class Grouping:
         else:
             groups, fault = self.by_pattern(loaded, names), NOT_FOUND
         if lacking := [name for name, group in zip(names, groups, strict=True) if not group]:
-            shown = listing([lacking[at] for at in name_order(lacking)], MOST_UNGROUPED_IN_A_NOTE)
+            shown = listing(in_name_order(lacking), MOST_UNGROUPED_IN_A_NOTE)
             more = "\n--specimens FILE lists them all." * (len(lacking) > MOST_UNGROUPED_IN_A_NOTE)
             note(
                 "no-group", f"{fault} {counted(len(lacking), 'specimen')}, left out: {shown}.{more}"

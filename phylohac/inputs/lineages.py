@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import listing, note
 from phylohac.model.editing import prune
-from phylohac.model.names import loose_spelling, name_order
+from phylohac.model.names import in_name_order, loose_spelling
 from phylohac.model.tree import Tree
 
 Group: TypeAlias = tuple[str, int]
@@ -72,7 +72,7 @@ def _is_part_of(path: Lineage, other: Lineage) -> bool:
 def classification(lineages: Mapping[str, Lineage]) -> Tree:
     """The rooted tree, whose clades go by their groups' names, and by the lowest of several."""
     names = list(lineages)
-    names = [names[at] for at in name_order(names).tolist()]
+    names = in_name_order(names)
     paths = {own[:depth] for own in set(lineages.values()) for depth in range(len(own) + 1)}
     inner = sorted(paths, key=lambda path: (-len(path), path))
     node = {path: at for at, path in enumerate(inner, len(names))}

@@ -5,7 +5,7 @@ Each is compared with one typical sequence, at a bounded number of evenly spread
 
 import numpy as np
 
-from phylohac.measure.planes import DNA, KNOWN, Alphabet, pack
+from phylohac.measure.planes import DNA, Alphabet, compare_sites, pack
 from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints, Words
 
 WORDS_COMPARED = 256
@@ -28,7 +28,7 @@ def misaligned(
     words = np.linspace(0, len(planes) - 1, min(len(planes), WORDS_COMPARED)).astype(np.int64)
     sample = planes if len(words) == len(planes) else planes[words]
     typical = _typical(sample)
-    differing, compared = _compare(sample, sample[:, :, [typical]])
+    differing, compared = compare_sites(sample, sample[:, :, [typical]])
     wrong, seen = np.bitwise_count(differing), np.bitwise_count(compared)
 
     shifted = np.zeros(len(rows), np.bool_)
@@ -40,7 +40,7 @@ def misaligned(
     turned = np.zeros(len(rows), np.bool_)
     if alphabet is DNA and len(far := np.flatnonzero(wrong.sum(axis=0) > seen.sum(axis=0) / 2)):
         mirror = pack(letters[rows[typical], None, ::-1], np.zeros(1, np.int64), COMPLEMENT_SETS)
-        differing, compared = _compare(sample[:, :, far], mirror[words])
+        differing, compared = compare_sites(sample[:, :, far], mirror[words])
         turned[far] = _agrees(_totals(differing), _totals(compared), DNA.chance)
     return shifted & ~turned, turned
 
@@ -49,18 +49,8 @@ def _typical(planes: Words) -> int:
     """Of a few evenly spread sequences, the one that matches the others at most sites."""
     n = planes.shape[2]
     few = np.linspace(0, n - 1, min(n, CANDIDATES)).astype(np.int64)
-    differing, compared = _compare(planes[:, :, few, None], planes[:, :, None, few])
+    differing, compared = compare_sites(planes[:, :, few, None], planes[:, :, None, few])
     return int(few[_totals(compared ^ differing).sum(axis=1).argmax()])
-
-
-def _compare(planes: Words, other: Words) -> tuple[Words, Words]:
-    """The sites that differ, and the sites that both know."""
-    compared = planes[:, KNOWN] & other[:, KNOWN]
-    differing = np.zeros_like(compared)
-    for plane in range(KNOWN + 1, planes.shape[1]):
-        differing |= planes[:, plane] ^ other[:, plane]
-    differing &= compared
-    return differing, compared
 
 
 def _totals(words: Words) -> Floats:

@@ -15,7 +15,7 @@ from phylohac.runtime.arrays import Bools, Bytes, Ints, Words
 from phylohac.runtime.at_once import at_once, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
 from phylohac.runtime.memory import require_memory
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of
 
 KNOWN, PYRIMIDINE, KETO = 0, 1, 2
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
@@ -101,7 +101,7 @@ def select(planes: Words, sites: Ints, depth: int | None = None) -> Words:
     runs = len(chosen) + int(np.count_nonzero(sites[1:] - sites[:-1] != 1))
     map_tasks(
         prepared(_select_words, steps_at_once(runs, chosen[0].size)),
-        [(start, min(start + step, len(chosen))) for start in range(0, len(chosen), step)],
+        spans_of(len(chosen), step),
         shared=(planes, sites, chosen),
     )
     return chosen
@@ -161,6 +161,16 @@ def _census_words(planes: Words) -> Words:
     some_clear = np.bitwise_or.reduce(codes ^ known[:, None], axis=2)
     varying = np.bitwise_or.reduce(some_set & some_clear, axis=1)
     return np.stack([varying, np.bitwise_and.reduce(known, 1), np.bitwise_or.reduce(known, 1)])
+
+
+def compare_sites(planes: Words, other: Words) -> tuple[Words, Words]:
+    """The sites that differ, and the sites that both know."""
+    compared = planes[:, KNOWN] & other[:, KNOWN]
+    differing = np.zeros_like(compared)
+    for plane in range(KNOWN + 1, planes.shape[1]):
+        differing |= planes[:, plane] ^ other[:, plane]
+    differing &= compared
+    return differing, compared
 
 
 def known_counts(planes: Words) -> Ints:

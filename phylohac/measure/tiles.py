@@ -22,7 +22,7 @@ def condensed_from_tiles(
 ) -> Floats:
     """The condensed matrix whose rows and columns are `block(data, rows, columns)`."""
     packed = empty_condensed(n)
-    spans = list(row_spans(n, layers))
+    spans = list(rows_of_tiles(n, layers))
     task = partial(_tile, block, n)
     with stage("Measuring distances", pair_count(n)) as advance:
         tiles = stream_tasks(task, spans, shared=(data,), remote=True)
@@ -33,7 +33,7 @@ def condensed_from_tiles(
     return packed
 
 
-def row_spans(n: int, layers: int) -> Iterator[range]:
+def rows_of_tiles(n: int, layers: int) -> Iterator[range]:
     """The rows of each tile of the upper triangle."""
     pairs = min(PAIRS_A_TILE, TERMS_A_TILE // max(layers, 1))
     start = 0

@@ -68,6 +68,10 @@ def numbered(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(1, count + 1)))
 
 
+def in_name_order(names: Sequence[str]) -> list[str]:
+    return [names[at] for at in name_order(names).tolist()]
+
+
 def name_order(names: Sequence[str]) -> Ints:
     """The indices that put names in natural order: t2 before t10, and otherwise by code point."""
     # Each number is put after a 0 and its length, in all the names at once.

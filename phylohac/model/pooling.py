@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.errors import listing, note
-from phylohac.model.names import loose_spelling, name_order
+from phylohac.model.names import in_name_order, loose_spelling
 from phylohac.runtime.arrays import Ints
 
 
@@ -25,7 +25,7 @@ def pool_of(genes: Sequence[Sequence[str]]) -> GeneTaxa:
         uses.update(own)
     usual = _usual_spellings(genes, uses)
     names = [name for name in uses if name not in usual]
-    names = [names[at] for at in name_order(names).tolist()]
+    names = in_name_order(names)
     place = {name: at for at, name in enumerate(names)}
     place |= {name: place[other] for name, other in usual.items()}
     if usual:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phylohac.errors import InputError
-from phylohac.model.names import name_order
+from phylohac.model.names import in_name_order
 from phylohac.runtime.arrays import Ints
 
 
@@ -28,7 +28,7 @@ class Positions(NamedTuple):
 def end_to_end(parts: Sequence[Positions]) -> Positions:
     """The sites of each part in turn. A part may list its contigs in any order, and twice."""
     found = list({name for part in parts for name in part.contigs})
-    place = {found[at]: rank for rank, at in enumerate(name_order(found).tolist())}
+    place = {name: rank for rank, name in enumerate(in_name_order(found))}
     contig = [np.array([place[x] for x in part.contigs], np.int64)[part.contig] for part in parts]
     position = np.concatenate([part.position for part in parts])
     return Positions(tuple(place), np.concatenate(contig), position)

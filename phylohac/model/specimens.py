@@ -7,7 +7,7 @@ import numpy as np
 
 from phylohac.errors import InputError, listing
 from phylohac.model.editing import is_monophyletic, prune, with_names
-from phylohac.model.names import name_order
+from phylohac.model.names import in_name_order, name_order
 from phylohac.model.tree import Tree
 
 Scattered = dict[str, list[str]]
@@ -36,8 +36,7 @@ def one_tip_each(tree: Tree, taxa: Sequence[str]) -> tuple[Tree, Scattered]:
             kept.append(tips[0])
         else:
             scattered[taxon] = [tree.names[tip] for tip in tips]
-    names = list(scattered)
-    scattered = {names[at]: scattered[names[at]] for at in name_order(names).tolist()}
+    scattered = {taxon: scattered[taxon] for taxon in in_name_order(list(scattered))}
     if not kept:
         raise InputError(
             "tips with one name are taken as one if they form a clade, but here none do: "

@@ -14,7 +14,7 @@ from phylohac.model.distances import Distances
 from phylohac.model.names import inverse
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import borrowing, kernel, prepared
-from phylohac.runtime.parallel import map_tasks, stream_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of, stream_tasks
 from phylohac.runtime.progress import stage
 
 ROWS_A_BLOCK = 32
@@ -177,7 +177,7 @@ def count_parted_pairs(distances: Distances, cuts: Sequence[tuple[Ints, float]])
         task, spans = partial(_parted_in_matrix, distances.matrix.packed), row_spans(n)
     else:
         task = partial(_parted_in_tiles, distances)
-        spans = [(start, min(start + ROWS_A_BLOCK, n)) for start in range(0, n, ROWS_A_BLOCK)]
+        spans = spans_of(n, ROWS_A_BLOCK)
     counts = map_tasks(task, spans, shared=(cuts,), label="Pairs in different clusters")
     return [sum(each) for each in zip(*counts, strict=True)]
 

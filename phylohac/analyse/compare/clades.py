@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phylohac.analyse.compare.conflicts import STATUSES, Side
-from phylohac.analyse.compare.taxa import in_name_order
 from phylohac.errors import listing
+from phylohac.model.names import in_name_order
 from phylohac.model.sides import sum_below
 from phylohac.runtime.arrays import Bools, Ints
 

@@ -8,13 +8,12 @@ from phylohac.analyse.compare.taxa import (
     FEWEST_TAXA,
     Specimens,
     TooFewSharedError,
-    in_name_order,
     merge_specimens,
 )
 from phylohac.errors import counted, listing, note
 from phylohac.inputs.trees import Fitted
 from phylohac.model.editing import evidence_in
-from phylohac.model.names import match_names
+from phylohac.model.names import in_name_order, match_names
 from phylohac.model.tree import Tree
 from phylohac.options import CompareOptions
 from phylohac.runtime.settings import running

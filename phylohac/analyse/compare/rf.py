@@ -12,7 +12,6 @@ import numpy as np
 from phylohac.analyse.compare.taxa import (
     FEWEST_TAXA,
     RENAMING,
-    in_name_order,
 )
 from phylohac.analyse.treesets.splits import SplitIndex, index_splits
 from phylohac.errors import InputError, counted, listing, note
@@ -20,7 +19,7 @@ from phylohac.measure.counts import count_ones
 from phylohac.model.condensed import empty_condensed, row_after, row_spans
 from phylohac.model.editing import evidence_in, prune
 from phylohac.model.matrix import DistanceMatrix
-from phylohac.model.names import distinct_names, match_names, name_order
+from phylohac.model.names import distinct_names, in_name_order, match_names, name_order
 from phylohac.model.tree import Tree
 from phylohac.model.units import Units
 from phylohac.runtime.arrays import Floats, Ints, Words

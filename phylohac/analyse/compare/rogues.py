@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.analyse.compare.conflicts import Facing, face, rooted_on_tip
-from phylohac.analyse.compare.taxa import in_name_order
 from phylohac.model.editing import prune, unroot
+from phylohac.model.names import in_name_order
 from phylohac.model.tree import Tree
 from phylohac.model.walk import Walk
 from phylohac.runtime.arrays import Bools, Ints

@@ -8,7 +8,7 @@ import numpy as np
 
 from phylohac.errors import InputError, counted, listing, note
 from phylohac.model.editing import prune
-from phylohac.model.names import match_names, name_order, near_miss
+from phylohac.model.names import in_name_order, match_names, near_miss
 from phylohac.model.specimens import Scattered, described, one_tip_each
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
@@ -63,10 +63,6 @@ class Ledger:
         searched = min(MOST_NEAR_MISSES, max(1, PAIRS_TO_SEARCH // max(1, len(many))))
         found = {name: like for name in few[:searched] if (like := near_miss(name, many))}
         return found if few is self.only_in_tree else {like: name for name, like in found.items()}
-
-
-def in_name_order(names: Sequence[str]) -> list[str]:
-    return [names[at] for at in name_order(names).tolist()]
 
 
 def _all_but(names: tuple[str, ...], tips: Ints) -> list[str]:

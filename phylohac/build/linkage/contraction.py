@@ -9,7 +9,7 @@ from phylohac.model.condensed import empty_condensed, frozen, row_after
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, steps_at_once
 from phylohac.runtime.kernels import kernel, prepared
-from phylohac.runtime.parallel import stream_tasks
+from phylohac.runtime.parallel import spans_of, stream_tasks
 
 ROWS_A_TASK = 128
 
@@ -23,7 +23,7 @@ def contract(linkage: Linkage, matrix: ClusterMatrix, clusters: GrowingClusters)
     label = np.searchsorted(firsts, clusters.cluster_of).astype(np.uint32)
     merged = np.flatnonzero(clusters.next_member[firsts] >= 0)
     values = empty_condensed(m)
-    spans = [(start, min(start + ROWS_A_TASK, m)) for start in range(0, m, ROWS_A_TASK)]
+    spans = spans_of(m, ROWS_A_TASK)
     shared = (linkage, matrix, clusters, firsts, label, merged, values)
     add_parts = prepared(_add_later_parts, steps_at_once(len(spans) * len(merged) / 3, ROWS_A_TASK))
     parts = stream_tasks(prepared(_fold_rows, n * m), spans, shared=shared)

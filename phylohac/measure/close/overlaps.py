@@ -7,7 +7,7 @@ import numpy as np
 from phylohac.measure.computed import Computed
 from phylohac.measure.counts import shared_sites
 from phylohac.measure.planes import KNOWN, known_counts
-from phylohac.measure.tiles import row_spans
+from phylohac.measure.tiles import rows_of_tiles
 from phylohac.model.distances import Distances
 from phylohac.runtime.arrays import Ints, Words
 from phylohac.runtime.parallel import stream_tasks
@@ -47,7 +47,7 @@ def require_overlap(distances: Computed) -> None:
     count, plane = known.counts[doubtful], known.plane.take(doubtful, axis=2)
     # Each is compared with the better ones, up to those that are sure to share enough with it.
     ends = np.searchsorted(count, least + known.total - count)
-    spans = [span for span in row_spans(len(count), len(plane)) if ends[span[0]] > span[0] + 1]
+    spans = [span for span in rows_of_tiles(len(count), len(plane)) if ends[span[0]] > span[0] + 1]
     with stage("Checking overlaps", len(spans)) as advance:
         for thin in stream_tasks(_thin_pairs, spans, shared=(plane, ends, least)):
             if len(thin):

@@ -10,8 +10,8 @@ from phylohac.errors import counted
 from phylohac.measure.close.index import Index, Wanted, candidates, index_of, pairs_up_to
 from phylohac.measure.close.overlaps import require_overlap
 from phylohac.measure.computed import Computed, Outline
-from phylohac.measure.planes import KNOWN
-from phylohac.measure.tiles import row_spans
+from phylohac.measure.planes import compare_sites
+from phylohac.measure.tiles import rows_of_tiles
 from phylohac.model.condensed import pair_count
 from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.model.tolerances import largest_within
@@ -132,8 +132,7 @@ def useful_outline(distances: Distances, limit: float) -> Outline | None:
         return outline
     few = np.unique(np.linspace(0, len(distances) - 1, SAMPLES_PROBED).astype(np.int64))
     a = outline.planes.take(few, axis=2)[..., None]
-    b = a.swapaxes(2, 3)
-    differing = np.bitwise_or.reduce((a ^ b)[:, KNOWN + 1 :], axis=1) & a[:, KNOWN] & b[:, KNOWN]
+    differing, _ = compare_sites(a, a.swapaxes(2, 3))
     is_lead = np.bitwise_count(differing).sum(axis=0) <= most_differences(outline, np.array(limit))
     is_close = distances.take(few).block(np.arange(len(few)), range(len(few))) <= limit
     return outline if np.mean(is_lead & ~is_close) <= MOST_FALSE_LEADS else None
@@ -169,7 +168,7 @@ def _visit_by_tiles(
     distances: Distances, limit: float, visit: Callable[[ClosePairs], None], leaders: Ints | None
 ) -> None:
     n, is_computed = len(distances), isinstance(distances, Computed) and not distances.is_stored
-    spans = list(row_spans(n, distances.terms if isinstance(distances, Computed) else 1))
+    spans = list(rows_of_tiles(n, distances.terms if isinstance(distances, Computed) else 1))
     shared = (distances, limit, None if leaders is None else leaders[0])
     with stage("Finding close pairs", pair_count(n)) as advance:
         found = stream_tasks(_close_in_tile, spans, shared=shared, remote=is_computed)

@@ -19,7 +19,7 @@ from phylohac.model.names import inverse, name_order
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.kernels import borrowing, prepared
-from phylohac.runtime.parallel import map_tasks
+from phylohac.runtime.parallel import map_tasks, spans_of
 
 FEWEST_TAXA = 500
 ROWS_A_TASK = 2_500
@@ -65,7 +65,7 @@ class SquareRows:
         if np.array_equal(corner, corner.T) and all(
             map_tasks(
                 self._place_band,
-                [(start, min(start + ROWS_A_TASK, n)) for start in range(0, n, ROWS_A_TASK)],
+                spans_of(n, ROWS_A_TASK),
                 shared=(self._packed, self._order, *band),
             )
         ):
