@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import phylohac as ph
-from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, trees, twins
+from phylohac.build.minimum_evolution import growth, pieces, sweeps, topology, trees
 from phylohac.inputs.loading import load
 from phylohac.measure.computed import Computed
 from phylohac.runtime.settings import running
@@ -35,8 +35,7 @@ def small_pieces(monkeypatch):
 def without_matrix(monkeypatch):
     def build(data, **options):
         with monkeypatch.context() as patch:
-            for module in trees, twins:
-                patch.setattr(module, "is_large_data", lambda _: True)
+            patch.setattr("phylohac.model.distances.MOST_TAXA_WITH_A_MATRIX", 0)
             patch.setattr(Computed, "matrix", None)
             return ph.build_tree(data, "bme", **options)
 
