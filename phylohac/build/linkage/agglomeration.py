@@ -25,7 +25,7 @@ from phylohac.runtime.memory import require_memory
 
 FEW_CLUSTERS = 400
 WORTHWHILE_SHRINKAGE = 0.85
-STEPS_A_CLUSTER_WITH_LISTS = 1_000
+STEPS_A_CLUSTER_WITH_LISTS = 700
 # Work is counted in the values read, as multiples of the matrix's number of clusters.
 READS_A_CALL_WITH_LISTS = 30
 READS_A_CALL_WITH_ROWS = 1_000

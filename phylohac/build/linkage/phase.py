@@ -194,14 +194,15 @@ def fill_totals(
         if row_of[x] >= 0 or row_of[y] >= 0:
             totals[at] = rows.totals[row_of[x], y] if row_of[x] >= 0 else rows.totals[row_of[y], x]
             continue
-        total, a = empty_total(linkage), x
+        # Interpreted, arithmetic on Python's integers is much quicker than on NumPy's.
+        total, a = empty_total(linkage), int(x)
         while a >= 0:
-            b = y
+            b, weight_a = int(y), weight[a]
             while b >= 0:
-                value = as_total(values[np.uint64(pair_index(n, a, b))], matrix.to_square)
-                total = combine(linkage, total, weight[a] * weight[b] * value)
-                b, reads = next_member[b], reads + 1
-            a = next_member[a]
+                value = as_total(values[pair_index(n, a, b)], matrix.to_square)
+                total = combine(linkage, total, weight_a * weight[b] * value)
+                b, reads = int(next_member[b]), reads + 1
+            a = int(next_member[a])
         totals[at] = total
     return reads
 
