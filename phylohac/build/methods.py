@@ -124,10 +124,10 @@ def build(distances: Distances, method: str, options: BuildOptions | None = None
 
 
 def by_each(methods: Collection[str], job: Callable[[str], Result]) -> Iterator[Result]:
-    """What the job gives for each method. The linkages share kernels, which may repay compiling."""
-    linkages = sum(method_named(method).is_linkage for method in methods)
+    """What the job gives for each method. All linkages but single run the same kernels."""
+    alike = [name for name in methods if name != "single" and method_named(name).is_linkage]
     for method in methods:
-        with repeating(linkages if method_named(method).is_linkage else 1):
+        with repeating(len(alike) if method in alike else 1):
             result = job(method)
         yield result
 
