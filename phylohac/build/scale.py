@@ -15,6 +15,10 @@ ROUNDED_ZERO = 1e-6
 PAIRS_SAMPLED = 2**14
 
 
+class OutOfScaleError(InputError):
+    """The distances are sound, but beyond what this one method can work with."""
+
+
 def require_workable_scale(distances: Distances, method: str, options: BuildOptions) -> None:
     if method in ("nj", "bionj", "bme"):
         _require_range_for_joining(distances, method)
@@ -27,7 +31,7 @@ def _require_range_for_squares(distances: Distances, method: str) -> None:
     if _sample(values).max(initial=0) < SMALLEST_SCALE and (
         0 < (largest := values.max(initial=0)) < SMALLEST_SCALE
     ):
-        raise InputError(
+        raise OutOfScaleError(
             f"{method} squares the distances, so the largest must be at least "
             f"{SMALLEST_SCALE:g}, but it is {largest:g}.\nGive them in smaller units."
         )
@@ -49,7 +53,7 @@ def _require_range_for_joining(distances: Distances, method: str) -> None:
     is_kept = sample >= largest / WIDEST_RATIO
     lost = sample[~is_kept & (sample > ROUNDED_ZERO)]
     if len(lost) and len(np.unique(lost)) > len(np.unique(np.round(sample[is_kept] / largest, 6))):
-        raise InputError(
+        raise OutOfScaleError(
             f"for {method}, the largest distance may be {WIDEST_RATIO:g} times the usual ones, "
             f"but it is {largest:g} and they are about {np.median(lost):.2g}.\n"
             "Leave out the remote taxa with --exclude. If that number stands for a missing "

@@ -35,6 +35,17 @@ def test_a_stand_in_for_missing_pairs_is_refused(pairs):
         ph.build_tree(values, "nj")
 
 
+@pytest.mark.notes("remote-taxa", "negative-branches", "tie")
+def test_a_method_that_nobody_asked_for_refuses_nothing(tmp_path):
+    values = pdist(POINTS)
+    values[0] = 1e9
+    checkup = ph.check(values)
+    assert [method for method, fit in checkup.fits.items() if fit is None] == JOINING
+    assert checkup.triples.worst_breach.direct == 1e9
+    assert list(ph.report(values, tmp_path, method="upgma").trees) == ["upgma"]
+    assert ph.check(1e-200 * pdist(POINTS)).fits["ward"] is None
+
+
 @pytest.mark.parametrize("method", [*JOINING, "ward"])
 def test_rounding_around_zero_is_no_extreme_scale(method):
     clones = np.vstack([1e-15 * POINTS, np.full(5, 40.0)])

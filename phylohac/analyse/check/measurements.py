@@ -12,6 +12,7 @@ from phylohac.analyse.check.remote import remote_tips
 from phylohac.analyse.paths import cophenetic_correlation
 from phylohac.build.merges import NOISE
 from phylohac.build.methods import build, by_each
+from phylohac.build.scale import OutOfScaleError
 from phylohac.errors import muted
 from phylohac.measure.metrics import METRICS
 from phylohac.model.condensed import row_spans, row_start
@@ -94,8 +95,11 @@ def are_from_features(units: Units) -> bool:
 
 
 def fit_of(matrix: DistanceMatrix, method: str) -> float | None:
-    """The cophenetic correlation of the tree that this method builds."""
-    return cophenetic_correlation(build(matrix, method), matrix)
+    """The cophenetic correlation of the tree that this method builds, if it can build one."""
+    try:
+        return cophenetic_correlation(build(matrix, method), matrix)
+    except OutOfScaleError:
+        return None
 
 
 def _remote(matrix: DistanceMatrix) -> Ints:
