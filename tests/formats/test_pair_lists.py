@@ -43,7 +43,9 @@ def test_a_matrix_has_no_column_to_choose():
         read(",a,b\na,0,1\nb,1,0\n", columns="a")
 
 
-@pytest.mark.parametrize("heading", ["correlation", "pident", "Percent identity", "jaccard", "AAI"])
+@pytest.mark.parametrize(
+    "heading", ["correlation", "pident", "Percent identity", "jaccard", "AAI", "bit_score"]
+)
 def test_a_heading_that_hints_at_similarity_needs_values(heading):
     text = listed(f"a,b,{heading},n")
     with pytest.raises(ph.InputError, match=f"headed {heading}"):
@@ -51,7 +53,9 @@ def test_a_heading_that_hints_at_similarity_needs_values(heading):
     assert read(text, columns=heading, values="similarity")[0] == [0.75, 0.875, 0.5]
 
 
-@pytest.mark.parametrize("heading", ["jaccard_distance", "Bray-Curtis dissimilarity", "value"])
+@pytest.mark.parametrize(
+    "heading", ["jaccard_distance", "Bray-Curtis dissimilarity", "distance_score", "value"]
+)
 def test_other_headings_are_distances(heading):
     assert read(listed(f"a,b,{heading},n"), columns=heading) == ([0.25, 0.125, 0.5], {})
 

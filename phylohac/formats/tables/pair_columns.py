@@ -12,7 +12,8 @@ _DISTANCE = "dist|distances?|dissimilarity|snps?|differences"
 _SIMILARITY = "ani|identity|similarity"
 _HINT_OF_SIMILARITY = re.compile(
     r"(?<!dis)similar|ident|correl|pearson|spearman|kendall|jaccard|tanimoto|cosine|containment"
-    r"|kinship|relatedness|overlap|score"
+    r"|kinship|relatedness|overlap"
+    r"|^(?!.*(dist|dissimilar|difference)).*score"
     r"|(^|_)(ani[a-z]?|aai|sim|corr?|r2?|rho|ibs|dice|shared|matches)(_|$)"
 )
 
