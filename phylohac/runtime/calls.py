@@ -38,10 +38,8 @@ def _normalised(name: str, value: Any, each: Declared) -> Any:
         return None
     if each.option.repeats and each.alternatives[0] is str:
         names = (value,) if isinstance(value, str) else tuple(value)
-        if not names and name in (
-            "keep",
-            "clade",
-        ):  # A filter that found nothing must not keep all.
+        # A filter that found nothing must not keep all.
+        if not names and name in ("keep", "clade"):
             raise InputError(f"{flag_for(name)} lists no name.")
         return names or None
     if each.choices and not each.option.repeats and name != "method":  # Methods know their aliases.
