@@ -68,20 +68,18 @@ def _without_reference_counts() -> dict[str, bool]:
 
 @cache
 def _left_for_callers() -> dict[str, Any]:
-    """The option by which a helper is neither optimised nor made into machine code on its own.
+    """The option by which a helper gets no machine code of its own, as each caller takes a copy.
 
-    Each caller takes a copy and does both anyway, so that was a third of the time of compiling.
+    It must still be optimised on its own, or its callers' loops may not be vectorised.
     """
     library: Any = getattr(numba.core.codegen, "JITCodeLibrary", object)
-    overridden = "_optimize_functions", "_optimize_final_module", "_get_module_for_linking"
+    overridden = "_optimize_final_module", "_get_module_for_linking"
     if not all(hasattr(library, name) for name in overridden):
         return {}
 
     class HelperCode(library):  # type: ignore[misc]
-        def _optimize_functions(self, module: Any) -> None:
-            module.data_layout = str(self.codegen.target_data)
-
         def _optimize_final_module(self) -> None:
+            super()._optimize_final_module()
             self.for_callers = self._final_module.clone()
             kinds = {self.for_callers: "linkonce_odr", self._final_module: "available_externally"}
             for module, linkage in kinds.items():
