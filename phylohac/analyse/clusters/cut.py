@@ -34,8 +34,10 @@ class Cut(NamedTuple):
         """Each cluster's name, or else its number."""
         return self.names or range(1, self.k + 1)
 
-    def title_of_each(self) -> list[Any]:
-        """The same for each tip's cluster."""
+    def title_of_each(self) -> Any:
+        """The same for each tip's cluster. Numbers stay an array, which pandas takes far sooner."""
+        if not self.names:
+            return self.labels
         return list(map(self.titles.__getitem__, (self.labels - 1).tolist()))
 
 
