@@ -20,7 +20,7 @@ def leading_eigenpairs(
     """The values, largest first, and their vectors as columns, by the block Lanczos method.
 
     `times` multiplies the matrix by some columns. ARPACK takes one column at a time, so it needs
-    twice the passes over the matrix, and can miss the copies of a repeated value.
+    more passes over the matrix, and can miss the copies of a repeated value.
     """
     basis = images = np.empty((n, 0))
     fresh, kept = np.random.default_rng(1).standard_normal((n, count)), max(FEWEST_KEPT, 2 * count)

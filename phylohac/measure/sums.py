@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylohac.runtime.arrays import Floats, Ints
+from phylohac.runtime.at_once import steps_at_once
 from phylohac.runtime.kernels import compiled, kernel
 
 Layers: TypeAlias = NDArray[Any]
@@ -24,8 +25,6 @@ COLUMNS_A_PIECE = 512
 LAYERS_A_PIECE = 32
 # A sum stays in a register for this many layers.
 LAYERS_A_PASS = 4
-# What NumPy takes for a layer, in the steps of an interpreted kernel.
-STEPS_A_LAYER, PAIRS_A_STEP = 40, 30
 
 
 def pair_sums(
@@ -41,7 +40,7 @@ def pair_sums(
     `steps` is what the term costs, if it does the work of several.
     """
     others, pairs = data if others is None else others, len(rows) * len(columns)
-    steps_in_all = (steps * len(data) + 1) * (STEPS_A_LAYER + pairs / PAIRS_A_STEP)
+    steps_in_all = steps_at_once(steps * len(data) + 1, pairs)
     if not (add_up := compiled(_summing(term), steps_in_all)):
         return _sums_by_numpy(term, data, others, rows, columns)
     sums = np.empty((len(rows), len(columns)))

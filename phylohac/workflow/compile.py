@@ -30,7 +30,7 @@ VCF = (
 
 @public
 def compile(**options: Unpack[RunOptions]) -> Path:
-    """Compile now all that large jobs need, so that none of them waits for it. It takes minutes.
+    """Compile now all that large jobs need, so that none waits for it. It takes about a minute.
 
     Run it once for a container image, or for an install that is read-only afterwards.
 
