@@ -14,7 +14,7 @@ from phylohac.model.names import inverse, match_names, name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, plus, steps_at_once, where
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import inlined, kernel, prepared
 from phylohac.runtime.parallel import map_tasks, spans_of
 
 
@@ -183,7 +183,7 @@ def _meet(paths: _Paths, place: int, before: int, afresh: bool, turns: Floats) -
             stop += 1
 
 
-@kernel
+@inlined
 def _paths_to_later(
     paths: _Paths, place: int, afresh: bool, turns: Floats
 ) -> tuple[int, float, Floats, Floats]:

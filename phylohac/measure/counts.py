@@ -9,7 +9,7 @@ from phylohac.measure.coverage import Overlap
 from phylohac.measure.planes import KETO, KNOWN, PYRIMIDINE
 from phylohac.measure.sums import Term, pair_sums
 from phylohac.runtime.arrays import Floats, Ints, Words, take_aligned
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import inlined, kernel
 
 _ONE, _TWO, _FOUR, _TOP_BYTE = (np.uint64(shift) for shift in (1, 2, 4, 56))
 _ODD, _PAIRS, _NIBBLES, _BYTES = (np.uint64(byte * 0x0101010101010101) for byte in (85, 51, 15, 1))
@@ -119,38 +119,38 @@ def count_ones(bits: np.uint64) -> np.uint64:
     return (bits + (bits >> _FOUR) & _NIBBLES) * _BYTES >> _TOP_BYTE
 
 
-@kernel
+@inlined
 def _in_both(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     return count_ones(a[word, KNOWN, i] & b[word, KNOWN, j])
 
 
-@kernel
+@inlined
 def _different(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     ring = a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]
     return count_ones(ring | a[word, KETO, i] ^ b[word, KETO, j])
 
 
-@kernel
+@inlined
 def _different_and_known(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     ring = a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
     return count_ones(known & (ring | a[word, KETO, i] ^ b[word, KETO, j]))
 
 
-@kernel
+@inlined
 def _transversions(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
     return count_ones(known & (a[word, PYRIMIDINE, i] ^ b[word, PYRIMIDINE, j]))
 
 
-@kernel
+@inlined
 def _purine_transitions(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     known = a[word, KNOWN, i] & b[word, KNOWN, j]
     purines = known & ~(a[word, PYRIMIDINE, i] | b[word, PYRIMIDINE, j])
     return count_ones(purines & (a[word, KETO, i] ^ b[word, KETO, j]))
 
 
-@kernel
+@inlined
 def _different_residues(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     different = np.uint64(0)
     for plane in range(1, 6):

@@ -12,7 +12,7 @@ from phylohac.measure.counts import count_ones, shared_sites
 from phylohac.measure.planes import CELLS_A_TASK, KNOWN, Alphabet, Census, select
 from phylohac.measure.sums import pair_sums
 from phylohac.runtime.arrays import Floats, Ints, Words
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import inlined
 from phylohac.runtime.parallel import map_tasks
 
 # After the plane of known calls comes one for the carriers of each base.
@@ -78,7 +78,7 @@ def _split_at_first_base(planes: Words, split: Words, many: Words, words: slice)
     many[words] = (has_a & has_c & (has_g | has_t) | has_g & has_t & (has_a | has_c))[:, 0]
 
 
-@kernel
+@inlined
 def _dosage_gap(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     """By how many copies of the one base two calls differ. An unknown call is in neither plane."""
     known = (a[word, ONE, i] | a[word, OTHER, i]) & (b[word, ONE, j] | b[word, OTHER, j])

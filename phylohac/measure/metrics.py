@@ -8,7 +8,7 @@ import numpy as np
 from phylohac.measure.presence import jaccard
 from phylohac.measure.sums import Layers, pair_sums
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.kernels import inlined
 
 
 class Metric(NamedTuple):
@@ -20,26 +20,26 @@ class Metric(NamedTuple):
     """Whether the features are quantities, which have means, or else labels."""
 
 
-@kernel
+@inlined
 def _squared_gap(a: Floats, b: Floats, feature: int, i: int, j: int) -> float:
     gap: float = a[feature, 0, i] - b[feature, 0, j]
     return gap * gap
 
 
-@kernel
+@inlined
 def _gap(a: Floats, b: Floats, feature: int, i: int, j: int) -> float:
     gap: float = a[feature, 0, i] - b[feature, 0, j]
     return abs(gap)
 
 
-@kernel
+@inlined
 def _called_and_different(a: Layers, b: Layers, locus: int, i: int, j: int) -> np.int16:
     """An uncalled locus is -1."""
     one, other = a[locus, 0, i], b[locus, 0, j]
     return np.int16((one != other) & (one >= 0) & (other >= 0))
 
 
-@kernel
+@inlined
 def _called(a: Layers, b: Layers, locus: int, i: int, j: int) -> np.int16:
     return np.int16((a[locus, 0, i] >= 0) & (b[locus, 0, j] >= 0))
 

@@ -24,7 +24,7 @@ from phylohac.measure.solving import GRID, solve
 from phylohac.measure.substitution import Process, over_gamma, published
 from phylohac.measure.sums import pair_sums
 from phylohac.runtime.arrays import Bytes, Floats, Ints, Words
-from phylohac.runtime.kernels import borrowing, kernel, prepared
+from phylohac.runtime.kernels import borrowing, inlined, prepared
 
 # Weights are whole numbers up to this, so that their sums are exact in any order.
 HEAVIEST = 1000
@@ -186,7 +186,7 @@ def _in_words_by_class(
     return chosen, np.repeat(np.arange(len(words)), words)
 
 
-@kernel
+@inlined
 def _weight_of_bases(a: Words, b: Words, word: int, i: int, j: int) -> np.uint64:
     pyrimidine, keto = a[word, PYRIMIDINE, i], a[word, KETO, i]
     known = a[word, KNOWN, i] & b[word, KNOWN, j]

@@ -20,6 +20,7 @@ from phylohac.runtime.at_once import WHEN_COMPILED, choose
 
 AnyFunction = Callable[..., Any]
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _log = logging.getLogger("phylohac")
 _registered: set[AnyFunction] = set()
 
@@ -30,7 +31,7 @@ def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) 
         _register(helper)
     twin = _with_plain_loops(function)
     twin.__qualname__ = name
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options = _OPTIONS | {"nogil": True}
     if hasattr(function, "borrows"):
         options |= _without_reference_counts()
     dispatcher: Any = numba.njit(twin, **options)
@@ -39,9 +40,9 @@ def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) 
 
 
 def _register(helper: AnyFunction) -> None:
-    twin = _with_plain_loops(helper)
-    options = {"error_model": "numpy", "forceinline": hasattr(helper, "is_inlined")}
-    overload(helper, jit_options=options | _left_for_callers(), strict=False)(lambda *_: twin)
+    twin, is_inlined = _with_plain_loops(helper), hasattr(helper, "is_inlined")
+    options = _OPTIONS | {"forceinline": is_inlined} | _left_for_callers(is_inlined)
+    overload(helper, jit_options=options, strict=False)(lambda *_: twin)
     _registered.add(helper)
 
 
@@ -67,10 +68,11 @@ def _without_reference_counts() -> dict[str, bool]:
 
 
 @cache
-def _left_for_callers() -> dict[str, Any]:
+def _left_for_callers(is_inlined: bool) -> dict[str, Any]:
     """The option by which a helper gets no machine code of its own, as each caller takes a copy.
 
-    It must still be optimised on its own, or its callers' loops may not be vectorised.
+    They optimise it too. Only an inlined one must be optimised first, or the loops that call it
+    may not be vectorised.
     """
     library: Any = getattr(numba.core.codegen, "JITCodeLibrary", object)
     overridden = "_optimize_final_module", "_get_module_for_linking"
@@ -79,7 +81,8 @@ def _left_for_callers() -> dict[str, Any]:
 
     class HelperCode(library):  # type: ignore[misc]
         def _optimize_final_module(self) -> None:
-            super()._optimize_final_module()
+            if is_inlined:
+                super()._optimize_final_module()
             self.for_callers = self._final_module.clone()
             kinds = {self.for_callers: "linkonce_odr", self._final_module: "available_externally"}
             for module, linkage in kinds.items():

@@ -124,7 +124,7 @@ def number_alike(text: bytes, bounds: Offsets, slots: Ints, codes: Ints, firsts:
     return count
 
 
-@kernel
+@inlined
 def _same(text: bytes, bounds: Offsets, cell: int, start: int, end: int) -> bool:
     shift = int(bounds[cell, 0]) - start
     if bounds[cell, 1] != end + shift:
