@@ -15,6 +15,8 @@ from phylohac.runtime.parallel import map_tasks
 MAX_STORED_TAXA = 200_000
 PAIRS_A_TASK = 2_000_000
 ROWS_A_BLOCK = 64
+# The pairs of so small a share of the taxa are looked up sooner than the whole matrix is read.
+FEW_OF_ALL = 0.25
 
 
 @kernel
@@ -119,9 +121,16 @@ def _take_rows(
 
 def take(values: Floats, n: int, kept: Ints) -> Floats:
     """A new condensed matrix of the distinct taxa `kept`, in that order."""
-    taken, place = empty_condensed(len(kept)), np.full(n, -1)
+    taken, kept = empty_condensed(len(kept)), np.array(kept, dtype=np.int64)
+    if len(kept) <= FEW_OF_ALL * n:
+        for at, i in enumerate(kept.tolist()):
+            later = kept[at + 1 :]
+            places = row_start(n, np.minimum(i, later)) + abs(i - later) - 1
+            row_after(taken, len(kept), at)[:] = values[places]
+        return taken
+    place = np.full(n, -1)
     place[kept] = np.arange(len(kept))
-    arguments = (frozen(values), n, np.array(kept, dtype=np.int64), place, taken)
+    arguments = (frozen(values), n, kept, place, taken)
     steps = steps_at_once(n * n / 2 / ROWS_A_BLOCK, ROWS_A_BLOCK) + steps_at_once(3 * n, n / 2)
     take_rows, step = prepared(_take_rows, steps), 8 * ROWS_A_BLOCK
     map_tasks(

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-Number = TypeVar("Number", int, float, np.int64)
+Number = TypeVar("Number", int, float, np.int64, np.uint64)
 
 # What NumPy takes for a loop's body, in the steps of an interpreted kernel.
 STEPS_A_LOOP, TURNS_A_STEP = 40, 30

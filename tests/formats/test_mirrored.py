@@ -15,8 +15,6 @@ N = 23
 
 @pytest.fixture
 def as_if_large(monkeypatch):
-    monkeypatch.setattr("phylohac.model.tidying.mirrored.ROWS_A_BLOCK", 5)
-    monkeypatch.setattr("phylohac.model.tidying.mirrored.ROWS_A_TASK", 9)
     return lambda: monkeypatch.setattr("phylohac.formats.tables.matrix_layout.FEWEST_TAXA", 0)
 
 
@@ -78,6 +76,23 @@ def test_no_pair_escapes_the_comparison(as_if_large, each_form):
     as_if_large()
     for i, j in zip(*np.triu_indices(N, 1), strict=True):
         assert "must be symmetric" in outcome(with_cell(j, i, 77), {})[0]
+
+
+def test_faults_that_would_cancel_in_a_plain_sum_are_found(as_if_large, each_form):
+    as_if_large()
+    swapped, opposed, signed = square(), square(), square()
+    swapped.iloc[20, [2, 9]] = swapped.iloc[20, [9, 2]].to_numpy()
+    opposed.iloc[20, [2, 9]] += [0.125, -0.125]
+    signed.iloc[20, [2, 9]] *= -1
+    for table in swapped, opposed, signed:
+        assert "must be symmetric" in outcome(table, {})[0]
+
+
+def test_a_footnote_counts_once_when_the_square_is_read_again(as_if_large):
+    as_if_large()
+    text = with_cell(20, 2, 77).to_csv() + "Values were measured in the year of the survey\n"
+    with pytest.warns(ph.Note, match="left out 1 line of text"):
+        ph.read_distances(io.StringIO(text), symmetrize="max")
 
 
 def test_a_symmetric_square_is_stored_as_one_half_in_name_order(as_if_large, each_form):

@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
+from phylohac.runtime.hashing import GOLDEN, mixed
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
@@ -172,11 +173,7 @@ def _workspace(n: int, nodes: int, rooted: bool) -> _Workspace:
 
 
 def _hash_keys(n: int) -> Ints:
-    """Well-mixed bits for each taxon, by the finaliser of SplitMix64."""
-    keys = np.arange(1, n + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    keys = (keys ^ (keys >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ (keys >> 27)) * np.uint64(0x94D049BB133111EB)
-    return ((keys ^ (keys >> 31)) >> 1).astype(np.int64)
+    return (mixed(np.arange(1, n + 1, dtype=np.uint64) * GOLDEN) >> 1).astype(np.int64)
 
 
 @borrowing

@@ -7,6 +7,7 @@ Pan,0.1,0
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from phylohac.formats.tables.sheet import Sheet
 from phylohac.formats.tables.spellings import not_a_number
 from phylohac.model.condensed import require_room
 from phylohac.model.tidying.columns import align_columns
-from phylohac.model.tidying.mirrored import FEWEST_TAXA, SquareRows
+from phylohac.model.tidying.mirrored import FEWEST_TAXA, NotMirroredError, store_one_half
 from phylohac.model.tidying.raw import Faults, RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 
@@ -66,25 +67,38 @@ class MatrixLayout:
         )
 
     def read(self, sheet: Sheet, remarks: Remarks) -> RawDistances:
+        if self.shape is SQUARE and self.n >= FEWEST_TAXA:
+            with suppress(NotMirroredError):
+                return self._read(sheet, remarks, as_one_half=True)
+            remarks.clear()
+        return self._read(sheet, remarks, as_one_half=False)
+
+    def _read(self, sheet: Sheet, remarks: Remarks, *, as_one_half: bool) -> RawDistances:
         faults: Faults = {}
         stream = self.taxa(islice(sheet.rows(self.dialect), self.body, None), remarks, faults)
         kept = [] if self.n else _kept(stream)
         n = self.n or self.first_row + len(kept)
         raw, names = RawDistances(n), [""] * self.first_row
-        is_large_square = self.shape is SQUARE and n >= FEWEST_TAXA
-        square = SquareRows(raw, self.header) if is_large_square else None
-        for i, (name, values, line) in enumerate(chain(kept, stream), self.first_row):
-            if square:
-                is_moved = self.header and self.named and self.header[i : i + 1] != [name]
-                square.add(values, line, is_in_place=not is_moved)
-            else:
+        if as_one_half:
+            store_one_half(raw, self.header, self._in_place(stream, names, raw.lines))
+        else:
+            for i, (name, values, line) in enumerate(chain(kept, stream), self.first_row):
                 raw.set_row(i, values, self.shape.start(i), line)
-            names.append(name)
-        if square:
-            square.finish()
+                names.append(name)
         names, header = self.completed(names, bool(raw.lower))
         raw.names, raw.faults = names if self.named else header, faults
         return align_columns(raw, header) if header and self.named else raw
+
+    def _in_place(
+        self, rows: Iterable[TaxonRow], names: list[str], lines: dict[int, int]
+    ) -> Iterator[Floats]:
+        """Each row's values, while its taxon has the column of the same number."""
+        for i, (name, values, line) in enumerate(rows):
+            if self.header and self.named and self.header[i : i + 1] != [name]:
+                raise NotMirroredError
+            names.append(name)
+            lines[i] = line
+            yield values
 
     def completed(self, names: list[str], has_lower: bool) -> tuple[list[str], list[str] | None]:
         """The names of all rows and columns, with an empty one that a triangle may leave out."""

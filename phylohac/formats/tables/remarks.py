@@ -118,6 +118,9 @@ class Remarks:
     """Lines among or below the rows of a table that are not part of it."""
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self._footnotes: list[tuple[int, str]] = []
         self._doubtful: list[tuple[int, str]] = []
 

@@ -1,126 +1,64 @@
 """Take in a large square as one half in name order, as long as the other half mirrors it.
 
-Each pair is stored when the first of its two rows arrives, and compared when the second does.
+A row gives its pairs with later names. Looking up each of its other pairs would miss the cache, so
+the two halves are compared by a checksum of 64 bits. That always shows one pair that differs, and
+misses several once in 2**64.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from phylohac.model.condensed import (
-    ROWS_A_BLOCK,
-    empty_condensed,
-    fill_rows,
-    frozen,
-    row_start,
-    take,
-)
+from phylohac.model.condensed import empty_condensed, row_after
 from phylohac.model.names import inverse, name_order
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import borrowing, prepared
-from phylohac.runtime.parallel import map_tasks, spans_of
+from phylohac.runtime.at_once import at_once, plus, steps_at_once
+from phylohac.runtime.hashing import GOLDEN, mixed
+from phylohac.runtime.kernels import inlined, kernel, prepared
 
 FEWEST_TAXA = 500
-ROWS_A_TASK = 2_500
 
 
-class SquareRows:
-    """Sets a square's rows in turn. They wait in a band, whose columns are in name order."""
-
-    def __init__(self, raw: RawDistances, header: Sequence[str] | None) -> None:
-        self._raw, self._placed, self._added = raw, 0, 0
-        self._order = name_order(header) if header else np.arange(raw.n)
-        self._rank, self._band = inverse(self._order), np.empty((ROWS_A_BLOCK, raw.n))
-        self._packed, self._place_band = empty_condensed(raw.n), prepared(_place_band, raw.n**2)
-        raw.is_mirrored = True
-
-    def add(self, values: Floats, line: int, *, is_in_place: bool) -> None:
-        """`is_in_place` says that the row's taxon has the column of the same number."""
-        raw, i = self._raw, self._added
-        if raw.is_mirrored and not (is_in_place and len(values) == raw.n):
-            self._store_both()
-        self._added += 1
-        if not raw.is_mirrored:
-            raw.set_row(i, values, 0, line)
-            return
-        raw.diagonal[i], raw.lines[i] = values[i], line
-        values.take(self._order, out=self._band[i - self._placed], mode="wrap")  # Not buffered.
-        if self._added in (self._placed + ROWS_A_BLOCK, raw.n):
-            self._place()
-
-    def finish(self) -> None:
-        raw = self._raw
-        if raw.is_mirrored and self._added < raw.n:
-            self._store_both()
-        elif raw.is_mirrored:
-            raw.upper.adopt(self._packed)
-            raw.places = self._rank
-
-    def _place(self) -> None:
-        n, places = self._raw.n, self._rank[self._placed : self._added]
-        corner = self._band[: len(places), places]
-        np.fill_diagonal(corner, 0.0)
-        band = self._band, self._placed, places, np.argsort(places)
-        if np.array_equal(corner, corner.T) and all(
-            map_tasks(
-                self._place_band,
-                spans_of(n, ROWS_A_TASK),
-                shared=(self._packed, self._order, *band),
-            )
-        ):
-            self._placed = self._added
-        else:
-            self._store_both()
-
-    def _store_both(self) -> None:
-        """Make up for the rows so far, as though both halves had been stored all along."""
-        raw, placed = self._raw, self._placed
-        raw.is_mirrored = False
-        if placed:
-            raw.upper.adopt(take(self._packed, raw.n, self._rank), rows=placed)
-        del self._packed
-        fill = prepared(fill_rows, placed * raw.n)
-        for first in range(0, placed, ROWS_A_BLOCK):
-            rows = np.empty((ROWS_A_BLOCK, raw.n))
-            fill(frozen(raw.upper.through(placed)), raw.n, first, rows)
-            for i, row in enumerate(rows, first):
-                raw.lower.put(i, 0, row[:i])
-        for i, row in enumerate(self._band[: self._added - placed], placed):
-            raw.set_row(i, row[self._rank])
+class NotMirroredError(Exception):
+    """The square must be read again, with both halves kept."""
 
 
-@borrowing
-def _place_band(
-    packed: Floats,
-    order: Ints,
-    band: Floats,
-    first: int,
-    places: Ints,
-    by_place: Ints,
-    span: tuple[int, int],
-) -> bool:
-    """Store the band's new pairs in a span of rows of `packed`, and say if the others agree.
+def store_one_half(raw: RawDistances, header: Sequence[str] | None, rows: Iterable[Floats]) -> None:
+    """Fill `raw` from its rows, which must be in the order of the columns."""
+    order = name_order(header) if header else np.arange(raw.n)
+    rank, packed = inverse(order), empty_condensed(raw.n)
+    store_row = prepared(_store_row, steps_at_once(4 * raw.n, raw.n))
+    imbalance, i, above = 0, -1, None
+    for i, values in enumerate(rows):
+        # One pair of each row is compared at once, to stop early if the halves differ throughout.
+        if len(values) != raw.n or (above is not None and values[i - 1] != above[i]):
+            raise NotMirroredError
+        more, gaps = store_row(values, order, rank[i], packed)
+        if gaps:
+            raise NotMirroredError
+        imbalance, raw.diagonal[i], above = imbalance + int(more), values[i], values
+    if i + 1 < raw.n or imbalance % 2**64:
+        raise NotMirroredError
+    raw.upper.adopt(packed)
+    raw.is_mirrored, raw.places = True, rank
 
-    The band holds the file's rows from `first` on, whose taxa have these `places` in name order.
-    """
-    differing = passed = 0
-    for place in range(max(span[0], 0), span[1]):
-        row = packed[row_start(len(order), place) : row_start(len(order), place + 1)]
-        k = order[place] - first
-        while passed < len(places) and places[by_place[passed]] <= place:
-            passed += 1
-        if 0 <= k < len(places):
-            given, arrival = band[k, place + 1 :], order[place + 1 :]
-            for j in range(len(row)):
-                row[j] = row[j] if arrival[j] < first else given[j]
-                differing += row[j] != given[j]
-        elif k < 0:
-            for later in by_place[passed:]:
-                at = np.uint64(places[np.uint64(later)] - place - 1)
-                differing += row[at] != band[np.uint64(later), place]
-        else:
-            for later in by_place[passed:]:
-                at = np.uint64(places[np.uint64(later)] - place - 1)
-                row[at] = band[np.uint64(later), place]
-    return differing == 0
+
+@kernel
+def _store_row(values: Floats, order: Ints, place: int, packed: Floats) -> tuple[np.uint64, int]:
+    """Give the checksum of the pairs stored less that of the others, and count stored NaNs."""
+    n, bits, gaps = len(order), values.view(np.uint64), 0
+    stored, later = row_after(packed, n, place), order[place + 1 :]
+    of_stored = of_others = np.uint64(0)
+    for j in at_once(len(later)):
+        column = np.uint64(later[j])
+        stored[j], gaps = values[column], plus(gaps, np.isnan(values[column]))
+        of_stored = plus(of_stored, _hash_of_pair(bits[column], n, place, place + 1 + j))
+    for j in at_once(place):
+        of_others = plus(of_others, _hash_of_pair(bits[np.uint64(order[j])], n, j, place))
+    return of_stored - of_others, gaps
+
+
+@inlined
+def _hash_of_pair(bits: np.uint64, n: int, i: int, j: int) -> np.uint64:
+    return mixed(bits + np.uint64(i * n + j) * GOLDEN)

@@ -41,9 +41,9 @@ class Triangle:
     def cells(self) -> Floats:
         return self.through(self.n)
 
-    def adopt(self, cells: Floats, starts: Ints | None = None, rows: int | None = None) -> None:
-        """Use cells that exist already, or their first `rows`. The rows may begin at `starts`."""
-        self._cells, self._rows_ready = cells, rows or self.n
+    def adopt(self, cells: Floats, starts: Ints | None = None) -> None:
+        """Use cells that exist already. The rows may begin at `starts`."""
+        self._cells, self._rows_ready = cells, self.n
         if starts is not None:
             self.starts, self._stops = starts, starts + self._stops - self.starts
 
