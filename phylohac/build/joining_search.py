@@ -13,6 +13,7 @@ import numpy as np
 from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats
 from phylohac.runtime.at_once import at_once, least, smaller
+from phylohac.runtime.bits import bits_of
 from phylohac.runtime.kernels import borrowing
 
 BLOCK = 128
@@ -96,8 +97,8 @@ def _least_in_row(values: Floats, u: Floats, floors: Floors, i: int) -> float:
 @borrowing
 def _least_difference(a: Floats, b: Floats) -> float:
     """The minimum of a - b, taken over integers that order alike, because that vectorises."""
-    lowest = np.float64(np.inf).view(np.int64)
+    lowest = bits_of(np.inf)
     for k in at_once(len(a)):
-        bits = np.float64(a[k] - b[k]).view(np.int64)
+        bits = bits_of(a[k] - b[k])
         lowest = least(lowest, bits ^ ((bits >> 63) & MAGNITUDE_BITS))
     return np.int64(lowest ^ ((lowest >> 63) & MAGNITUDE_BITS)).view(np.float64)

@@ -39,7 +39,8 @@ def row_after(values: Floats, n: int, i: int) -> Floats:
 @kernel
 def pair_index(n: int, i: int, j: int) -> int:
     """Where the pair of two different taxa stands, in either order."""
-    return row_start(n, min(i, j)) + abs(i - j) - 1
+    i, j = (i, j) if i < j else (j, i)
+    return row_start(n, i) + j - i - 1
 
 
 def pair_at(n: int, index: int) -> tuple[int, int]:

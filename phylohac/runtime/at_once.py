@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 Number = TypeVar("Number", int, float, np.int64, np.uint64)
+Array = TypeVar("Array", bound=np.ndarray)
 
 # What NumPy takes for a loop's body, in the steps of an interpreted kernel.
 STEPS_A_LOOP, TURNS_A_STEP = 40, 30
@@ -52,6 +53,15 @@ def plus(so_far: Number, more: Any) -> Number:
     return np.concatenate(([so_far], more)).cumsum()[-1]  # type: ignore[no-any-return]
 
 
+def one_by_one(array: Array) -> Array:
+    """For a loop that cannot run at once. Interpreted, its items are Python's quicker numbers."""
+    return array.data  # type: ignore[return-value]
+
+
+def itself(array: Array) -> Array:
+    return array
+
+
 def choose(condition: bool, yes: Number, no: Number) -> Number:
     return yes if condition else no
 
@@ -59,6 +69,7 @@ def choose(condition: bool, yes: Number, no: Number) -> Number:
 WHEN_COMPILED: dict[Callable[..., Any], Callable[..., Any]] = {
     at_once: range,
     where: choose,
+    one_by_one: itself,
     smaller: min,
     least: min,
     greatest: max,

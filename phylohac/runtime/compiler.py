@@ -16,7 +16,7 @@ from numba.core.compiler import Compiler
 from numba.extending import overload
 
 from phylohac.runtime import kernel_cache
-from phylohac.runtime.at_once import WHEN_COMPILED, choose
+from phylohac.runtime.at_once import WHEN_COMPILED, choose, itself
 
 AnyFunction = Callable[..., Any]
 
@@ -27,7 +27,7 @@ _registered: set[AnyFunction] = set()
 
 def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) -> AnyFunction:
     """A dispatcher that compiles on its first call, or loads what an earlier process compiled."""
-    for helper in (reached | {choose}) - _registered - {function}:
+    for helper in (reached | {choose, itself}) - _registered - {function}:
         _register(helper)
     twin = _with_plain_loops(function)
     twin.__qualname__ = name

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
-from phylohac.runtime.hashing import GOLDEN, mixed
+from phylohac.runtime.bits import GOLDEN, mixed
 from phylohac.runtime.kernels import borrowing, kernel, prepared
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage

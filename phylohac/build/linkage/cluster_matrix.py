@@ -8,6 +8,7 @@ from phylohac.build.linkage.formulas import Linkage, denoised, pair_key, tie_cei
 from phylohac.model.condensed import row_start
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, least, plus, where
+from phylohac.runtime.bits import bits_of
 from phylohac.runtime.kernels import kernel
 
 LARGEST_INTEGER = 2**63 - 1
@@ -76,16 +77,16 @@ def fill_keys(
 def nearest_of(linkage: Linkage, keys: Floats, others: Ints) -> tuple[float, int, bool]:
     """The smallest key, the first cluster that has it, and whether another one ties with it."""
     # Non-negative floats order as their bits do, and only a minimum of integers is vectorised.
-    bits, lowest = keys.view(np.int64), LARGEST_INTEGER
-    for j in at_once(len(bits)):
-        lowest = least(lowest, bits[j])
+    lowest = LARGEST_INTEGER
+    for j in at_once(len(keys)):
+        lowest = least(lowest, bits_of(keys[j]))
     if lowest == LARGEST_INTEGER:
         return np.inf, -1, False
     key = float(np.int64(lowest).view(np.float64))
     if key == np.inf:
         return np.inf, -1, False
     ceiling, nearest, close = tie_ceiling(linkage, key), LARGEST_INTEGER, 0
-    for j in at_once(len(bits)):
-        nearest = least(nearest, where(bits[j] == lowest, others[j], LARGEST_INTEGER))
+    for j in at_once(len(keys)):
+        nearest = least(nearest, where(keys[j] == key, others[j], LARGEST_INTEGER))
         close = plus(close, keys[j] <= ceiling)
     return key, nearest, close > 1

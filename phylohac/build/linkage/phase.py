@@ -28,7 +28,7 @@ from phylohac.build.linkage.survey import NeighbourLists
 from phylohac.build.merges import Merges
 from phylohac.model.condensed import pair_index, row_start
 from phylohac.runtime.arrays import Bools, Floats, Ints
-from phylohac.runtime.at_once import at_once, greatest, where
+from phylohac.runtime.at_once import at_once, greatest, one_by_one, where
 from phylohac.runtime.kernels import kernel
 
 SPARE_ROW = 0
@@ -187,22 +187,21 @@ def fill_totals(
     totals: Floats,
 ) -> int:
     """Fill in the totals from x to these clusters; give the number of values that were read."""
-    values, n, reads = matrix.values, len(matrix.mass), 0
-    weight, next_member, row_of = clusters.weight, clusters.next_member, rows.row_of
+    values, n, reads, row_of = one_by_one(matrix.values), len(matrix.mass), 0, rows.row_of
+    weight, next_member = one_by_one(clusters.weight), one_by_one(clusters.next_member)
     for at in range(len(others)):
         y = others[at]
         if row_of[x] >= 0 or row_of[y] >= 0:
             totals[at] = rows.totals[row_of[x], y] if row_of[x] >= 0 else rows.totals[row_of[y], x]
             continue
-        # Interpreted, arithmetic on Python's integers is much quicker than on NumPy's.
         total, a = empty_total(linkage), int(x)
         while a >= 0:
             b, weight_a = int(y), weight[a]
             while b >= 0:
                 value = as_total(values[pair_index(n, a, b)], matrix.to_square)
                 total = combine(linkage, total, weight_a * weight[b] * value)
-                b, reads = int(next_member[b]), reads + 1
-            a = int(next_member[a])
+                b, reads = next_member[b], reads + 1
+            a = next_member[a]
         totals[at] = total
     return reads
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.runtime.arrays import Bools, Floats, Ints
+from phylohac.runtime.at_once import one_by_one
 from phylohac.runtime.kernels import kernel
 
 
@@ -34,14 +35,15 @@ def _play(key: Floats, nearest: Ints, winner: Ints, slot: int) -> None:
 
 @kernel
 def play_all(queue: Tournament) -> None:
-    for slot in range(len(queue.key) - 1, 0, -1):
-        _play(queue.key, queue.nearest, queue.winner, slot)
+    keys, nearest, winner = one_by_one(queue.key), queue.nearest, one_by_one(queue.winner)
+    for slot in range(len(keys) - 1, 0, -1):
+        _play(keys, nearest, winner, slot)
 
 
 @kernel
 def set_key(queue: Tournament, x: int, key: float) -> None:
-    queue.key[x] = key
-    slot = (len(queue.key) + x) // 2
+    keys, nearest, winner = one_by_one(queue.key), queue.nearest, one_by_one(queue.winner)
+    keys[x], slot = key, (len(keys) + int(x)) // 2
     while slot:
-        _play(queue.key, queue.nearest, queue.winner, slot)
+        _play(keys, nearest, winner, slot)
         slot //= 2

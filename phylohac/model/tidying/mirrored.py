@@ -14,7 +14,7 @@ from phylohac.model.names import inverse, name_order
 from phylohac.model.tidying.raw import RawDistances
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, plus, steps_at_once
-from phylohac.runtime.hashing import GOLDEN, mixed
+from phylohac.runtime.bits import GOLDEN, bits_of, mixed
 from phylohac.runtime.kernels import inlined, kernel, prepared
 
 FEWEST_TAXA = 500
@@ -47,18 +47,18 @@ def store_one_half(raw: RawDistances, header: Sequence[str] | None, rows: Iterab
 @kernel
 def _store_row(values: Floats, order: Ints, place: int, packed: Floats) -> tuple[np.uint64, int]:
     """Give the checksum of the pairs stored less that of the others, and count stored NaNs."""
-    n, bits, gaps = len(order), values.view(np.uint64), 0
+    n, gaps = len(order), 0
     stored, later = row_after(packed, n, place), order[place + 1 :]
     of_stored = of_others = np.uint64(0)
     for j in at_once(len(later)):
-        column = np.uint64(later[j])
-        stored[j], gaps = values[column], plus(gaps, np.isnan(values[column]))
-        of_stored = plus(of_stored, _hash_of_pair(bits[column], n, place, place + 1 + j))
+        stored[j] = value = values[np.uint64(later[j])]
+        gaps = plus(gaps, np.isnan(value))
+        of_stored = plus(of_stored, _hash_of_pair(value, n, place, place + 1 + j))
     for j in at_once(place):
-        of_others = plus(of_others, _hash_of_pair(bits[np.uint64(order[j])], n, j, place))
+        of_others = plus(of_others, _hash_of_pair(values[np.uint64(order[j])], n, j, place))
     return of_stored - of_others, gaps
 
 
 @inlined
-def _hash_of_pair(bits: np.uint64, n: int, i: int, j: int) -> np.uint64:
-    return mixed(bits + np.uint64(i * n + j) * GOLDEN)
+def _hash_of_pair(value: float, n: int, i: int, j: int) -> np.uint64:
+    return mixed(np.uint64(bits_of(value)) + np.uint64(i * n + j) * GOLDEN)

@@ -1,4 +1,4 @@
-"""Bits that look random, by SplitMix64."""
+"""The bits of a number, and bits that look random."""
 
 from typing import TypeVar
 
@@ -16,8 +16,14 @@ _30, _27, _31 = map(np.uint64, (30, 27, 31))
 
 
 @inlined
+def bits_of(value: float) -> int:
+    """Viewing a whole array as integers takes far longer to compile."""
+    return np.float64(value).view(np.int64)  # type: ignore[return-value]
+
+
+@inlined
 def mixed(bits: Bits) -> Bits:
-    """No two values give the same, and each bit given bears on every bit returned."""
+    """As in SplitMix64: no two values give the same, and each bit bears on all."""
     bits = (bits ^ bits >> _30) * _FIRST
     bits = (bits ^ bits >> _27) * _SECOND
     return bits ^ bits >> _31
