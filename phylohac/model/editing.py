@@ -10,7 +10,7 @@ from phylohac.model.sides import chosen_below, rooted_above, smallest_sides
 from phylohac.model.tree import Tree
 from phylohac.model.walk import depths
 from phylohac.runtime.arrays import Bools, Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import kernel, prepared, walking
 
 ZERO_LENGTH = 1e-12
 """A branch this short, relative to the longest, has no length."""
@@ -278,7 +278,7 @@ def _keeping(
     )
 
 
-@kernel
+@walking
 def _bypass(
     kept: Bools,
     join_lengths: bool,

@@ -5,7 +5,7 @@ import numpy as np
 from phylohac.errors import InputError
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import prepared, walking
 
 
 def merge_heights(tree: Tree, purpose: str) -> Floats:
@@ -49,7 +49,7 @@ def _shortcoming(tree: Tree) -> str:
     return f"the tips of {subject} lie from {depth.min():.6g} to {depth.max():.6g} below its root"
 
 
-@kernel
+@walking
 def _raise_parents(parent: Ints, rise: Floats, height: Floats) -> None:
     for node in range(len(parent) - 1):
         height[parent[node]] = max(height[parent[node]], height[node] + rise[node])

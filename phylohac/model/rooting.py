@@ -10,7 +10,7 @@ from phylohac.model.names import as_names, find_names
 from phylohac.model.sides import rooted_above, smallest_sides
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import prepared, walking
 
 
 def root(tree: Tree, outgroup: str | Iterable[str] | None = None, midpoint: bool = False) -> Tree:
@@ -77,7 +77,7 @@ def _midpoint(tree: Tree) -> tuple[int, float]:
     return int(node), float(offset)
 
 
-@kernel
+@walking
 def _middle_of_longest_path(
     parent: Ints, length: Floats, preorder: Ints, reach: Floats, deepest: Ints
 ) -> tuple[int, float]:

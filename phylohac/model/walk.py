@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.at_once import one_by_one
+from phylohac.runtime.kernels import prepared, walking
 
 
 class Walk(NamedTuple):
@@ -43,7 +44,7 @@ def walk_of(parent: Ints, tip_key: Ints) -> Walk:
     return Walk(child_start, children, preorder, tip_order, first, size)
 
 
-@kernel
+@walking
 def _arrange(
     parent: Ints,
     by_key: Ints,
@@ -56,7 +57,7 @@ def _arrange(
 ) -> None:
     """Climbing from the tips in key order meets each node first from its smallest tip."""
     root = len(parent) - 1
-    placed = np.zeros(len(parent), dtype=np.int64)
+    placed = one_by_one(np.zeros(len(parent), dtype=np.int64))
     for node in by_key:
         while node != root:
             above = parent[node]
@@ -82,7 +83,7 @@ def depths(parent: Ints, length: Floats) -> Floats:
     return depth
 
 
-@kernel
+@walking
 def _sum_downward(parent: Ints, length: Floats, depth: Floats) -> None:
     for node in range(len(parent) - 2, -1, -1):
         depth[node] = depth[parent[node]] + length[node]

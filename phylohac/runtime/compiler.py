@@ -27,7 +27,7 @@ _registered: set[AnyFunction] = set()
 
 def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) -> AnyFunction:
     """A dispatcher that compiles on its first call, or loads what an earlier process compiled."""
-    for helper in (reached | {choose, itself}) - _registered - {function}:
+    for helper in reached.union([choose], [itself]) - _registered - {function}:
         _register(helper)
     twin = _with_plain_loops(function)
     twin.__qualname__ = name

@@ -15,7 +15,7 @@ import numpy as np
 
 import phylohac
 from phylohac.runtime import kernel_cache
-from phylohac.runtime.at_once import at_once
+from phylohac.runtime.at_once import at_once, one_by_one
 
 AnyFunction: TypeAlias = Callable[..., Any]
 Function = TypeVar("Function", bound=AnyFunction)
@@ -26,7 +26,8 @@ STEPS_WORTH_IMPORTING = 250_000
 STEPS_WORTH_LOADING = 20_000
 STEPS_WORTH_STARTING = 1_200_000
 STEPS_WORTH_COMPILING = 200_000
-STEPS_WORTH_A_BYTE = 800
+STEPS_WORTH_A_BYTE = 600
+COST_OF_WALKING = 0.4
 
 _kernels: set[AnyFunction] = set()
 _compiled: dict[AnyFunction, AnyFunction] = {}
@@ -54,13 +55,29 @@ def inlined(function: Function) -> Function:
     return kernel(function)
 
 
+def walking(function: Function) -> Function:
+    """A kernel that uses its flat arrays only item by item, so it is given them `one_by_one`."""
+    function.__dict__["walks"] = True
+    return kernel(function)
+
+
 def prepared(function: Function, steps: float) -> Function:
     """The kernel in the form that suits a job of about `steps` inner-loop turns in all.
 
     Small jobs add up, from run to run too, so a kernel that is used often gets compiled. Either
     form divides by zero as NumPy does, in silence; the compiled one releases the GIL.
     """
-    return compiled(function, steps) or np.errstate(all="ignore")(function)
+    walks = hasattr(function, "walks")
+    if form := compiled(function, steps * (COST_OF_WALKING if walks else 1)):
+        return form
+    plain = (lambda *given: function(*map(_all_one_by_one, given))) if walks else function
+    return cast(Function, np.errstate(all="ignore")(plain))
+
+
+def _all_one_by_one(given: Any) -> Any:
+    if hasattr(given, "_make"):
+        return given._make(map(_all_one_by_one, given))
+    return one_by_one(given) if isinstance(given, np.ndarray) and given.ndim == 1 else given
 
 
 def compiled(function: Function, steps: float) -> Function | None:

@@ -13,7 +13,7 @@ from phylohac.model.rooting import root
 from phylohac.model.tolerances import largest_within
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import prepared, walking
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +167,7 @@ def _hierarchy(tree: Tree, heights: Floats) -> Hierarchy:
     return Hierarchy(tree, order, joins, leads_from, ks, np.append(level[merges], 0.0), noise)
 
 
-@kernel
+@walking
 def _carry_upward(parent: Ints, order: Ints, level: Floats, leader: Ints, gain: Ints) -> None:
     """Give each node its subtree's largest height and first taxon, and count its children."""
     for taxon in range(len(order)):
@@ -179,7 +179,7 @@ def _carry_upward(parent: Ints, order: Ints, level: Floats, leader: Ints, gain: 
         gain[above] += 1
 
 
-@kernel
+@walking
 def _undo_merges(
     parent: Ints, leader: Ints, gain: Ints, merges: Ints, ks: Ints, joins: Ints, leads_from: Ints
 ) -> None:
@@ -194,7 +194,7 @@ def _undo_merges(
             joins[taxon], leads_from[taxon] = leader[above], opens_at[above]
 
 
-@kernel
+@walking
 def _widest_paths(parent: Ints, length: Floats, widths: Floats, reach: Floats) -> None:
     for node in range(len(parent) - 1):
         above, arm = parent[node], reach[node] + length[node]
@@ -202,7 +202,7 @@ def _widest_paths(parent: Ints, length: Floats, widths: Floats, reach: Floats) -
         reach[above] = max(reach[above], arm)
 
 
-@kernel
+@walking
 def _number_clusters(leads: Bools, joins: Ints, order: Ints, labels: Ints) -> None:
     count = 0
     for taxon in range(len(order)):

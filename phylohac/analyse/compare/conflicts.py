@@ -16,7 +16,8 @@ from phylohac.model.editing import branch_support, contract
 from phylohac.model.names import inverse, name_order
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.at_once import one_by_one
+from phylohac.runtime.kernels import prepared, walking
 
 STATUSES = "recovered", "unresolved", "contradicted"
 RECOVERED, UNRESOLVED, CONTRADICTED = range(3)
@@ -196,11 +197,11 @@ def _facing(tree: Tree, other: Tree, cover: Ints, back: Ints) -> Facing:
     return Facing(tree, cover, shared, rival)
 
 
-@kernel
+@walking
 def _cover(parent: Ints, other: Ints, first: Ints, size: Ints, cover: Ints) -> None:
     """Last common ancestors in `other`, each in log n steps along skew-binary jump pointers."""
     root = len(other) - 1
-    jump, depth = np.full(root + 1, root), np.zeros(root + 1, np.int64)
+    jump, depth = one_by_one(np.full(root + 1, root)), one_by_one(np.zeros(root + 1, np.int64))
     for node in range(root - 1, -1, -1):
         above = other[node]
         far = jump[above]
@@ -218,14 +219,14 @@ def _cover(parent: Ints, other: Ints, first: Ints, size: Ints, cover: Ints) -> N
         cover[parent[node]] = found
 
 
-@kernel
+@walking
 def _paint(parent: Ints, cover: Ints, other: Ints, back: Ints, turns: Ints, rival: Ints) -> None:
     """Let each clade of `other` claim the nodes that it contradicts and that no smaller one has.
 
     Those hold one of its children but not all of it, and reach outside it. `free` leads from a
     node to its lowest unclaimed ancestor, so that each is claimed at constant cost.
     """
-    free, seen = np.arange(len(parent)), np.full(len(parent), -1)
+    free, seen = one_by_one(np.arange(len(parent))), one_by_one(np.full(len(parent), -1))
     for child in turns:
         clade, node = other[child], back[child]
         while True:

@@ -15,7 +15,7 @@ from phylohac.model.names import in_name_order
 from phylohac.model.tree import Tree
 from phylohac.model.walk import Walk
 from phylohac.runtime.arrays import Bools, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import kernel, prepared, walking
 from phylohac.runtime.progress import stage
 
 MOST_ROGUES = 10
@@ -108,7 +108,7 @@ def _gains(near: Facing, far: Facing) -> Ints:
     return gain
 
 
-@kernel
+@walking
 def _add_gains(
     walk: Walk, cover: Ints, shared: Bools, rival: Ints, across: Walk, far_rival: Ints, gain: Ints
 ) -> None:

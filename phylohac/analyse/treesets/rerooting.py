@@ -3,10 +3,11 @@
 import numpy as np
 
 from phylohac.runtime.arrays import Ints
-from phylohac.runtime.kernels import kernel
+from phylohac.runtime.at_once import one_by_one
+from phylohac.runtime.kernels import walking
 
 
-@kernel
+@walking
 def root_on_tip(parent: Ints, tip: int, new_parent: Ints, new_branch: Ints) -> None:
     """Root a tree on a tip's branch, so that its splits become clades without that tip.
 
@@ -15,7 +16,7 @@ def root_on_tip(parent: Ints, tip: int, new_parent: Ints, new_branch: Ints) -> N
     branch, and its entry is the new root.
     """
     new_root = len(parent)
-    renumbered = np.full(len(parent), -1)
+    renumbered = one_by_one(np.full(len(parent), -1))
     # The tip's ancestors turn over, so they take the last numbers, the nearest one last of all.
     node, number = parent[tip], new_root - 1
     while node >= 0:

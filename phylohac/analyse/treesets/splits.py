@@ -24,7 +24,7 @@ from phylohac.analyse.treesets.taxa import taxon_numbers
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Ints
 from phylohac.runtime.bits import GOLDEN, mixed
-from phylohac.runtime.kernels import borrowing, kernel, prepared
+from phylohac.runtime.kernels import borrowing, kernel, prepared, walking
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.progress import stage
 
@@ -176,6 +176,7 @@ def _hash_keys(n: int) -> Ints:
     return (mixed(np.arange(1, n + 1, dtype=np.uint64) * GOLDEN) >> 1).astype(np.int64)
 
 
+@walking
 @borrowing
 def _number_splits(
     trees: _Trees,

@@ -15,7 +15,7 @@ from phylohac.build.merges import NOISE, Merges, no_merges
 from phylohac.model.condensed import frozen
 from phylohac.model.distances import Distances, is_matrix_free
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import prepared, walking
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
 
@@ -83,7 +83,7 @@ def _merges_along(edges: Edges, n: int) -> tuple[Merges, bool]:
     return merges, bool(((below > 0) & (above <= below * (1 + NOISE))).any())
 
 
-@kernel
+@walking
 def _link(low: Ints, high: Ints, leader: Ints, parent: Ints) -> None:
     for edge in range(len(low)):
         for taxon in (low[edge], high[edge]):

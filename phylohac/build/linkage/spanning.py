@@ -13,7 +13,7 @@ from phylohac.build.linkage.cluster_matrix import LARGEST_INTEGER
 from phylohac.build.linkage.tied_groups import find_leader
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, least, smaller, steps_at_once, where
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import kernel, prepared, walking
 from phylohac.runtime.parallel import map_tasks, stream_tasks
 
 SHRINKAGE_BEFORE_TABLE = 8
@@ -121,7 +121,7 @@ def _nearest_foreign(pairs: Pairs, component: Ints, span: tuple[int, int]) -> tu
     return shortest, partner
 
 
-@kernel
+@walking
 def _keep_least(component: Ints, found: Ints, partner: Ints, shortest: Ints, code: Ints) -> None:
     n = len(component)
     for i in range(n):
@@ -130,7 +130,7 @@ def _keep_least(component: Ints, found: Ints, partner: Ints, shortest: Ints, cod
             shortest[own], code[own] = found[i], pair
 
 
-@kernel
+@walking
 def _kruskal(low: Ints, high: Ints, leader: Ints) -> Ints:
     """The edges that close no cycle; `leader` ends as each taxon's component."""
     kept, count = np.empty(len(low), np.int64), 0

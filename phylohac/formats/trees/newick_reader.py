@@ -39,7 +39,7 @@ from phylohac.model.names import MAX_NAMES
 from phylohac.model.support_labels import values_and_name
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import prepared, walking
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
@@ -250,7 +250,7 @@ def _lines(text: Bytes) -> list[str]:
     return text.tobytes().decode().split("\n")[:-1]
 
 
-@kernel
+@walking
 def _link_trees(scan: Scan, first_tips: LabelIndex, linked: _Linked) -> None:
     for tree in range(len(scan.marks) - 1):
         before, row = scan.marks[tree], scan.marks[tree + 1]

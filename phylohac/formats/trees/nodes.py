@@ -10,7 +10,7 @@ from phylohac.formats.trees.inner_labels import interpret
 from phylohac.model.names import checked_names, numbered
 from phylohac.model.tree import ULTRAMETRIC_TOLERANCE, Tree
 from phylohac.runtime.arrays import Floats, Ints
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import kernel, prepared, walking
 
 Node = TypeVar("Node")
 
@@ -72,7 +72,7 @@ def rooted_by_shape(tree: Tree) -> bool:
     return bool(prepared(_seems_rooted, 2 * len(tree.parent))(tree.parent, tree.length, len(tree)))
 
 
-@kernel
+@walking
 def link(level: Ints, length: Floats, place: Ints, parent: Ints, above: Floats) -> bool:
     """Number listed nodes as a Tree does, fill `parent` and `above`, and say if it seems rooted.
 
