@@ -10,8 +10,8 @@ STREAMS = ("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", 
 
 
 def main() -> None:
-    # Imports make many objects and little garbage; searching them took a fifth of a small job.
-    gc.set_threshold(700_000)
+    # Importing and compiling make many objects and little garbage, and searching them is slow.
+    gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
     # ete3 tries scipy.stats, which takes most of a second, and does well without it.
     sys.modules.setdefault("scipy.stats", None)  # type: ignore[arg-type]

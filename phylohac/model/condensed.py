@@ -8,7 +8,7 @@ import numpy as np
 from phylohac.errors import InputError
 from phylohac.runtime.arrays import Floats, Ints
 from phylohac.runtime.at_once import at_once, steps_at_once
-from phylohac.runtime.kernels import kernel, prepared
+from phylohac.runtime.kernels import compiled, kernel
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import map_tasks
 
@@ -116,14 +116,15 @@ def _take_rows(
             at = place[start + k]
             if at >= 0:
                 row, target, columns = rows[k], row_after(taken, len(kept), at), kept[at + 1 :]
-                for j in at_once(len(target)):
+                for j in range(len(target)):
                     target[j] = row[np.uint64(columns[j])]
 
 
 def take(values: Floats, n: int, kept: Ints) -> Floats:
     """A new condensed matrix of the distinct taxa `kept`, in that order."""
     taken, kept = empty_condensed(len(kept)), np.array(kept, dtype=np.int64)
-    if len(kept) <= FEW_OF_ALL * n:
+    steps = steps_at_once(len(kept), len(kept))
+    if len(kept) <= FEW_OF_ALL * n or not (take_rows := compiled(_take_rows, steps)):
         for at, i in enumerate(kept.tolist()):
             later = kept[at + 1 :]
             places = row_start(n, np.minimum(i, later)) + abs(i - later) - 1
@@ -132,8 +133,7 @@ def take(values: Floats, n: int, kept: Ints) -> Floats:
     place = np.full(n, -1)
     place[kept] = np.arange(len(kept))
     arguments = (frozen(values), n, kept, place, taken)
-    steps = steps_at_once(n * n / 2 / ROWS_A_BLOCK, ROWS_A_BLOCK) + steps_at_once(3 * n, n / 2)
-    take_rows, step = prepared(_take_rows, steps), 8 * ROWS_A_BLOCK
+    step = 8 * ROWS_A_BLOCK
     map_tasks(
         # NumPy's buffers get large pages, which Numba's do not.
         lambda span: take_rows(*arguments, span, np.empty((ROWS_A_BLOCK, n))),

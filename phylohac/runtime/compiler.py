@@ -21,13 +21,14 @@ from phylohac.runtime.at_once import WHEN_COMPILED, choose, itself
 AnyFunction = Callable[..., Any]
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_STAND_INS: set[AnyFunction] = {choose, itself}
 _log = logging.getLogger("phylohac")
 _registered: set[AnyFunction] = set()
 
 
 def compile_kernel(function: AnyFunction, reached: set[AnyFunction], name: str) -> AnyFunction:
     """A dispatcher that compiles on its first call, or loads what an earlier process compiled."""
-    for helper in reached.union([choose], [itself]) - _registered - {function}:
+    for helper in (reached | _STAND_INS) - _registered - {function}:
         _register(helper)
     twin = _with_plain_loops(function)
     twin.__qualname__ = name

@@ -15,7 +15,7 @@ def test_pairs_stand_in_scipy_s_order():
     assert pair_at(200_000, pair_index(200_000, 199_998, 199_999)) == (199_998, 199_999)
 
 
-@pytest.mark.parametrize(("n", "count"), [(1, 1), (2, 2), (9, 4), (150, 150)])
+@pytest.mark.parametrize(("n", "count"), [(1, 1), (2, 2), (9, 4), (150, 30), (150, 150)])
 def test_taking_taxa_agrees_with_indexing_the_square(n, count, each_form):
     rng = np.random.default_rng(n)
     values, kept = rng.random(n * (n - 1) // 2), rng.permutation(n)[:count]
