@@ -166,8 +166,8 @@ def _census_words(planes: Words) -> Words:
 def compare_sites(planes: Words, other: Words) -> tuple[Words, Words]:
     """The sites that differ, and the sites that both know."""
     compared = planes[:, KNOWN] & other[:, KNOWN]
-    differing = np.zeros_like(compared)
-    for plane in range(KNOWN + 1, planes.shape[1]):
+    differing = planes[:, KNOWN + 1] ^ other[:, KNOWN + 1]
+    for plane in range(KNOWN + 2, planes.shape[1]):
         differing |= planes[:, plane] ^ other[:, plane]
     differing &= compared
     return differing, compared

@@ -214,7 +214,7 @@ def prepare(alignment: Alignment, options: SequenceOptions) -> Sequences:
         )
 
     in_input = np.sort(rows)
-    names = tuple(alignment.names[at] for at in in_input.tolist())
+    names = tuple([alignment.names[at] for at in in_input.tolist()])
     order = np.searchsorted(in_input, rows)
     start = SiteModel.even(alphabet, len(chosen)) if model.name == "fitted" else None
     sites = sites_to_count(planes, found, np.arange(len(chosen)), model, options, start)
