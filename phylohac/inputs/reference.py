@@ -40,7 +40,7 @@ def reference_tree(
     given: Tree | Taxonomy, file: str, names: Sequence[str], rules: TaxaRules
 ) -> Tree:
     """`names` are the inputs'. A file's tree goes by the file's name; a pipe's says nothing."""
-    names = list(dict.fromkeys(rules.specimens.get(name, name) for name in names))
+    names = list(dict.fromkeys(map(rules.specimens.get, names, names)))
     if isinstance(given, Taxonomy):
         tree = given.tree(names, lambda own: rules.for_reference(own, names))
     else:

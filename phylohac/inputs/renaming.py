@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from phylohac.model.genomes import Genomes
 from phylohac.model.matrix import DistanceMatrix
 from phylohac.model.names import checked_names, numbered
 from phylohac.model.tidying.raw import RawDistances
-from phylohac.model.tree import Tree
+from phylohac.model.tree import Tree, name_lists
 from phylohac.options import InputOptions
 from phylohac.runtime.arrays import Ints
 
@@ -23,7 +24,7 @@ from phylohac.runtime.arrays import Ints
 def taxa_of(content: Content, options: InputOptions) -> Sequence[str]:
     """The names, in the input's order. Several trees may each have their own."""
     if isinstance(content, list):
-        return list(dict.fromkeys(name for tree in content for name in tree.names))
+        return list(dict.fromkeys(chain.from_iterable(name_lists(content)[0])))
     if isinstance(content, RawDistances):
         return content.names or numbered(content.n)
     if isinstance(content, Alignment | Genomes | DistanceMatrix):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -106,8 +107,8 @@ def match_names(
 
     Exact matches come first. The rest match when `spelling` pairs just one from each side.
     """
-    index = {name: at for at, name in enumerate(among)}
-    found = np.array([index.get(name, -1) for name in wanted], dtype=np.int64)
+    index = dict(zip(among, range(len(among)), strict=True))
+    found = np.fromiter(map(index.get, wanted, repeat(-1)), np.int64, len(wanted))
     if (found >= 0).all():
         return found
     groups: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))

@@ -1,6 +1,6 @@
 """A tree as a few immutable arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
@@ -188,3 +188,10 @@ class Tree:
         """Whether all tips are equally deep, to the digits that tree files usually keep."""
         tips = self.depth[: len(self)]
         return bool(np.ptp(tips) <= ULTRAMETRIC_TOLERANCE * np.abs(tips).max())
+
+
+def name_lists(trees: Sequence[Tree]) -> tuple[list[tuple[str, ...]], list[int]]:
+    """The trees' tuples of names, a shared one only once, and which of them each tree has."""
+    lists = {id(tree.names): tree.names for tree in trees}
+    place = {key: at for at, key in enumerate(lists)}
+    return list(lists.values()), [place[id(tree.names)] for tree in trees]

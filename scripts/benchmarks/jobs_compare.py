@@ -1,7 +1,6 @@
 """Robinson-Foulds distances: one pair of large trees, and all pairs of many small ones."""
 
 import operator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -72,7 +71,8 @@ def one_pair(peer: str, setup: Setup) -> Contest:
     trees = [ph.read_tree(path) for path in paths[:2]]
 
     def ours() -> int:
-        return ph.compare(*map(replace, trees)).rf  # Copies, so that nothing is remembered.
+        # Copies, so that nothing is remembered.
+        return ph.compare(*(tree.changed() for tree in trees)).rf
 
     def phangorn() -> SelfTimed:
         seconds, rf = run_r(PHANGORN.format(path=paths[2].as_posix())).split()

@@ -7,20 +7,21 @@ import numpy as np
 
 from phylohac.errors import InputError, listing
 from phylohac.model.names import match_names
-from phylohac.model.tree import Tree
+from phylohac.model.tree import Tree, name_lists
 from phylohac.runtime.arrays import Ints
 
 
 def taxon_numbers(trees: Sequence[Tree]) -> Ints:
     """A row for each tree: the index of each of its tips among the first tree's names."""
     names, n = trees[0].names, len(trees[0])
-    if all(tree.names is names or tree.names == names for tree in trees):
+    lists, list_of = name_lists(trees)
+    if all(each == names for each in lists):
         return np.broadcast_to(np.arange(n), (len(trees), n))
     index = dict(zip(names, range(n), strict=True))
-    if all(len(tree) == n for tree in trees):
-        every = chain.from_iterable(tree.names for tree in trees)
+    if all(len(each) == n for each in lists):
+        numbers = map(index.__getitem__, chain.from_iterable(lists))
         try:
-            return np.fromiter(map(index.__getitem__, every), np.int64).reshape(len(trees), n)
+            return np.fromiter(numbers, np.int64).reshape(len(lists), n)[list_of]
         except KeyError:
             pass
     return np.array([_respelled(tree, names, at) for at, tree in enumerate(trees, 1)])
