@@ -102,7 +102,7 @@ def cut(
         table = pd.DataFrame(found.sample_columns(by_threshold=is_list), index)
         table.attrs = {} if is_list else {"threshold": first.threshold}
         return table
-    clusters = pd.Series(np.array(first.titles)[first.labels - 1], index, name="cluster")
+    clusters = pd.Series(first.title_of_each(), index, name="cluster")
     clusters.attrs = {"threshold": first.threshold, LAST_NUMBER: first.last_number or first.k}
     return clusters
 

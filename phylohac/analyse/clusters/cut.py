@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylohac.analyse.clusters.hierarchy import Hierarchy, merge_hierarchy, threshold_hierarchy
 from phylohac.analyse.clusters.recommend import recommend
@@ -34,11 +35,9 @@ class Cut(NamedTuple):
         """Each cluster's name, or else its number."""
         return self.names or range(1, self.k + 1)
 
-    def title_of_each(self) -> Any:
-        """The same for each tip's cluster. Numbers stay an array, which pandas takes far sooner."""
-        if not self.names:
-            return self.labels
-        return list(map(self.titles.__getitem__, (self.labels - 1).tolist()))
+    def title_of_each(self) -> NDArray[Any]:
+        """The same for each tip's cluster."""
+        return np.array(self.names)[self.labels - 1] if self.names else self.labels
 
 
 def column_name(cut: Cut) -> str:
