@@ -124,12 +124,19 @@ def build(distances: Distances, method: str, options: BuildOptions | None = None
 
 
 def by_each(methods: Collection[str], job: Callable[[str], Result]) -> Iterator[Result]:
-    """What the job gives for each method. All linkages but single run the same kernels."""
-    alike = [name for name in methods if name != "single" and method_named(name).is_linkage]
-    for method in methods:
-        with repeating(len(alike) if method in alike else 1):
+    """What the job gives for each method."""
+    families = [_family(method_named(name)) for name in methods]
+    for method, family in zip(methods, families, strict=True):
+        with repeating(families.count(family)):
             result = job(method)
         yield result
+
+
+def _family(method: Method) -> str:
+    """Methods of one family run the same kernels."""
+    if method.name in ("bionj", "bme"):
+        return "nj"
+    return "linkage" if method.is_linkage and method.name != "single" else method.name
 
 
 def _settled_lengths(tree: Tree, method: Method, options: BuildOptions) -> np.ndarray:

@@ -34,7 +34,7 @@ _compiled: dict[AnyFunction, AnyFunction] = {}
 _steps: Counter[AnyFunction] = Counter()
 _lock = threading.Lock()
 _forced: bool | None = None
-_repeats = 1
+_repeats = [1]
 
 
 def kernel(function: Function) -> Function:
@@ -95,9 +95,11 @@ def compiled(function: Function, steps: float) -> Function | None:
 
 def _repays_its_cost(function: AnyFunction, steps: float) -> bool:
     """Until Numba is imported, the kernels must together repay that as well."""
-    if not (gain := _gain(function, _steps[function] + int(steps) * (_repeats - 1))):
+    # Repetitions are judged at their start, and again only if they prove twice as costly.
+    done, times = _steps[function], max(_repeats)
+    if not (gain := _gain(function, max(int(steps) * times, done // min(times, 2)))):
         return False
-    others = (_gain(each, done) for each, done in _steps.items() if each is not function)
+    others = (_gain(each, so_far) for each, so_far in _steps.items() if each is not function)
     overhead = STEPS_WORTH_IMPORTING if _is_ready(function) else STEPS_WORTH_STARTING
     return bool(_compiled) or gain + sum(others) > overhead
 
@@ -171,12 +173,11 @@ def repeating(times: int) -> Iterator[None]:
     """Say that the work inside is to be done so many times, so that none of it is interpreted
     only for its kernels to be compiled after all.
     """
-    global _repeats
-    before, _repeats = _repeats, times
+    _repeats.append(times)
     try:
         yield
     finally:
-        _repeats = before
+        _repeats.remove(times)
 
 
 @contextmanager

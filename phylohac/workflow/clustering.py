@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from phylohac.analyse.clusters.cut import Cut, column_name
 from phylohac.analyse.clusters.facts import SampleFacts
@@ -58,7 +59,8 @@ class Clustering:
 def cluster_columns(cuts: Sequence[Cut], *, by_threshold: bool = False) -> Columns:
     """Each taxon's cluster. The column of one cut is headed `cluster`, unless `by_threshold`."""
     headings = map(column_name, cuts) if by_threshold or cuts[1:] else ["cluster"]
-    columns = {heading: cut.title_of_each() for heading, cut in zip(headings, cuts, strict=True)}
+    # The cells stay arrays, which pandas takes far sooner than lists.
+    columns: dict[str, Any] = dict(zip(headings, map(Cut.title_of_each, cuts), strict=True))
     if numbers := [cut.last_number for cut in cuts if cut.last_number is not None]:
         columns[LAST_NUMBER] = [max(numbers)] * len(cuts[0].labels)
     return columns

@@ -167,7 +167,7 @@ def write_clusters(
         if changes:
             write_columns(change_columns(changed), changes)
     for strip, each in zip(strips, found.cuts, strict=False):
-        write_strip(found.names, each.title_of_each(), column_name(each), strip)
+        write_strip(found.names, each.title_of_each().tolist(), column_name(each), strip)
     write_columns({"name": found.names, **found.sample_columns()}, output)
 
 

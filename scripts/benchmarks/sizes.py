@@ -85,7 +85,7 @@ CALLS = [
     'gene_trees(["a.fasta"])',
     "consensus(many)",
     "compare(upgma, nj).verdict",
-    "compare_all(many, nj)",
+    "[each.rf for each in compare_all(many, nj)]",
     "rf_matrix(many)",
     "cophenetic(nj)",
     "cophenetic_correlation(nj, matrix)",

@@ -74,6 +74,18 @@ def test_work_that_is_foreseen_is_compiled_for_at_once(program, tmp_path):
     assert program(STEPS_WORTH_STARTING / 4).stdout == "2 True\n"
 
 
+def test_repetitions_not_worth_compiling_at_first_are_not_compiled_near_their_end(
+    program, tmp_path
+):
+    head, loop = PROGRAM.split("for steps")
+    foreseeing = (
+        "from phylohac.runtime.kernels import repeating\n(many := repeating(3)).__enter__()\n"
+    )
+    (tmp_path / "program.py").write_text(f"{head}{foreseeing}for steps{loop}")
+    forms = program(*[0.3 * STEPS_WORTH_STARTING] * 12).stdout.splitlines()
+    assert (forms[:6], forms[-1]) == (["2 False"] * 6, "2 True")
+
+
 def test_a_small_job_leaves_no_file(program, tmp_path):
     program(STEPS_WORTH_IMPORTING / 2)
     assert not (tmp_path / "cache").exists()

@@ -33,7 +33,7 @@ def cheapest_assignment(cost: Floats) -> Ints:
     rows, width = cost.shape
     column_of, free = np.full(rows, -1), np.full(width, -1)
     columns = _ColumnState(free, np.zeros(width), np.empty(width), free.copy(), np.arange(width))
-    assign = prepared(_assign, 12 * rows * width)
+    assign = prepared(_assign, 50 * rows * width)
     with stage("Pairing splits", rows) as advance:
         for start, stop in spans_of(rows, ROWS_A_STEP):
             assign(cost, start, stop, column_of, columns)

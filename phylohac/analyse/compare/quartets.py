@@ -64,7 +64,7 @@ def _count(one: Tree, other: Tree, outside: int) -> Resolutions:
     step = max(1, NODE_PAIRS_A_TASK // nodes)
     spans = spans_of(one.root + 1, step, start=n)
     wide_cells = _polytomy_branches(one) * nodes + _polytomy_branches(other) * len(one.parent)
-    claim = prepared(_claims, 2 * n * n + 25 * int(one.walk.size.sum()) + 8 * wide_cells)
+    claim = prepared(_claims, 3 * n * n + 25 * int(one.walk.size.sum()) + 8 * wide_cells)
     shared = claim, one, other, n + outside
     claims = map_tasks(
         _claims_of, spans, shared=shared, label="Triplets" if outside else "Quartets"

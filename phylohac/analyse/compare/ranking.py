@@ -15,6 +15,7 @@ from phylohac.analyse.compare.recovery import Judging, Recovery
 from phylohac.analyse.compare.result import INFORMATION_MEASURES, MEASURES, Comparison
 from phylohac.errors import counted
 from phylohac.formats.tables.columns import in_one_cell
+from phylohac.runtime.kernels import repeating
 from phylohac.runtime.progress import stage
 from phylohac.runtime.settings import current, running
 
@@ -97,7 +98,8 @@ class Ranking:
         chosen, results = range(len(self)) if indices is None else indices, []
         with running(progress=self._progress), stage(label, len(chosen)) as advance:
             for at in chosen:
-                results.append(work(at))
+                with repeating(len(chosen)):
+                    results.append(work(at))
                 advance(1)
         return results
 

@@ -25,7 +25,7 @@ from phylohac.runtime.memory import require_memory
 
 FEW_CLUSTERS = 400
 WORTHWHILE_SHRINKAGE = 0.85
-STEPS_A_CLUSTER_WITH_LISTS = 700
+STEPS_A_CLUSTER_WITH_LISTS = 500
 # Work is counted in the values read, as multiples of the matrix's number of clusters.
 READS_A_CALL_WITH_LISTS = 30
 READS_A_CALL_WITH_ROWS = 1_000
@@ -84,7 +84,7 @@ def _merge_from_rows(
     require_memory(4 * row_count * n, f"clustering {n:,} taxa")
     phase, ties = new_phase(linkage, matrix, NO_LISTS, row_count), no_groups(n)
     queue = nearest_later(linkage, matrix)
-    merge, fewest = prepared(merge_greedily, n * (600 + n // 2)), 1 if n <= FEW_CLUSTERS else n // 2
+    merge, fewest = prepared(merge_greedily, n * (400 + n // 4)), 1 if n <= FEW_CLUSTERS else n // 2
     status = status._replace(reads=0, cutoff=np.inf, finished=False)
     while not status.finished:
         if can_chain and status.reads > READS_A_MERGE_FROM_ROWS * n * n / 2:

@@ -60,7 +60,7 @@ def _survey(
 ) -> tuple[Tournament, Ints]:
     n = len(matrix.mass)
     queue, formed_at = new_tournament(n), -np.arange(n)
-    survey_rows = prepared(_survey_rows, steps_at_once(2 * n, 4 * n if room else 0))
+    survey_rows = prepared(_survey_rows, steps_at_once(2 * n, 2 * n if room else 0))
 
     def pairs_in(span: tuple[int, int]) -> Ints:
         pairs, keys, others = np.empty((room, 2), np.int64), np.empty(n), np.arange(n)

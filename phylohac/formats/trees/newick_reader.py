@@ -39,7 +39,7 @@ from phylohac.model.names import MAX_NAMES
 from phylohac.model.support_labels import values_and_name
 from phylohac.model.tree import Tree
 from phylohac.runtime.arrays import Bools, Bytes, Floats, Ints
-from phylohac.runtime.kernels import prepared, walking
+from phylohac.runtime.kernels import prepared, repeating, walking
 from phylohac.runtime.memory import require_memory
 from phylohac.runtime.parallel import stream_tasks
 from phylohac.runtime.progress import stage
@@ -79,7 +79,7 @@ def trees_in(text: bytes, translation: Mapping[str, str]) -> list[Tree]:
     """All the trees of UTF-8 text, with the tip labels in `translation` replaced."""
     trees: list[Tree] = []
     marked: set[int] = set()
-    with stage("Reading trees", len(text)) as advance:
+    with stage("Reading trees", len(text)) as advance, repeating(len(text) // _BYTES_A_BATCH):
         for batch in _batches(text, translation):
             # The trees to come are taken to be like these.
             each_byte = batch.tree_bytes / (batch.span[1] - batch.span[0] or 1)
@@ -135,7 +135,7 @@ class _Batch:
             np.empty(trees, dtype=np.bool_),
             np.empty(trees, dtype=np.bool_),
         )
-        prepared(_link_trees, 4 * nodes)(self.scan, self.tips.labels, self.linked)
+        prepared(_link_trees, 15 * nodes)(self.scan, self.tips.labels, self.linked)
 
     def _scanned(self) -> Scan:
         if (stray := self.data.index(0)) < len(self.data) - 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from phylohac.formats.decimals import UNSURE, read_decimal
 from phylohac.runtime.arrays import Bytes, Floats, Ints
-from phylohac.runtime.kernels import borrowing, inlined, kernel, prepared
+from phylohac.runtime.kernels import borrowing, inlined, kernel
 from phylohac.runtime.memory import require_memory
 
 DONE, UNEXPECTED, UNCLOSED_QUOTE, UNBALANCED, BAD_LENGTH = range(5)
@@ -43,7 +43,8 @@ class Scan(NamedTuple):
 
 def room_for(data: bytes) -> Scan:
     """Nearly all of it goes untouched, and so takes no memory."""
-    opens, commas, semicolons = prepared(_count_punctuation, len(data) / 4)(data)
+    letters = np.frombuffer(data, np.uint8)
+    opens, commas, semicolons = (int(np.count_nonzero(letters == mark)) for mark in b"(,;")
     trees = opens + semicolons + 1
     nodes = opens + commas + trees
     require_memory(_BYTES_A_NODE * (opens + commas + semicolons), "reading a tree of this size")
@@ -56,16 +57,6 @@ def room_for(data: bytes) -> Scan:
         np.empty((opens, 3), dtype=np.int64),
         np.empty((nodes, 3), dtype=np.int64),
     )
-
-
-@kernel
-def _count_punctuation(data: bytes) -> tuple[int, int, int]:
-    opens = commas = semicolons = 0
-    for at in range(len(data)):
-        opens += data[at] == _OPEN
-        commas += data[at] == _COMMA
-        semicolons += data[at] == _SEMICOLON
-    return opens, commas, semicolons
 
 
 @borrowing

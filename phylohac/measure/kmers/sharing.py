@@ -58,8 +58,10 @@ class Sharing(NamedTuple):
     def counts(self, rows: Ints, columns: range) -> Floats:
         """A genome's count with itself leaves out what it alone has."""
         counts = shared_sites(self.common, rows, columns)
-        if len(self.holders):
-            add = prepared(_add_rare, len(rows) * len(self.holders) / len(self.rare))
+        if len(self.holders) and len(rows):
+            own, usual = self.rare[rows[0]], len(self.holders) / len(self.rare)
+            met = (self.starts[own + 1] - self.starts[own]).sum()
+            add = prepared(_add_rare, len(rows) * (usual + met))
             for row, target in zip(rows.tolist(), counts, strict=True):
                 add(self.rare[row], self.holders, self.starts, columns.start, target)
         return counts
