@@ -36,6 +36,10 @@ def where(condition: Any, yes: Number, no: Number) -> Number:
     return yes if condition else no
 
 
+def as_float64(value: float) -> np.float64:
+    return np.asarray(value, np.float64)[()]  # type: ignore[return-value]
+
+
 def smaller(one: Number, other: Number) -> Number:
     return where(other < one, other, one)
 
@@ -69,6 +73,7 @@ def choose(condition: bool, yes: Number, no: Number) -> Number:
 WHEN_COMPILED: dict[Callable[..., Any], Callable[..., Any]] = {
     at_once: range,
     where: choose,
+    as_float64: np.float64,
     one_by_one: itself,
     smaller: min,
     least: min,

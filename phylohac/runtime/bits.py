@@ -5,6 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from phylohac.runtime.arrays import Words
+from phylohac.runtime.at_once import as_float64
 from phylohac.runtime.kernels import inlined
 
 Bits = TypeVar("Bits", np.uint64, Words)
@@ -18,7 +19,7 @@ _30, _27, _31 = map(np.uint64, (30, 27, 31))
 @inlined
 def bits_of(value: float) -> int:
     """Viewing a whole array as integers takes far longer to compile."""
-    return np.float64(value).view(np.int64)  # type: ignore[return-value]
+    return as_float64(value).view(np.int64)  # type: ignore[return-value]
 
 
 @inlined
