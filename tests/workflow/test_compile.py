@@ -5,9 +5,9 @@ import sys
 
 from tests.measure.alignments import related
 
-# The kernels that these jobs take, when every one is compiled, and that compile did not take.
+# The kernels that compile did not reach, and those that these jobs take with other types.
 PROGRAM = """
-import sys
+import importlib, pathlib, re, sys
 import phylohac as ph
 from phylohac.runtime import kernels
 
@@ -16,6 +16,14 @@ def signatures():
 
 folder = ph.compile()
 prepared = signatures()
+package = pathlib.Path(ph.__file__).parent
+for file in package.rglob("*.py"):
+    source = file.read_text("utf-8")
+    for name in re.findall(r"(?<!def )\\b(?:prepared|compiled)\\(([\\w.]+),", source):
+        module = ".".join(file.relative_to(package.parent).with_suffix("").parts)
+        if module != kernels.__name__:
+            if eval(name, vars(importlib.import_module(module))) not in kernels._compiled:
+                print("never reached:", module, name)
 with kernels.forcing(compiled=True):
     ph.bootstrap(sys.argv[1], "bme", 2, model="fitted")
     ph.cut(sys.argv[1], at=3, method="single", model="snps")
