@@ -28,12 +28,13 @@ def manifest(kind):
     return [pytest.param(row, id=row["file"]) for row in rows if row["kind"] == kind]
 
 
-def run_r(code, folder):
+def run_r(code, folder, package="ape"):
     script = folder / "script.R"
-    script.write_text(f'if (!requireNamespace("ape")) quit(status = 9)\n{code}', encoding="utf-8")
+    guard = f'if (!requireNamespace("{package}")) quit(status = 9)'
+    script.write_text(f"{guard}\n{code}", encoding="utf-8")
     done = subprocess.run(["Rscript", script], cwd=folder, capture_output=True, encoding="utf-8")
     if done.returncode == 9:
-        pytest.skip("R has no ape")
+        pytest.skip(f"R has no {package}")
     assert done.returncode == 0, done.stderr
     return done.stdout
 

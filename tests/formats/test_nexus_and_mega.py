@@ -88,9 +88,8 @@ def test_distances_survive_a_round_trip(tmp_path):
 def test_phangorn_reads_our_distances(tmp_path):
     matrix = ph.read_distances(CASES / "tiny_distances.tsv")
     ph.write_distances(matrix, tmp_path / "d.nex")
-    code = """if (!requireNamespace("phangorn")) quit(status = 9)
-    d <- phangorn::read.nexus.dist("d.nex"); cat(labels(d), sprintf("%.17g", d))"""
-    words, n = run_r(code, tmp_path).split(), len(matrix)
+    code = 'd <- phangorn::read.nexus.dist("d.nex"); cat(labels(d), sprintf("%.17g", d))'
+    words, n = run_r(code, tmp_path, "phangorn").split(), len(matrix)
     assert tuple(words[:n]) == matrix.names
     np.testing.assert_allclose(np.array(words[n:], float), matrix.to_condensed(), rtol=1e-15)
 
