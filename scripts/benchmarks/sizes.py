@@ -6,6 +6,7 @@ timed whole, and a call without the loading of its arguments.
 python scripts/benchmarks/sizes.py                      after `phylohac compile`
 python scripts/benchmarks/sizes.py --cold               each job with nothing compiled
 python scripts/benchmarks/sizes.py plot --taxa 300      the rows that match a pattern
+python scripts/benchmarks/sizes.py plot --runs 5        the best of five, to tell valleys from noise
 """
 
 import argparse
@@ -188,6 +189,7 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="")
     parser.add_argument("--taxa", type=int, nargs="+", default=[30, 100, 300, 1000, 3000, 10_000])
     parser.add_argument("--cold", action="store_true")
+    parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     warnings.simplefilter("ignore", ph.Note)
@@ -196,7 +198,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             write_inputs(n, options.seed)
             for row, times in table.items():
-                times.append(seconds(row, options.cold))
+                runs = (seconds(row, options.cold) for _ in range(options.runs))
+                times.append(min(filter(None, runs), default=None))
                 print(f"{n:,} taxa, {row}: {times[-1]}", file=sys.stderr)
     print("| Seconds |", *(f"{n:,} taxa |" for n in options.taxa))
     print("|---|" + "--:|" * len(options.taxa))
